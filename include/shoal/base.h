@@ -1,0 +1,130 @@
+/** @file
+ * What every other header needs: handles, call sites and limits.
+ *
+ * Conventions of the whole API:
+ * - A macro `shoal_x` is sugar for the exported function `shoal_x_at`. It adds the caller's file
+ *   and line, a descriptor's `sizeof`, and the casts. The `site` argument may be null.
+ * - In a descriptor struct zero means default, and later releases only append fields.
+ * - A call that can fail returns a ::shoal_status, or a null pointer or handle, and reports why.
+ * - Calls that take a world belong to its main thread, outside jobs, unless they say otherwise.
+ */
+#ifndef SHOAL_BASE_H
+#define SHOAL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** The release that these headers belong to. */
+#define SHOAL_VERSION "1.0.0"
+
+/** @cond */
+#if defined(_WIN32) && defined(SHOAL_BUILDING_SHARED)
+#define SHOAL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define SHOAL_API __attribute__((visibility("default")))
+#else
+#define SHOAL_API
+#endif
+
+#if defined(__GNUC__)
+#define SHOAL_INLINE static inline __attribute__((unused))
+#else
+#define SHOAL_INLINE static inline
+#endif
+
+#if defined(__MINGW32__)
+#define SHOAL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define SHOAL_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define SHOAL_PRINTF(text, first)
+#endif
+
+#define SHOAL_QUOTE_(text) #text
+#define SHOAL_QUOTE(text) SHOAL_QUOTE_(text)
+
+/* SHOAL_VALUE gives the address of a T made from an expression or a braced list. */
+#ifdef __cplusplus
+#define SHOAL_BEGIN_C extern "C" {
+#define SHOAL_END_C }
+#define SHOAL_NULL nullptr
+#define SHOAL_ALIGNOF(T) alignof(T)
+#define SHOAL_CAST(T, pointer) (static_cast<T>(pointer))
+#define SHOAL_VALUE(T, ...) shoal_address_of<T>(__VA_ARGS__)
+template <typename T> inline const T *shoal_address_of(const T &value) {
+    return &value;
+}
+#else
+#define SHOAL_BEGIN_C
+#define SHOAL_END_C
+#define SHOAL_NULL NULL
+#define SHOAL_ALIGNOF(T) _Alignof(T)
+#define SHOAL_CAST(T, pointer) ((T)(pointer))
+#define SHOAL_VALUE(T, ...) ((const T[1]){__VA_ARGS__})
+#endif
+
+/* A pointer to a descriptor, then its size. */
+#define SHOAL_SIZED(...) (__VA_ARGS__), sizeof(*(__VA_ARGS__))
+/** @endcond */
+
+/** The current call site, as the text `file:line`. */
+#define SHOAL_HERE __FILE__ ":" SHOAL_QUOTE(__LINE__)
+
+/** Limits. Past one, a call is refused with ::SHOAL_ERROR_LIMIT. */
+enum shoal_limit {
+    SHOAL_MAX_ENTITIES = 1 << 30,       /**< Entities in a world. */
+    SHOAL_MAX_TYPES = 1 << 14,          /**< Component types in a world. */
+    SHOAL_MAX_COMPONENTS = 128,         /**< Components on one entity. */
+    SHOAL_MAX_COMPONENT_SIZE = 1 << 16, /**< Bytes in a component, or inline in a dynamic buffer. */
+    SHOAL_MAX_ALIGNMENT = 64,           /**< Alignment of a component. */
+    SHOAL_MAX_FIELDS = 256,             /**< Described fields in a component. */
+    SHOAL_MAX_NAME = 127,               /**< Bytes in the name of a type, field or system. */
+    SHOAL_MAX_BUFFER_BYTES = 1 << 30,   /**< Bytes in one dynamic buffer or one command's values. */
+    SHOAL_MAX_TERMS = 24,               /**< Terms in a query. */
+    SHOAL_MAX_BATCH = 1024,             /**< Rows in a batch of a query. */
+    SHOAL_MAX_COMMANDS = 1 << 25,       /**< Spawns plus other commands in one command buffer. */
+    SHOAL_MAX_THREADS = 256,            /**< Threads of a world. */
+    SHOAL_MAX_GROUP_DEPTH = 64          /**< Groups inside groups. */
+};
+
+/** Entities, their components, and the systems that update them. */
+typedef struct shoal_world shoal_world;
+
+/** A handle to an entity. Zero is null, and a dead handle never comes alive. */
+typedef struct shoal_entity {
+    uint64_t bits; /**< The slot in the low half, its generation in the high half. */
+} shoal_entity;
+
+/** The null entity. */
+SHOAL_INLINE shoal_entity shoal_no_entity(void) {
+    shoal_entity none = {0};
+    return none;
+}
+
+/** Whether `entity` is null. */
+SHOAL_INLINE bool shoal_is_null(shoal_entity entity) {
+    return entity.bits == 0;
+}
+
+/** Whether two handles are the same. */
+SHOAL_INLINE bool shoal_same(shoal_entity a, shoal_entity b) {
+    return a.bits == b.bits;
+}
+
+/** A handle as text. */
+typedef struct shoal_label {
+    char text[32]; /**< `12v1`: slot 12, generation 1. */
+} shoal_label;
+
+SHOAL_BEGIN_C
+
+/** Spells a handle as messages and dumps do. Any thread. */
+SHOAL_API shoal_label shoal_entity_label(shoal_entity entity);
+
+/** The release of the library that is linked in. Any thread. */
+SHOAL_API const char *shoal_version(void);
+
+SHOAL_END_C
+
+#endif

@@ -1,0 +1,103 @@
+/** @file
+ * Queries. A query is a value: a list of terms that says which entities are wanted and what will
+ * be read and written. Worlds cache the matching; there is nothing to create or destroy.
+ *
+ *     shoal_query moving = SHOAL_QUERY(SHOAL_WRITE(Position), SHOAL_READ(Velocity));
+ *
+ * Prefabs and disabled entities match only when a term names ::shoal_prefab or ::shoal_disabled.
+ */
+#ifndef SHOAL_QUERY_H
+#define SHOAL_QUERY_H
+
+#include "shoal/diagnostics.h"
+#include "shoal/type.h"
+
+/** What a term asks, as bits. With none of the first five, the component is required. */
+typedef enum shoal_term_flag {
+    SHOAL_TERM_ANY = 1,         /**< At least one of the terms so marked is required. */
+    SHOAL_TERM_NONE = 2,        /**< Absent, or switched off. */
+    SHOAL_TERM_OPTIONAL = 4,    /**< Its column is null where it is absent. */
+    SHOAL_TERM_LOOKUP = 8,      /**< Access to other entities; plays no part in matching. */
+    SHOAL_TERM_SINGLETON = 16,  /**< The one entity that has it; nothing matches without one. */
+    SHOAL_TERM_READ = 32,       /**< The job reads it. */
+    SHOAL_TERM_WRITE = 64,      /**< The job reads and writes it. */
+    SHOAL_TERM_CHANGED = 128,   /**< Skip batches in which no term so marked has changed. */
+    SHOAL_TERM_ANY_STATE = 256, /**< Match whether it is switched on or off. */
+} shoal_term_flag;
+
+/** One term. */
+typedef struct shoal_term {
+    const shoal_type *type; /**< Null ends the list. */
+    uint32_t flags;         /**< ::shoal_term_flag bits. */
+    const void *equals;     /**< For a shared component: the value to match, or null. */
+} shoal_term;
+
+/** A query. With no terms it matches every entity. */
+typedef struct shoal_query {
+    shoal_term terms[SHOAL_MAX_TERMS]; /**< Each type once, and once more as a lookup. */
+} shoal_query;
+
+/* clang-format off */
+/** Initialises a ::shoal_query from terms. */
+#define SHOAL_QUERY(...) {{__VA_ARGS__}}
+/** A term with any ::shoal_term_flag bits. */
+#define SHOAL_TERM(T, flags) {SHOAL_TYPE(T), flags, SHOAL_NULL}
+/** Requires shared component `T` to equal `*value`, and reads it. */
+#define SHOAL_WHERE(T, value) {SHOAL_TYPE(T), SHOAL_TERM_READ, value}
+/* clang-format on */
+
+/** Requires `T`, and reads it. */
+#define SHOAL_READ(T) SHOAL_TERM(T, SHOAL_TERM_READ)
+/** Requires `T`, and writes it. */
+#define SHOAL_WRITE(T) SHOAL_TERM(T, SHOAL_TERM_WRITE)
+/** Requires `T`. */
+#define SHOAL_WITH(T) SHOAL_TERM(T, 0)
+/** Excludes `T`. */
+#define SHOAL_WITHOUT(T) SHOAL_TERM(T, SHOAL_TERM_NONE)
+/** Requires one of the types so named, and reads those that are there. */
+#define SHOAL_ANY(T) SHOAL_TERM(T, SHOAL_TERM_ANY | SHOAL_TERM_READ)
+/** Reads `T` where it is there. */
+#define SHOAL_OPTIONAL(T) SHOAL_TERM(T, SHOAL_TERM_OPTIONAL | SHOAL_TERM_READ)
+/** Requires and reads `T`, in batches where it has changed since the system last ran. */
+#define SHOAL_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_CHANGED | SHOAL_TERM_READ)
+/** Requires and writes enableable `T`, whether it is on or off. */
+#define SHOAL_TOGGLE(T) SHOAL_TERM(T, SHOAL_TERM_ANY_STATE | SHOAL_TERM_WRITE)
+/** Reads `T` on any entity. */
+#define SHOAL_LOOKUP(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_READ)
+/** Writes `T` on any entity. The job must be `serial` or `disjoint`. */
+#define SHOAL_LOOKUP_WRITE(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_WRITE)
+/** Requires and reads singleton `T`. */
+#define SHOAL_SINGLETON(T) SHOAL_TERM(T, SHOAL_TERM_SINGLETON | SHOAL_TERM_READ)
+
+/** How many entities a `const shoal_query *` matches, with its filters applied. */
+#define shoal_count(world, ...) shoal_count_at(world, (__VA_ARGS__), SHOAL_HERE)
+/** Adds `T` to every entity that `query` matches, a chunk at a time. */
+#define shoal_add_all(world, query, T) \
+    shoal_add_all_at(world, query, SHOAL_TYPE(T), SHOAL_NULL, SHOAL_HERE)
+/** Like shoal_add_all(), and gives each the value. */
+#define shoal_add_value_all(world, query, T, ...) \
+    shoal_add_all_at(world, query, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), SHOAL_HERE)
+/** Removes `T` from every entity that `query` matches. */
+#define shoal_remove_all(world, query, T) \
+    shoal_remove_all_at(world, query, SHOAL_TYPE(T), SHOAL_HERE)
+/** Destroys every entity that the query matches, with its descendants. */
+#define shoal_destroy_all(world, ...) shoal_destroy_all_at(world, (__VA_ARGS__), SHOAL_HERE)
+
+SHOAL_BEGIN_C
+
+/** See shoal_count(). Zero if the query is refused. */
+SHOAL_API size_t shoal_count_at(shoal_world *world, const shoal_query *query, const char *site);
+/** See shoal_add_all(). `value` may be null. */
+SHOAL_API shoal_status shoal_add_all_at(shoal_world *world, const shoal_query *query,
+                                        const shoal_type *type, const void *value,
+                                        const char *site);
+/** See shoal_remove_all(). */
+SHOAL_API shoal_status shoal_remove_all_at(shoal_world *world, const shoal_query *query,
+                                           const shoal_type *type, const char *site);
+/** See shoal_destroy_all(). */
+SHOAL_API shoal_status shoal_destroy_all_at(shoal_world *world, const shoal_query *query,
+                                            const char *site);
+
+SHOAL_END_C
+
+#endif

@@ -1,0 +1,79 @@
+/** @file
+ * Rewinding, comparing and moving whole worlds. For files, see save.h.
+ */
+#ifndef SHOAL_SNAPSHOT_H
+#define SHOAL_SNAPSHOT_H
+
+#include "shoal/diagnostics.h"
+
+/** An exact copy of a world between frames: entities, free slots, row order, clock, seed, change
+ * versions, systems' flags and described state, and the commands waiting at barriers. Buffers that
+ * you own are not in it. It can outlive its world, and be restored into another. */
+typedef struct shoal_snapshot shoal_snapshot;
+
+/** One way in which two worlds differ. Its strings last until the callback returns. */
+typedef struct shoal_difference {
+    const char *message;   /**< All of it, with both values, on one line. */
+    shoal_entity entity;   /**< Null if the difference is in no entity. */
+    const char *component; /**< Or null. */
+    const char *field;     /**< Or null. */
+    const char *system;    /**< The system whose state differs, or null. */
+} shoal_difference;
+
+/** Receives a difference, and returns whether to look for more. */
+typedef bool (*shoal_difference_fn)(const shoal_difference *difference, void *user);
+
+/** Overwrites `snapshot` with the world's state, reusing its memory. If this fails, the snapshot
+ * is empty. */
+#define shoal_world_snapshot(world, snapshot) \
+    shoal_world_snapshot_at(world, snapshot, false, SHOAL_HERE)
+/** Like shoal_world_snapshot(), for storage: no padding, and no ::SHOAL_KIND_NOT_SAVED types. */
+#define shoal_world_export(world, snapshot) \
+    shoal_world_snapshot_at(world, snapshot, true, SHOAL_HERE)
+/** Replaces the world's state by the snapshot's, or changes nothing. Systems are matched by name,
+ * and none of their callbacks runs. Barriers' buffers and writers from before go stale. */
+#define shoal_world_restore(world, snapshot) shoal_world_restore_at(world, snapshot, SHOAL_HERE)
+/** Like shoal_world_restore(), from the bytes of an export, which are checked and not trusted.
+ * Types that the world knows take their present layout, by the names of their fields. */
+#define shoal_world_import(world, bytes, size) shoal_world_import_at(world, bytes, size, SHOAL_HERE)
+/** Moves every entity of `from` into `world`, or none. References follow; those to the dead become
+ * null, and so it goes for the `count` handles in `entities`. Both are this thread's worlds. */
+#define shoal_world_merge(world, from, entities, count) \
+    shoal_world_merge_at(world, from, entities, count, SHOAL_HERE)
+
+SHOAL_BEGIN_C
+
+/** An empty snapshot, which uses the same allocator as `world`. Null on failure. */
+SHOAL_API shoal_snapshot *shoal_snapshot_create(shoal_world *world);
+/** Frees it. Null is ignored. Any thread. */
+SHOAL_API void shoal_snapshot_destroy(shoal_snapshot *snapshot);
+/** Its bytes, until it is next overwritten. docs/save-format.md describes them. Any thread. */
+SHOAL_API const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_t *size);
+
+/** A hash of the entities with their values and relatives, the free slots, the clock, the seed,
+ * systems' described state, and how many commands wait at each barrier. Padding, addresses, types
+ * that are not saved, and the order in which types were first used play no part. Zero if refused.
+ */
+SHOAL_API uint64_t shoal_world_hash(shoal_world *world);
+
+/** Calls `visit`, unless it is null, for each difference in what the hash covers, entities first.
+ * Returns how many it found. Both are this thread's worlds. */
+SHOAL_API size_t shoal_world_diff(shoal_world *a, shoal_world *b, shoal_difference_fn visit,
+                                  void *user);
+
+/** See shoal_world_snapshot() and shoal_world_export(). */
+SHOAL_API shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapshot,
+                                               bool for_storage, const char *site);
+/** See shoal_world_restore(). */
+SHOAL_API shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *snapshot,
+                                              const char *site);
+/** See shoal_world_import(). */
+SHOAL_API shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t size,
+                                             const char *site);
+/** See shoal_world_merge(). */
+SHOAL_API shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from,
+                                            shoal_entity *entities, size_t count, const char *site);
+
+SHOAL_END_C
+
+#endif

@@ -1,0 +1,188 @@
+/** @file
+ * Declaring components, and reading their descriptions back.
+ *
+ *     typedef struct { int32_t points; shoal_entity healer; } Health;
+ *     SHOAL_COMPONENT(Health, SHOAL_I32(points), SHOAL_DEFAULT(100), SHOAL_ENTITY(healer));
+ *
+ * A declaration is a list of clauses, and may stand in a header. Each world knows a type by its
+ * name, from its first use. Components are plain data, moved by `memcpy`.
+ */
+#ifndef SHOAL_TYPE_H
+#define SHOAL_TYPE_H
+
+#include "shoal/base.h"
+
+/** What a field holds. A numeric or entity field may be an array or a struct of such values. */
+typedef enum shoal_field_kind {
+    SHOAL_FIELD_BOOL = 1, /**< `bool`. */
+    SHOAL_FIELD_I8,       /**< `int8_t`. */
+    SHOAL_FIELD_I16,      /**< `int16_t`. */
+    SHOAL_FIELD_I32,      /**< `int32_t`. */
+    SHOAL_FIELD_I64,      /**< `int64_t`. */
+    SHOAL_FIELD_U8,       /**< `uint8_t`. */
+    SHOAL_FIELD_U16,      /**< `uint16_t`. */
+    SHOAL_FIELD_U32,      /**< `uint32_t`. */
+    SHOAL_FIELD_U64,      /**< `uint64_t`. */
+    SHOAL_FIELD_F32,      /**< `float`. */
+    SHOAL_FIELD_F64,      /**< `double`. */
+    SHOAL_FIELD_ENUM,     /**< An unsigned number of 1, 2 or 4 bytes, with names from zero up. */
+    SHOAL_FIELD_TEXT,     /**< A `char` array holding a terminated UTF-8 string. */
+    SHOAL_FIELD_ENTITY,   /**< A reference that follows a prefab into its instances. */
+    SHOAL_FIELD_PREFAB    /**< A reference to a prefab, which instances keep as it is. */
+} shoal_field_kind;
+
+/** The kinds of component, as bits. */
+typedef enum shoal_kind {
+    SHOAL_KIND_ENABLEABLE = 1, /**< Can be switched off per entity with no structural change. */
+    SHOAL_KIND_SHARED = 2,     /**< One value per chunk. It cannot hold references. */
+    SHOAL_KIND_BUFFER = 4,     /**< A growable array per entity. */
+    SHOAL_KIND_CLEANUP = 8,    /**< Outlives destruction until it is removed; never cloned. */
+    SHOAL_KIND_NOT_SAVED = 16  /**< Left out of hashes, diffs and saves. */
+} shoal_kind;
+
+/** The clauses that are not fields. */
+typedef enum shoal_clause_kind {
+    SHOAL_CLAUSE_END = 0,       /**< Ends the list. */
+    SHOAL_CLAUSE_KIND = 64,     /**< `offset` is a ::shoal_kind, `size` a buffer's inline items. */
+    SHOAL_CLAUSE_DEFAULT = 65,  /**< `size` numbers, or else `text`, for the field before. */
+    SHOAL_CLAUSE_FORMERLY = 66, /**< `text` is an old name of the field before, or of the type. */
+    SHOAL_CLAUSE_IGNORED = 67   /**< A member that counts as padding. */
+} shoal_clause_kind;
+
+/** One clause of a declaration. The macros below write these. */
+typedef struct shoal_clause {
+    uint32_t kind;       /**< A ::shoal_field_kind or a ::shoal_clause_kind. */
+    uint32_t offset;     /**< Where a field starts. */
+    uint32_t size;       /**< A field's bytes. */
+    const char *text;    /**< A field's name. */
+    const char *choices; /**< An enum's names, with spaces between. */
+    double numbers[16];  /**< A default. */
+} shoal_clause;
+
+/** A component's declaration. It must stay unchanged at its address until the world is destroyed
+ * or shoal_world_unbind() is called. */
+typedef struct shoal_type {
+    const char *name;            /**< Its identity. */
+    uint32_t size;               /**< Of one value or buffer item; zero for a tag. */
+    uint32_t alignment;          /**< A power of two. */
+    const shoal_clause *clauses; /**< Ended by ::SHOAL_CLAUSE_END. */
+} shoal_type;
+
+/** The declaration of component `T`. */
+#define SHOAL_TYPE(T) T##_shoal_type()
+
+/** Declares struct `T` a component: `SHOAL_COMPONENT(T, clauses...)`. Describe every member;
+ * with no fields at all, `T` is opaque bytes. */
+#define SHOAL_COMPONENT(...) SHOAL_COMPONENT_(__VA_ARGS__, SHOAL_CLAUSE_(0, 0, 0, SHOAL_NULL))
+/** Declares a component without data: `SHOAL_TAG(Name, clauses...)`. */
+#define SHOAL_TAG(...) SHOAL_TAG_(__VA_ARGS__, SHOAL_CLAUSE_(0, 0, 0, SHOAL_NULL))
+
+/** @name Fields
+ * Each describes a member as the ::shoal_field_kind of the same name.
+ * @{ */
+#define SHOAL_BOOL(member) SHOAL_FIELD_(SHOAL_FIELD_BOOL, member, SHOAL_NULL)     /**< `bool`. */
+#define SHOAL_I8(member) SHOAL_FIELD_(SHOAL_FIELD_I8, member, SHOAL_NULL)         /**< Signed. */
+#define SHOAL_I16(member) SHOAL_FIELD_(SHOAL_FIELD_I16, member, SHOAL_NULL)       /**< Signed. */
+#define SHOAL_I32(member) SHOAL_FIELD_(SHOAL_FIELD_I32, member, SHOAL_NULL)       /**< Signed. */
+#define SHOAL_I64(member) SHOAL_FIELD_(SHOAL_FIELD_I64, member, SHOAL_NULL)       /**< Signed. */
+#define SHOAL_U8(member) SHOAL_FIELD_(SHOAL_FIELD_U8, member, SHOAL_NULL)         /**< Unsigned. */
+#define SHOAL_U16(member) SHOAL_FIELD_(SHOAL_FIELD_U16, member, SHOAL_NULL)       /**< Unsigned. */
+#define SHOAL_U32(member) SHOAL_FIELD_(SHOAL_FIELD_U32, member, SHOAL_NULL)       /**< Unsigned. */
+#define SHOAL_U64(member) SHOAL_FIELD_(SHOAL_FIELD_U64, member, SHOAL_NULL)       /**< Unsigned. */
+#define SHOAL_F32(member) SHOAL_FIELD_(SHOAL_FIELD_F32, member, SHOAL_NULL)       /**< `float`. */
+#define SHOAL_F64(member) SHOAL_FIELD_(SHOAL_FIELD_F64, member, SHOAL_NULL)       /**< `double`. */
+#define SHOAL_TEXT(member) SHOAL_FIELD_(SHOAL_FIELD_TEXT, member, SHOAL_NULL)     /**< `char[]`. */
+#define SHOAL_ENTITY(member) SHOAL_FIELD_(SHOAL_FIELD_ENTITY, member, SHOAL_NULL) /**< Remapped. \
+                                                                                   */
+#define SHOAL_PREFAB(member) SHOAL_FIELD_(SHOAL_FIELD_PREFAB, member, SHOAL_NULL) /**< Kept. */
+/** An enum: `SHOAL_ENUM(kind, "cube sphere cone")`. */
+#define SHOAL_ENUM(member, choices) SHOAL_FIELD_(SHOAL_FIELD_ENUM, member, choices)
+/** A member, such as a pointer, that hashes and saves treat as padding. */
+#define SHOAL_IGNORED(member) SHOAL_FIELD_(SHOAL_CLAUSE_IGNORED, member, SHOAL_NULL)
+/** @} */
+
+/** @name Kinds
+ * Each gives the type the ::shoal_kind of the same name.
+ * @{ */
+#define SHOAL_ENABLEABLE SHOAL_KIND_(SHOAL_KIND_ENABLEABLE, 0) /**< Switchable. */
+#define SHOAL_SHARED SHOAL_KIND_(SHOAL_KIND_SHARED, 0)         /**< Per chunk. */
+#define SHOAL_CLEANUP SHOAL_KIND_(SHOAL_KIND_CLEANUP, 0)       /**< Outlives its entity. */
+#define SHOAL_NOT_SAVED SHOAL_KIND_(SHOAL_KIND_NOT_SAVED, 0)   /**< Transient. */
+/** A dynamic buffer of `T`, which keeps up to `inline_items` in the chunk. */
+#define SHOAL_BUFFER(inline_items) SHOAL_KIND_(SHOAL_KIND_BUFFER, inline_items)
+/** @} */
+
+/* clang-format off */
+/** The default of the field before: up to 16 numbers. Whatever has no default starts as zero. */
+#define SHOAL_DEFAULT(...) {SHOAL_CLAUSE_DEFAULT, 0, 16, SHOAL_NULL, SHOAL_NULL, {__VA_ARGS__}}
+/** The default of the text field before. */
+#define SHOAL_DEFAULT_TEXT(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_DEFAULT, 0, 0, text)
+/** A name under which older saves hold the field before; ahead of all fields, the type. */
+#define SHOAL_FORMERLY(name) SHOAL_CLAUSE_(SHOAL_CLAUSE_FORMERLY, 0, 0, name)
+
+/** @cond */
+#define SHOAL_CLAUSE_(kind, offset, size, text) {kind, offset, size, text, SHOAL_NULL, {0}}
+#define SHOAL_KIND_(kind, size) SHOAL_CLAUSE_(SHOAL_CLAUSE_KIND, kind, size, SHOAL_NULL)
+#define SHOAL_FIELD_(kind, member, choices) \
+    {kind, offsetof(shoal_self, member), \
+     sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), #member, choices, {0}}
+#define SHOAL_COMPONENT_(T, ...) \
+    SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
+        typedef T shoal_self; \
+        static const shoal_clause clauses[] = {__VA_ARGS__}; \
+        static const shoal_type type = {#T, sizeof(shoal_self), SHOAL_ALIGNOF(T), clauses}; \
+        return &type; \
+    } \
+    struct shoal_world
+#define SHOAL_TAG_(T, ...) \
+    SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
+        static const shoal_clause clauses[] = {__VA_ARGS__}; \
+        static const shoal_type type = {#T, 0, 1, clauses}; \
+        return &type; \
+    } \
+    struct shoal_world
+/** @endcond */
+/* clang-format on */
+
+/** A field, as a world has understood it. */
+typedef struct shoal_field {
+    const char *name;           /**< The member's name. */
+    shoal_field_kind kind;      /**< What each element is. */
+    uint32_t offset;            /**< Of the first element. */
+    uint32_t element_size;      /**< Bytes in one element. */
+    uint32_t count;             /**< Elements; for text, bytes with the terminator. */
+    const char *const *choices; /**< An enum's names, ended by null; otherwise null. */
+} shoal_field;
+
+/** A type, as a world has understood it. It lives as long as the world. */
+typedef struct shoal_type_info {
+    const shoal_type *type;           /**< The world's own copy of the declaration. */
+    uint32_t kinds;                   /**< ::shoal_kind bits. */
+    uint32_t field_count;             /**< Length of `fields`. */
+    const shoal_field *const *fields; /**< In the order of declaration. */
+    const void *default_value;        /**< What a new component or buffer item holds. */
+} shoal_type_info;
+
+/** Makes `T` known ahead of its first use, so that scenes and saves can name it. */
+#define shoal_register(world, T) shoal_register_at(world, SHOAL_TYPE(T), SHOAL_HERE)
+
+SHOAL_BEGIN_C
+
+/** Registers `type` if it is new, and describes it. Null if the declaration is refused. */
+SHOAL_API const shoal_type_info *shoal_register_at(shoal_world *world, const shoal_type *type,
+                                                   const char *site);
+
+/** The world's types in the order of registration; null past the last. */
+SHOAL_API const shoal_type_info *shoal_type_by_index(shoal_world *world, size_t index);
+
+/** Reads one element of a numeric, boolean or enum field of `value`. Any thread. */
+SHOAL_API double shoal_field_number(const shoal_field *field, const void *value, size_t element);
+
+/** Writes one element of such a field. False, with nothing written, if `number` is out of the
+ * field's range or is a fraction for an integer. Any thread. */
+SHOAL_API bool shoal_field_set_number(const shoal_field *field, void *value, size_t element,
+                                      double number);
+
+SHOAL_END_C
+
+#endif

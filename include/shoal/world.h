@@ -1,0 +1,173 @@
+/** @file
+ * Creating and updating a world, and what a host can plug into it.
+ */
+#ifndef SHOAL_WORLD_H
+#define SHOAL_WORLD_H
+
+#include "shoal/diagnostics.h"
+#include "shoal/type.h"
+
+/** Where a world's memory comes from. Calls may come from any of its threads, one at a time. */
+typedef struct shoal_allocator {
+    /** Returns `size` bytes, or null. `alignment` is at most 64. */
+    void *(*allocate)(size_t size, size_t alignment, void *user);
+    /** Takes back a block, with the size and alignment that it was asked for with. */
+    void (*release)(void *block, size_t size, size_t alignment, void *user);
+    void *user; /**< Passed to both. */
+} shoal_allocator;
+
+/** One of the tasks that an executor was given. It never blocks on another task. */
+typedef void (*shoal_task_fn)(void *context, uint32_t index);
+
+/** The host's thread pool, in place of the world's own. Only the main thread calls it. */
+typedef struct shoal_executor {
+    /** Arranges for `task(context, i)` to run once for each `i` below `count`: in any order, on
+     * any threads, now or as late as `wait`. Returns a ticket, which may be null. */
+    void *(*submit)(shoal_task_fn task, void *context, uint32_t count, void *user);
+    /** Returns once the ticket's tasks have. Called once for each `submit`. */
+    void (*wait)(void *ticket, void *user);
+    void *user; /**< Passed to both. */
+} shoal_executor;
+
+/** What a profiler is told about. */
+typedef enum shoal_span_kind {
+    SHOAL_SPAN_SYSTEM,  /**< A system's update, on the main thread. */
+    SHOAL_SPAN_JOB,     /**< One thread's share of a job. */
+    SHOAL_SPAN_WAIT,    /**< The main thread waiting for jobs, and helping with them. */
+    SHOAL_SPAN_PLAYBACK /**< A barrier or buffer being played. */
+} shoal_span_kind;
+
+/** A stretch of work that has just ended. */
+typedef struct shoal_span {
+    shoal_span_kind kind; /**< What it was. */
+    const char *name;     /**< Valid during the call. */
+    uint32_t thread;      /**< 0 for the main thread, then the workers. */
+    uint64_t begin_ns;    /**< On the clock of shoal_clock_ns(). */
+    uint64_t end_ns;      /**< Likewise. */
+} shoal_span;
+
+/** A profiler hook. It is called on the thread that did the work, and must not use the world. */
+typedef void (*shoal_span_fn)(const shoal_span *span, void *user);
+
+/** A debugging hook, called on the main thread when a system or barrier has run. It may read the
+ * world. */
+typedef void (*shoal_after_system_fn)(shoal_world *world, const char *system, void *user);
+
+/** How to make a world. */
+typedef struct shoal_world_desc {
+    uint32_t threads;                   /**< With the main thread. Default: one for each core. */
+    uint64_t seed;                      /**< Seeds the random numbers of jobs. */
+    double fixed_step;                  /**< Seconds in a tick. Default: 1/60. */
+    double max_catch_up;                /**< Seconds of ticks in one frame. Default: 1/3. */
+    uint32_t max_entities;              /**< A lower limit than ::SHOAL_MAX_ENTITIES. */
+    shoal_allocator allocator;          /**< Default: the C library and the system's pages. */
+    shoal_executor executor;            /**< With one, the world starts no threads. */
+    shoal_diagnostic_fn on_diagnostic;  /**< Default: standard error, once for each site. */
+    void *diagnostic_user;              /**< Passed to `on_diagnostic`. */
+    shoal_span_fn on_span;              /**< Optional profiler hook. */
+    void *span_user;                    /**< Passed to `on_span`. */
+    shoal_after_system_fn after_system; /**< Optional. */
+    void *after_system_user;            /**< Passed to `after_system`. */
+    bool time_systems;                  /**< Measure the times in ::shoal_system_info. */
+    bool strict;                        /**< Slow checks: see docs/diagnostics.md. */
+} shoal_world_desc;
+
+/** The world's clock. Inside the fixed step, `now` and `delta` are the tick's. */
+typedef struct shoal_time {
+    double now;     /**< Seconds since the start. */
+    double delta;   /**< Seconds since the frame or tick before. */
+    uint64_t frame; /**< Frames begun: 1 during the first. */
+    uint64_t tick;  /**< Ticks finished: 0 during the first. */
+} shoal_time;
+
+/** Totals for a world. */
+typedef struct shoal_world_stats {
+    uint64_t entities;         /**< With prefabs, and those awaiting cleanup. */
+    uint64_t archetypes;       /**< With empty ones. */
+    uint64_t bytes;            /**< Held from the allocator. */
+    uint64_t commands_played;  /**< Took effect. */
+    uint64_t commands_skipped; /**< Found their entity dead, or were wrong. */
+    uint64_t commands_in_bulk; /**< Of both, those played together with at least 15 others. */
+    uint64_t errors;           /**< Reported so far, repeats included. */
+    uint32_t threads;          /**< Running, with the main thread. */
+} shoal_world_stats;
+
+/** The storage of one set of components and shared values. */
+typedef struct shoal_archetype_info {
+    const shoal_type_info *const *types; /**< In the order of their names. */
+    size_t type_count;                   /**< Length of `types`. */
+    size_t entities;                     /**< Rows in use. */
+    size_t capacity;                     /**< Rows allocated. */
+    size_t chunks;                       /**< Blocks that hold them. */
+    size_t bytes;                        /**< In those blocks. */
+} shoal_archetype_info;
+
+/** Receives an archetype, valid during the call. */
+typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *user);
+
+/** Makes a world from a ::shoal_world_desc. The calling thread is its main thread. */
+#define shoal_world_create(...) shoal_world_create_at(SHOAL_SIZED(__VA_ARGS__), SHOAL_HERE)
+/** Runs a frame that lasts `delta` seconds. */
+#define shoal_world_update(world, delta) shoal_world_update_at(world, delta, SHOAL_HERE)
+/** Destroys the systems, last created first, and then the world. */
+#define shoal_world_destroy(world) shoal_world_destroy_at(world, SHOAL_HERE)
+/** Fills a ::shoal_world_stats. */
+#define shoal_world_get_stats(world, stats) shoal_world_get_stats_at(world, SHOAL_SIZED(stats))
+
+SHOAL_BEGIN_C
+
+/** See shoal_world_create(). `desc` may be null. Returns null on failure. */
+SHOAL_API shoal_world *shoal_world_create_at(const shoal_world_desc *desc, size_t desc_size,
+                                             const char *site);
+
+/** See shoal_world_destroy(). A null world is ignored. */
+SHOAL_API shoal_status shoal_world_destroy_at(shoal_world *world, const char *site);
+
+/** See shoal_world_update(). Every job has finished when it returns.
+ *
+ * Mistakes in systems are reported and survived, and do not fail the frame. It fails when the
+ * systems cannot be ordered, or work was lost to a limit or a lack of memory. If
+ * shoal_world_interrupted() is true then, the frame only stopped, and the next call finishes it,
+ * whatever its `delta`. */
+SHOAL_API shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site);
+
+/** Whether the last frame stopped part way for lack of memory, and can be resumed. */
+SHOAL_API bool shoal_world_interrupted(shoal_world *world);
+
+/** The clock. Jobs use shoal_batch_time(). */
+SHOAL_API shoal_time shoal_world_time(shoal_world *world);
+
+/** Returns every cache and spare chunk to the allocator. Nothing that can be observed changes. */
+SHOAL_API shoal_status shoal_world_trim(shoal_world *world);
+
+/** Makes the calling thread the main thread. The one before must have finished with the world. */
+SHOAL_API shoal_status shoal_world_claim(shoal_world *world);
+
+/** Lets go of every pointer into a library that is about to be unloaded. Components stay. Systems
+ * whose `library` is this name keep their state, and rest until they are added again. */
+SHOAL_API shoal_status shoal_world_unbind(shoal_world *world, const char *library);
+
+/** Checks every invariant of the world's storage, in time proportional to its size. */
+SHOAL_API shoal_status shoal_world_validate(shoal_world *world);
+
+/** See shoal_world_get_stats(). */
+SHOAL_API shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *stats,
+                                                size_t stats_size);
+
+/** Calls `visit` for each archetype that has entities, in iteration order. */
+SHOAL_API shoal_status shoal_world_each_archetype(shoal_world *world, shoal_archetype_fn visit,
+                                                  void *user);
+
+/** Memory aligned to 64 bytes that lasts until the end of this frame, or outside a frame, of the
+ * next. For arrays that a system's jobs pass to each other. Null if there is none. */
+SHOAL_API void *shoal_frame_memory(shoal_world *world, size_t size);
+
+/** An allocator that draws on the world's, for modules. Usable on any thread. */
+SHOAL_API shoal_allocator shoal_world_allocator(shoal_world *world);
+
+/** A monotonic clock in nanoseconds. Any thread. */
+SHOAL_API uint64_t shoal_clock_ns(void);
+
+SHOAL_END_C
+
+#endif

@@ -1,0 +1,13 @@
+# The layers, lowest first. Each may include only those before it; tools/check_layers.py sees to it.
+set(layers base job store query command snapshot system api)
+
+foreach(layer ${layers})
+    file(GLOB files CONFIGURE_DEPENDS ${layer}/*.c)
+    list(APPEND sources ${files})
+endforeach()
+shoal_library(shoal ${sources})
+target_include_directories(shoal PRIVATE .)
+if(NOT WIN32 AND NOT EMSCRIPTEN)
+    find_package(Threads REQUIRED)
+    target_link_libraries(shoal PRIVATE Threads::Threads)
+endif()

@@ -1,0 +1,175 @@
+/* The calls of shoal/commands.h on buffers. Recording is in the command layer. */
+#include "api/guard.h"
+#include "command/playback.h"
+#include "system/dispatch.h"
+
+static shoal_status buffer_shortage(shoal_world *world, const char *site) {
+    if (world->current)
+        sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
+    return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a command buffer");
+}
+
+static shoal_status enter_to_record(shoal_command_buffer *buffer) {
+    if (!buffer)
+        return SHOAL_ERROR_ARGUMENT; /* Whatever failed to make it has said why. */
+    SH_TRY(sh_enter(buffer->world, NULL));
+    if (buffer->queued && !buffer->playing)
+        return SHOAL_OK;
+    return sh_refuse(buffer->world, SHOAL_ERROR_STALE, NULL,
+                     "the command buffer has been played, or is part way; get a new one");
+}
+
+static shoal_status enter_as_owner(shoal_command_buffer *buffer, const char *site) {
+    SH_TRY(sh_enter_to_act(buffer ? buffer->world : NULL, site));
+    if (!buffer->own_queue)
+        return sh_refuse(buffer->world, SHOAL_ERROR_ARGUMENT, site,
+                         "that buffer is a barrier's to play and empty; create one of your own");
+    sh_for (uint64_t, job, buffer->producers)
+        sh_job_wait(&buffer->world->scheduler, *job);
+    return SHOAL_OK;
+}
+
+shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *name,
+                                              const char *site) {
+    if (sh_enter(world, site))
+        return NULL;
+    shoal_system *barrier = name ? sh_system_named(world, name) : NULL;
+    if (name && !barrier) {
+        sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
+                  "there is no barrier %.127s to play the commands", name);
+        return NULL;
+    }
+    if (sh_choose_barrier(world, sh_origin_at(world, site), &barrier))
+        return NULL;
+    shoal_command_buffer *buffer = sh_request_buffer(world, barrier);
+    if (!buffer)
+        buffer_shortage(world, site);
+    return buffer;
+}
+
+shoal_commands *shoal_buffer_commands(shoal_command_buffer *buffer) {
+    if (enter_to_record(buffer))
+        return NULL;
+    shoal_system *system = sh_requester(buffer->world);
+    return sh_buffer_main_writer(buffer, system->name, &system->tally);
+}
+
+shoal_command_buffer *shoal_command_buffer_create(shoal_world *world) {
+    if (sh_enter(world, NULL))
+        return NULL;
+    shoal_command_buffer *buffer = sh_buffer_create(&world->desk, world);
+    sh_queue *queue = buffer ? sh_allocate_zeroed(&world->heap, sizeof *queue) : NULL;
+    if (queue) {
+        buffer->own_queue = queue;
+        buffer->queued = true;
+        if (sh_push(&world->heap, queue->buffers, buffer) &&
+            sh_push(&world->heap, world->own_buffers, buffer))
+            return buffer;
+        sh_own_buffer_destroy(buffer);
+    } else if (buffer) {
+        sh_buffer_destroy(buffer);
+    }
+    buffer_shortage(world, NULL);
+    return NULL;
+}
+
+shoal_status shoal_command_buffer_clear(shoal_command_buffer *buffer) {
+    SH_TRY(enter_as_owner(buffer, NULL));
+    sh_queue *queue = buffer->own_queue;
+    if (queue->playing)
+        queue->playing = queue->resolutions.count = 0;
+    sh_buffer_clear(buffer);
+    return SHOAL_OK;
+}
+
+shoal_status shoal_command_buffer_destroy(shoal_command_buffer *buffer) {
+    if (!buffer)
+        return SHOAL_OK;
+    SH_TRY(enter_as_owner(buffer, NULL));
+    shoal_world *world = buffer->world;
+    size_t at = world->own_buffers.count - 1;
+    while (world->own_buffers.items[at] != buffer)
+        at--;
+    world->own_buffers.items[at] = sh_last(world->own_buffers);
+    world->own_buffers.count--;
+    sh_own_buffer_destroy(buffer);
+    return SHOAL_OK;
+}
+
+shoal_status shoal_command_buffer_play_at(shoal_command_buffer *buffer, const char *site) {
+    SH_TRY(enter_as_owner(buffer, site));
+    shoal_world *world = buffer->world;
+    uint32_t lost_before = sh_atomic_load(&world->reporter.lost_work);
+    shoal_status status =
+        sh_play(&world->desk, buffer->own_queue, "own buffer", sh_origin_at(world, site));
+    if (status || world->callbacks)
+        return status;
+    /* Outside a frame, spawns that met the limit fail this call and not the next frame. */
+    status = lost_before ? SHOAL_OK : sh_atomic_load(&world->reporter.lost_work);
+    if (status)
+        sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
+    return status;
+}
+
+shoal_status shoal_command_buffer_add_producer(shoal_command_buffer *buffer, shoal_job job) {
+    SH_TRY(enter_to_record(buffer));
+    shoal_world *world = buffer->world;
+    if (!sh_job_exists(&world->scheduler, job.id))
+        return sh_refuse(world, SHOAL_ERROR_STALE, NULL, "the job handle is not from this world");
+    if (!sh_push(&world->heap, buffer->producers, job.id))
+        sh_job_wait(&world->scheduler, job.id); /* Without memory, waiting now does as well. */
+    return SHOAL_OK;
+}
+
+shoal_status shoal_command_buffer_open_keys(shoal_command_buffer *buffer, size_t count) {
+    SH_TRY(enter_to_record(buffer));
+    shoal_world *world = buffer->world;
+    if (buffer->keys)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the buffer's keys are open already");
+    if (count > SHOAL_MAX_COMMANDS)
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, NULL,
+                         "%zu keys are more than SHOAL_MAX_COMMANDS", count);
+    shoal_system *system = sh_requester(world);
+    buffer->keys = sh_buffer_open_section(
+        buffer, (sh_section){.first_serial = sh_reserve_serials(&world->desk, count),
+                             .count = count,
+                             .system = system->name,
+                             .tally = &system->tally});
+    return buffer->keys ? SHOAL_OK : buffer_shortage(world, NULL);
+}
+
+shoal_commands *shoal_key_commands(shoal_command_buffer *buffer, size_t key) {
+    if (!buffer)
+        return NULL;
+    if (buffer->keys && key < buffer->keys->count && !buffer->playing)
+        return sh_section_writer(buffer->keys, key);
+    sh_report(&buffer->world->reporter,
+              (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = {.order = UINT64_MAX}},
+              "a sort key is not open; call shoal_command_buffer_open_keys with a count above it");
+    return NULL;
+}
+
+static bool resolve_in(const sh_queue *queue, shoal_entity *entity) {
+    const sh_resolution *found = queue->playing ? NULL : sh_queue_find(queue, *entity);
+    if (found)
+        *entity = queue->resolved.items[found->first + (size_t)(entity->bits - found->base)];
+    return found != NULL;
+}
+
+shoal_entity shoal_resolve_at(shoal_world *world, shoal_entity entity, const char *site) {
+    if (sh_enter(world, site))
+        return shoal_no_entity();
+    if (!sh_is_placeholder(entity))
+        return entity;
+    sh_for (shoal_system *, system, world->systems.added)
+        if ((*system)->kind == SHOAL_BARRIER && resolve_in(&(*system)->queue, &entity))
+            return entity;
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
+        if (resolve_in((*buffer)->own_queue, &entity))
+            return entity;
+    sh_report(&world->reporter,
+              (sh_problem){SHOAL_ERROR_PLACEHOLDER, sh_origin_at(world, site), .entity = entity},
+              "cannot resolve %s: its buffer has not played yet, or has played again since",
+              shoal_entity_label(entity).text);
+    return shoal_no_entity();
+}

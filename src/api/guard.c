@@ -1,0 +1,91 @@
+#include "api/guard.h"
+
+#include <stdio.h>
+
+shoal_status sh_refuse_caller(shoal_world *world, const char *site) {
+    if (!world) {
+        fprintf(stderr, "shoal: error %d: %s: the world, system or buffer is null\n",
+                SHOAL_ERROR_ARGUMENT, site ? site : "in a call");
+        return SHOAL_ERROR_ARGUMENT;
+    }
+    const sh_job *job = sh_scheduler_current_job(&world->scheduler);
+    if (job)
+        return sh_report(
+            &world->reporter,
+            (sh_problem){.code = SHOAL_ERROR_IN_JOB, .origin = {site, job->system, job->order}},
+            "a job called the world; record a command, or declare a lookup");
+    return sh_report(
+        &world->reporter,
+        (sh_problem){.code = SHOAL_ERROR_WRONG_THREAD, .origin = {site, NULL, UINT64_MAX}},
+        "called from a thread that is not the world's; record into a buffer's keys, or "
+        "use shoal_world_claim");
+}
+
+shoal_status sh_refuse(shoal_world *world, shoal_status code, const char *site, const char *format,
+                       ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    sh_report_list(&world->reporter,
+                   (sh_problem){.code = code, .origin = sh_origin_at(world, site)}, format,
+                   arguments);
+    va_end(arguments);
+    return code;
+}
+
+shoal_status sh_enter_to_act(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    if (world->iterating)
+        return sh_refuse(world, SHOAL_ERROR_ITERATING, site,
+                         "cannot change the structure or schedule jobs while iterating; record a "
+                         "command");
+    if (world->reporter.delivering)
+        return sh_refuse(world, SHOAL_ERROR_REENTRANT, site, "a handler cannot change the world");
+    return SHOAL_OK;
+}
+
+shoal_status sh_enter_to_change(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter_to_act(world, site));
+    sh_world_sync(world);
+    return SHOAL_OK;
+}
+
+shoal_status sh_enter_between_frames(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    if (world->callbacks || world->iterating)
+        return sh_refuse(world, SHOAL_ERROR_REENTRANT, site,
+                         "cannot update, destroy, trim, unbind, snapshot or restore a world from "
+                         "its own callback; do it between frames");
+    return sh_enter_to_change(world, site);
+}
+
+bool sh_read_descriptor(void *ours, size_t our_size, const void *theirs, size_t their_size) {
+    if (!theirs || their_size > 16 * our_size)
+        return false;
+    for (size_t i = our_size; i < their_size; i++)
+        if (((const char *)theirs)[i])
+            return false;
+    memcpy(ours, theirs, SH_MIN(our_size, their_size));
+    if (their_size < our_size)
+        memset((char *)ours + their_size, 0, our_size - their_size);
+    return true;
+}
+
+shoal_status shoal_report(shoal_world *world, shoal_status code, const char *format, ...) {
+    if (!world)
+        return sh_refuse_caller(NULL, NULL);
+    sh_problem problem = {.code = code, .origin = {.order = UINT64_MAX}};
+    const sh_job *job = sh_scheduler_current_job(&world->scheduler);
+    if (job)
+        problem.origin = (sh_origin){NULL, job->system, job->order};
+    else if (sh_scheduler_is_main(&world->scheduler))
+        problem.origin = sh_origin_at(world, NULL);
+    if (!format || !code)
+        return sh_report(&world->reporter,
+                         (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = problem.origin},
+                         "a report needs a code and a text");
+    va_list arguments;
+    va_start(arguments, format);
+    sh_report_list(&world->reporter, problem, format, arguments);
+    va_end(arguments);
+    return code;
+}

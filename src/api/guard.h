@@ -1,0 +1,46 @@
+/* The checks at the door of every public call on a world. Each reports what it refuses. */
+#ifndef SH_GUARD_H
+#define SH_GUARD_H
+
+#include "system/world.h"
+
+SH_COLD shoal_status sh_refuse_caller(shoal_world *world, const char *site);
+
+/* For calls that read or write values: the main thread, outside jobs. */
+static inline shoal_status sh_enter(shoal_world *world, const char *site) {
+    if (SH_LIKELY(world && sh_scheduler_is_main(&world->scheduler)))
+        return SHOAL_OK;
+    shoal_status status = sh_refuse_caller(world, site);
+    return status ? status : SHOAL_ERROR_ARGUMENT;
+}
+
+/* For calls that start work or change systems: not while iterating, nor from the handler. */
+shoal_status sh_enter_to_act(shoal_world *world, const char *site);
+/* For structural changes: the same, and it waits for every job. */
+shoal_status sh_enter_to_change(shoal_world *world, const char *site);
+/* For calls on the world as a whole: the same, and not from any of its callbacks. */
+shoal_status sh_enter_between_frames(shoal_world *world, const char *site);
+
+SH_COLD shoal_status sh_refuse(shoal_world *world, shoal_status code, const char *site,
+                               const char *format, ...) SHOAL_PRINTF(4, 5);
+
+static inline shoal_status sh_use_type(shoal_world *world, const shoal_type *declared,
+                                       const char *site, sh_type **type) {
+    *type = sh_type_seen(&world->store.types, declared);
+    return SH_LIKELY(*type) ? SHOAL_OK
+                            : sh_type_register(&world->store.types, &world->reporter,
+                                               sh_origin_at(world, site), declared, type);
+}
+
+static inline void sh_await_type(shoal_world *world, const sh_type *type, bool write) {
+    if (!sh_scheduler_is_idle(&world->scheduler))
+        sh_access_wait(&world->access, type, write);
+}
+
+/* Copies a caller's descriptor of any release into ours. False if it is null, or sets fields that
+ * this release lacks. */
+bool sh_read_descriptor(void *ours, size_t our_size, const void *theirs, size_t their_size);
+
+#define SH_BAD_DESCRIPTOR "the descriptor is null, or uses fields of a later release"
+
+#endif

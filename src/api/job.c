@@ -1,0 +1,128 @@
+/* shoal/job.h. */
+#include "api/guard.h"
+#include "system/dispatch.h"
+
+static shoal_status check_handle(shoal_world *world, shoal_job job, const char *site) {
+    return sh_job_exists(&world->scheduler, job.id)
+               ? SHOAL_OK
+               : sh_refuse(world, SHOAL_ERROR_STALE, site, "the job handle is not from this world");
+}
+
+static const char *job_fault(const shoal_world *world, const shoal_job_desc *desc,
+                             const sh_request *request, shoal_status *code) {
+    *code = SHOAL_ERROR_LIMIT;
+    if (desc->data_size > SHOAL_MAX_BUFFER_BYTES || desc->result_size > SHOAL_MAX_COMPONENT_SIZE)
+        return "has too much data, or too large a result";
+    if (request->index_count &&
+        *request->index_count / (desc->batch_size ? desc->batch_size : SHOAL_MAX_BATCH) >
+            SHOAL_MAX_COMMANDS)
+        return "has more batches than SHOAL_MAX_COMMANDS; make them larger";
+    *code = SHOAL_ERROR_STALE;
+    if (desc->buffer && desc->buffer->world == world &&
+        (!desc->buffer->queued || desc->buffer->playing))
+        return "records into a buffer that has been played; get a new one";
+    *code = SHOAL_ERROR_ARGUMENT;
+    if (!desc->run || (desc->data_size && !desc->data))
+        return "has no `run`, or a `data_size` and no data";
+    if (!desc->reduce != !desc->result || !desc->reduce != !desc->result_size)
+        return "needs all of `reduce`, `result` and `result_size`, or none";
+    if (desc->buffer && (desc->buffer->world != world || desc->barrier))
+        return "has a buffer from another world, or both a buffer and a barrier";
+    for (uint32_t i = 0; request->index_count && i < request->query->count; i++)
+        if (!(request->query->terms[i].flags & SH_TERM_ELSEWHERE))
+            return "covers indices, so its terms can only be lookups and singletons";
+    return NULL;
+}
+
+static shoal_status request_job(shoal_world *world, const shoal_job_desc *given, size_t given_size,
+                                sh_request request, uint64_t *job) {
+    shoal_job_desc desc;
+    const char *site = request.site;
+    if (!sh_read_descriptor(&desc, sizeof desc, given, given_size))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, SH_BAD_DESCRIPTOR);
+    sh_term terms[SHOAL_MAX_TERMS];
+    sh_query query = {.terms = terms};
+    request.query = &query;
+    SH_TRY(sh_query_compile(&world->queries, sh_origin_at(world, site), &desc.query, &query));
+    shoal_status code;
+    const char *fault = job_fault(world, &desc, &request, &code);
+    if (fault)
+        return sh_refuse(world, code, site, "the job %s", fault);
+    SH_TRY(check_handle(world, desc.after, site));
+    bool one_batch = request.index_count && *request.index_count <= 1;
+    if (!desc.serial && !desc.disjoint && !one_batch && request.placement != SH_AS_EACH)
+        SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &query));
+    if (desc.barrier && !(request.barrier = sh_system_named(world, desc.barrier)))
+        return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
+                         "there is no barrier %.127s to play the commands", desc.barrier);
+
+    request.run = desc.run, request.data = desc.data, request.data_size = desc.data_size;
+    request.batch_size = desc.batch_size, request.after = desc.after.id,
+    request.buffer = desc.buffer;
+    request.serial = desc.serial, request.whole_batches = desc.whole_batches;
+    request.reduce = desc.reduce, request.result = desc.result,
+    request.result_size = desc.result_size;
+    return sh_dispatch(world, &request, job);
+}
+
+/* A system cannot be asked to schedule again, so a job that found no memory fails its frame. */
+static shoal_status note_loss(shoal_world *world, shoal_status status) {
+    if (status == SHOAL_ERROR_OUT_OF_MEMORY && world->current)
+        sh_reporter_lose_work(&world->reporter, status);
+    return status;
+}
+
+static shoal_job schedule_job(shoal_world *world, const size_t *index_count,
+                              const shoal_job_desc *desc, size_t desc_size, const char *site) {
+    shoal_job job = {0};
+    sh_request request = {.index_count = index_count, .site = site};
+    if (!sh_enter_to_act(world, site))
+        note_loss(world, request_job(world, desc, desc_size, request, &job.id));
+    return job;
+}
+
+shoal_job shoal_schedule_at(shoal_world *world, const shoal_job_desc *desc, size_t desc_size,
+                            const char *site) {
+    return schedule_job(world, NULL, desc, desc_size, site);
+}
+
+shoal_job shoal_schedule_for_at(shoal_world *world, size_t count, const shoal_job_desc *desc,
+                                size_t desc_size, const char *site) {
+    return schedule_job(world, &count, desc, desc_size, site);
+}
+
+shoal_status shoal_each_at(shoal_world *world, const shoal_job_desc *desc, size_t desc_size,
+                           const char *site) {
+    uint64_t job;
+    SH_TRY(sh_enter(world, site));
+    sh_request request = {.placement = SH_AS_EACH, .site = site};
+    return note_loss(world, request_job(world, desc, desc_size, request, &job));
+}
+
+shoal_job shoal_combine_at(shoal_world *world, shoal_job a, shoal_job b, const char *site) {
+    if (sh_enter(world, site) || check_handle(world, a, site) || check_handle(world, b, site))
+        return (shoal_job){0};
+    sh_scheduler *scheduler = &world->scheduler;
+    if (a.id < scheduler->first_id || b.id < scheduler->first_id)
+        return a.id > b.id ? a : b;
+    sh_job *both = sh_job_create(scheduler);
+    if (both && sh_job_depend(both, a.id) && sh_job_depend(both, b.id)) {
+        both->name = "combined jobs";
+        return (shoal_job){sh_job_submit(both)};
+    }
+    sh_job_wait(scheduler, a.id); /* Without memory, waiting for one of them does as well. */
+    return b;
+}
+
+shoal_status shoal_wait_at(shoal_world *world, shoal_job job, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    SH_TRY(check_handle(world, job, site));
+    sh_job_wait(&world->scheduler, job.id);
+    return SHOAL_OK;
+}
+
+shoal_status shoal_wait_all_at(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    sh_world_sync(world);
+    return SHOAL_OK;
+}

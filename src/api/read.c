@@ -1,0 +1,233 @@
+/* The calls of shoal/entity.h and shoal/query.h that read. */
+#include "api/guard.h"
+#include "shoal/entity.h"
+#include "store/view.h"
+
+shoal_life shoal_life_of(const shoal_world *world, shoal_entity entity) {
+    const sh_archetype *archetype = world ? sh_archetype_of(&world->store, entity) : NULL;
+    if (!archetype)
+        return SHOAL_DEAD;
+    return archetype->traits & SH_HAS_DESTROYED ? SHOAL_AWAITING_CLEANUP : SHOAL_ALIVE;
+}
+
+bool shoal_alive(const shoal_world *world, shoal_entity entity) {
+    return world && sh_is_alive(&world->store, entity);
+}
+
+static sh_links links_of_entity(const shoal_world *world, shoal_entity entity) {
+    return world && sh_locate(&world->store, entity) != SH_NOWHERE
+               ? sh_links_of(&world->store, sh_slot(entity))
+               : (sh_links){0};
+}
+
+static shoal_entity relative_in(const shoal_world *world, uint32_t slot) {
+    return slot ? sh_entity_in(&world->store, slot) : shoal_no_entity();
+}
+
+shoal_entity shoal_parent_of(const shoal_world *world, shoal_entity entity) {
+    return relative_in(world, links_of_entity(world, entity).parent);
+}
+
+shoal_entity shoal_first_child(const shoal_world *world, shoal_entity entity) {
+    return relative_in(world, links_of_entity(world, entity).first);
+}
+
+shoal_entity shoal_next_sibling(const shoal_world *world, shoal_entity entity) {
+    return relative_in(world, links_of_entity(world, entity).next);
+}
+
+shoal_entity shoal_next_in_tree(const shoal_world *world, shoal_entity root, shoal_entity entity) {
+    if (!shoal_alive(world, root) || !shoal_alive(world, entity))
+        return shoal_no_entity();
+    return relative_in(world, sh_walk(&world->store, sh_slot(root), sh_slot(entity), true));
+}
+
+const shoal_type_info *shoal_component_by_index(shoal_world *world, shoal_entity entity,
+                                                size_t index) {
+    const sh_archetype *archetype =
+        sh_enter(world, NULL) ? NULL : sh_archetype_of(&world->store, entity);
+    return archetype && index < archetype->column_count ? &archetype->columns[index].type->info
+                                                        : NULL;
+}
+
+typedef struct component_place {
+    sh_type *type;           /* Null if the call was refused. */
+    const sh_column *column; /* Null if the entity lacks it. */
+    const sh_chunk *chunk;   /* Null if the entity is dead. */
+    uint32_t row;
+} component_place;
+
+static SH_ALWAYS_INLINE component_place find_component(shoal_world *world, shoal_entity entity,
+                                                       const shoal_type *declared,
+                                                       const char *site) {
+    component_place place = {0};
+    sh_type *type;
+    if (sh_enter(world, site) || sh_use_type(world, declared, site, &type))
+        return place;
+    place.type = type;
+    sh_location location = sh_locate(&world->store, entity);
+    if (location == SH_NOWHERE)
+        return place;
+    place.chunk = sh_chunk_at(&world->store, location);
+    place.column = sh_find_column(place.chunk->archetype, type);
+    place.row = sh_row(location);
+    return place;
+}
+
+static SH_COLD void *refuse_reading(shoal_world *world, shoal_entity entity, const sh_type *type,
+                                    shoal_status code, const char *site) {
+    if (code == SHOAL_ERROR_DEAD_ENTITY && sh_is_placeholder(entity))
+        code = SHOAL_ERROR_PLACEHOLDER;
+    const char *why = "a tag has no value, a buffer takes a view, and a shared value is only set";
+    if (code == SHOAL_ERROR_DEAD_ENTITY)
+        why = "it is dead; check with shoal_alive";
+    else if (code == SHOAL_ERROR_PLACEHOLDER)
+        why = "it is no entity before playback; use shoal_resolve afterwards";
+    else if (code == SHOAL_ERROR_MANAGED)
+        why = "only the library changes that";
+    sh_report(&world->reporter,
+              (sh_problem){code, sh_origin_at(world, site), entity, type->name, 1},
+              "cannot open %s of %s: %s", type->name, shoal_entity_label(entity).text, why);
+    return NULL;
+}
+
+bool shoal_has_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                  const char *site) {
+    return find_component(world, entity, type, site).column != NULL;
+}
+
+bool shoal_is_enabled_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                         const char *site) {
+    component_place place = find_component(world, entity, type, site);
+    if (!place.column || !place.column->switches)
+        return place.column != NULL;
+    sh_await_type(world, place.type, false);
+    return sh_switches(place.chunk, place.column)[place.row];
+}
+
+static SH_NOINLINE const void *get_carefully(shoal_world *world, shoal_entity entity,
+                                             const shoal_type *type, const char *site) {
+    component_place place = find_component(world, entity, type, site);
+    if (!place.type)
+        return NULL;
+    if (!place.type->size || sh_is_buffer(place.type))
+        return refuse_reading(world, entity, place.type, SHOAL_ERROR_WRONG_KIND, site);
+    if (!place.chunk)
+        return refuse_reading(world, entity, place.type, SHOAL_ERROR_DEAD_ENTITY, site);
+    if (!place.column)
+        return NULL;
+    sh_await_type(world, place.type, false);
+    return place.column->shared ? place.column->shared
+                                : sh_cell(place.chunk, place.column, place.row);
+}
+
+/* Random reads are bound by how many the processor can have in flight, so the usual case is kept
+ * to a few instructions and no stack frame. */
+const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_type *declared,
+                         const char *site) {
+    if (SH_LIKELY(world && sh_scheduler_is_main(&world->scheduler) &&
+                  sh_scheduler_is_idle(&world->scheduler))) {
+        const sh_type *type = sh_type_seen(&world->store.types, declared);
+        sh_location location = sh_locate(&world->store, entity);
+        if (SH_LIKELY(type && location != SH_NOWHERE && type->stride && !sh_is_buffer(type))) {
+            const sh_chunk *chunk = sh_chunk_at(&world->store, location);
+            const sh_column *column = sh_find_column(chunk->archetype, type);
+            return column ? sh_cell(chunk, column, sh_row(location)) : NULL;
+        }
+    }
+    return get_carefully(world, entity, declared, site);
+}
+
+void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                    const char *site) {
+    component_place place = find_component(world, entity, type, site);
+    if (!place.type)
+        return NULL;
+    if (!place.type->stride || sh_is_buffer(place.type))
+        return refuse_reading(world, entity, place.type, SHOAL_ERROR_WRONG_KIND, site);
+    if (place.type->id == SH_PARENT || !place.chunk)
+        return refuse_reading(world, entity, place.type,
+                              place.chunk ? SHOAL_ERROR_MANAGED : SHOAL_ERROR_DEAD_ENTITY, site);
+    if (!place.column)
+        return NULL;
+    sh_await_type(world, place.type, true);
+    sh_stamp(place.chunk, place.column, place.row, world->store.version);
+    return sh_cell(place.chunk, place.column, place.row);
+}
+
+shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                             bool write, const char *site) {
+    component_place place = find_component(world, entity, type, site);
+    if (place.type && (!sh_is_buffer(place.type) || !place.chunk))
+        refuse_reading(world, entity, place.type,
+                       place.chunk ? SHOAL_ERROR_WRONG_KIND : SHOAL_ERROR_DEAD_ENTITY, site);
+    if (!place.chunk || !sh_is_buffer(place.type))
+        return (shoal_buffer){0};
+    sh_await_type(world, place.type, write);
+    if (place.column && write)
+        sh_stamp(place.chunk, place.column, place.row, world->store.version);
+    return sh_make_view((sh_view){
+        .store = &world->store,
+        .buffer = place.column ? sh_buffer_at(place.chunk, place.column, place.row) : NULL,
+        .type = place.type,
+        .declared = type,
+        .system = sh_origin_at(world, site).system,
+        .writable = write,
+    });
+}
+
+shoal_entity shoal_singleton_at(shoal_world *world, const shoal_type *declared, const char *site) {
+    sh_type *type;
+    if (sh_enter(world, site) || sh_use_type(world, declared, site, &type))
+        return shoal_no_entity();
+    sh_location location;
+    size_t count = sh_find_singleton(type, &location);
+    if (count > 1)
+        sh_report(
+            &world->reporter,
+            (sh_problem){SHOAL_ERROR_NOT_SINGLE, sh_origin_at(world, site), .type = type->name},
+            "%zu entities have %s, so it is no singleton", count, type->name);
+    return count == 1 ? *sh_entities(sh_chunk_at(&world->store, location)) : shoal_no_entity();
+}
+
+const void *shoal_get_singleton_at(shoal_world *world, const shoal_type *type, const char *site) {
+    shoal_entity entity = shoal_singleton_at(world, type, site);
+    return shoal_is_null(entity) ? NULL : shoal_get_at(world, entity, type, site);
+}
+
+static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
+                                  const sh_archetype *archetype, uint64_t since) {
+    size_t total = 0;
+    for (uint32_t row = 0; row < archetype->count; row += SH_BAND_ROWS) {
+        const sh_chunk *chunk = sh_chunk_at(store, sh_row_location(archetype, row));
+        uint32_t count = SH_MIN(archetype->count - row, (uint32_t)SH_BAND_ROWS);
+        bool mask[SH_BAND_ROWS];
+        if (query->filters_changes && !sh_query_passes_changes(query, chunk, sh_row(row), since))
+            continue;
+        total += count;
+        if (query->filters_switches && sh_query_mask(query, chunk, sh_row(row), count, mask))
+            for (uint32_t i = 0; i < count; i++)
+                total -= !mask[i];
+    }
+    return total;
+}
+
+size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char *site) {
+    sh_term terms[SHOAL_MAX_TERMS];
+    sh_query query = {.terms = terms};
+    if (sh_enter(world, site) ||
+        sh_query_compile(&world->queries, sh_origin_at(world, site), source, &query) ||
+        !sh_query_matches_any(&query))
+        return 0;
+    for (const sh_term *term = terms; term < terms + query.count; term++)
+        if ((term->flags & SHOAL_TERM_CHANGED) || sh_is_enableable(term->type))
+            sh_await_type(world, term->type, false);
+    uint64_t since = world->current ? world->current->changes_with->progress.last_version : 0;
+    size_t total = 0;
+    sh_for (sh_archetype *, archetype, query.matcher->matches)
+        if (sh_query_passes_values(&query, *archetype))
+            total += query.filters_changes || query.filters_switches
+                         ? count_filtered_rows(&world->store, &query, *archetype, since)
+                         : (*archetype)->count;
+    return total;
+}

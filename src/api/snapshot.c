@@ -1,0 +1,138 @@
+/* shoal/snapshot.h. */
+#include "api/guard.h"
+#include "snapshot/merge.h"
+#include "store/validate.h"
+#include "system/persist.h"
+
+struct shoal_snapshot {
+    sh_heap heap;
+    sh_bytes bytes;
+    sh_map type_numbers;
+};
+
+shoal_snapshot *shoal_snapshot_create(shoal_world *world) {
+    if (sh_enter(world, NULL))
+        return NULL;
+    shoal_snapshot *snapshot = sh_allocate_zeroed(&world->heap, sizeof *snapshot);
+    if (!snapshot) {
+        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for a snapshot");
+        return NULL;
+    }
+    /* From here it is not the world's, and counts in its own heap. */
+    sh_atomic_add64(&world->heap.bytes, 0 - (uint64_t)sizeof *snapshot);
+    sh_heap_init(&snapshot->heap, world->heap.allocator);
+    return snapshot;
+}
+
+void shoal_snapshot_destroy(shoal_snapshot *snapshot) {
+    if (!snapshot)
+        return;
+    shoal_allocator allocator = snapshot->heap.allocator;
+    sh_array_free(&snapshot->heap, snapshot->bytes);
+    sh_map_free(&snapshot->heap, &snapshot->type_numbers);
+    sh_heap_finish(&snapshot->heap);
+    allocator.release(snapshot, sizeof *snapshot, SH_CACHE_LINE, allocator.user);
+}
+
+const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_t *size) {
+    if (size)
+        *size = snapshot ? snapshot->bytes.count : 0;
+    return snapshot ? snapshot->bytes.items : NULL;
+}
+
+shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapshot, bool for_storage,
+                                     const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!snapshot)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the snapshot is null");
+    if (world->interrupted)
+        return sh_refuse(world, SHOAL_ERROR_REENTRANT, site,
+                         "the frame stopped part way; finish it first");
+    snapshot->bytes.count = 0;
+    sh_map_clear(&snapshot->type_numbers);
+    sh_image_writer out = {&snapshot->heap, &snapshot->bytes, for_storage,
+                           .type_numbers = &snapshot->type_numbers};
+    sh_write_world(&out, world);
+    if (!out.failed)
+        return SHOAL_OK;
+    snapshot->bytes.count = 0;
+    return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
+                     "out of memory while taking a snapshot");
+}
+
+shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *snapshot,
+                                    const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!snapshot || !snapshot->bytes.count)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the snapshot is null or empty");
+    return sh_read_world(world, snapshot->bytes.items, snapshot->bytes.count, true,
+                         sh_origin_at(world, site));
+}
+
+static void forward_errors(const shoal_diagnostic *diagnostic, void *world) {
+    if (!diagnostic->warning)
+        sh_refuse(world, diagnostic->code, NULL, "%s", diagnostic->message);
+}
+
+/* Whether handles and links agree shows only once they are in place, so that is tried elsewhere. */
+static shoal_status rehearse_import(shoal_world *world, const void *bytes, size_t size,
+                                    const char *site) {
+    shoal_world_desc desc = {.threads = 1,
+                             .max_entities = world->desc.max_entities,
+                             .allocator = world->desc.allocator,
+                             .on_diagnostic = forward_errors,
+                             .diagnostic_user = world};
+    shoal_world *stage = sh_world_create(&desc, site);
+    if (!stage)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
+    shoal_entity culprit;
+    const char *fault = status ? NULL : sh_store_fault(&stage->store, &culprit);
+    if (fault)
+        status =
+            sh_refuse(world, SHOAL_ERROR_BAD_SAVE, site, "cannot restore the world: %s", fault);
+    sh_world_destroy(stage);
+    return status;
+}
+
+shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t size,
+                                   const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!bytes)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the bytes are null");
+    SH_TRY(rehearse_import(world, bytes, size, site));
+    return sh_read_world(world, bytes, size, false, sh_origin_at(world, site));
+}
+
+uint64_t shoal_world_hash(shoal_world *world) {
+    if (sh_enter(world, NULL))
+        return 0;
+    sh_world_sync(world);
+    return sh_hash_world(world);
+}
+
+size_t shoal_world_diff(shoal_world *a, shoal_world *b, shoal_difference_fn visit, void *user) {
+    if (sh_enter(a, NULL) || sh_enter(b, NULL))
+        return 0;
+    sh_world_sync(a);
+    sh_world_sync(b);
+    sh_differ differ = {visit, user, 0, false};
+    a->iterating++, b->iterating++;
+    sh_diff_worlds(&differ, a, b);
+    a->iterating--, b->iterating--;
+    return differ.count;
+}
+
+shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from, shoal_entity *entities,
+                                  size_t count, const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    if (!from || from == world || (count && !entities))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site,
+                         "merging needs another world, and handles if it has a count");
+    SH_TRY(sh_enter_between_frames(from, site));
+    if (sh_reserve_free(&from->store, from->store.records.count))
+        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory while merging");
+    SH_TRY(sh_merge(&world->store, &from->store, sh_origin_at(world, site), entities, count));
+    sh_store_empty(&from->store);
+    return SHOAL_OK;
+}

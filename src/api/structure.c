@@ -1,0 +1,196 @@
+/* The calls of shoal/entity.h and shoal/query.h that change the structure. */
+#include "api/guard.h"
+#include "shoal/entity.h"
+#include "store/archetype.h"
+#include "store/spawn.h"
+
+static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_archetype *archetype,
+                              size_t count, shoal_entity *entities, const char *site) {
+    shoal_status status = sh_spawn_now(&world->store, source, archetype, count, entities);
+    return status ? sh_report_shortage(&world->reporter, status, sh_origin_at(world, site),
+                                       "making entities")
+                  : SHOAL_OK;
+}
+
+shoal_status shoal_create_many_at(shoal_world *world, const shoal_type *const *types, size_t count,
+                                  shoal_entity *entities, const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    sh_recipe recipe;
+    sh_recipe_from(&recipe, NULL);
+    for (; types && *types && !recipe.overflowed; types++) {
+        sh_edit edit = {.verb = SH_ADD};
+        SH_TRY(sh_use_type(world, *types, site, &edit.type));
+        if (sh_edit_check(edit))
+            return sh_refuse(world, SHOAL_ERROR_MANAGED, site,
+                             "only the library adds %s; use set_parent or destroy",
+                             edit.type->name);
+        sh_recipe_add(&recipe, edit.type, NULL);
+    }
+    sh_archetype *archetype;
+    shoal_status status = sh_archetype_for(&world->store, &recipe, &archetype);
+    if (status)
+        return sh_report_shortage(&world->reporter, status, sh_origin_at(world, site),
+                                  "making entities");
+    return spawn_now(world, shoal_no_entity(), archetype, count, entities, site);
+}
+
+shoal_entity shoal_create_at(shoal_world *world, const char *site) {
+    shoal_entity entity = {0};
+    shoal_create_many_at(world, NULL, 1, &entity, site);
+    return entity;
+}
+
+shoal_status shoal_instantiate_many_at(shoal_world *world, shoal_entity source, size_t count,
+                                       shoal_entity *entities, const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    if (sh_is_alive(&world->store, source))
+        return spawn_now(world, source, NULL, count, entities, site);
+    bool placeholder = sh_is_placeholder(source);
+    sh_problem problem = {placeholder ? SHOAL_ERROR_PLACEHOLDER : SHOAL_ERROR_DEAD_ENTITY,
+                          sh_origin_at(world, site), .entity = source};
+    return sh_report(&world->reporter, problem, "instantiate %s, which %s",
+                     shoal_entity_label(source).text,
+                     placeholder ? "works only in its own buffer" : "is dead");
+}
+
+shoal_entity shoal_instantiate_at(shoal_world *world, shoal_entity source, const char *site) {
+    shoal_entity entity = {0};
+    shoal_instantiate_many_at(world, source, 1, &entity, site);
+    return entity;
+}
+
+static shoal_status edit_entities(shoal_world *world, const shoal_entity *entities, size_t count,
+                                  sh_edit edit, const char *site) {
+    if (count > SHOAL_MAX_ENTITIES)
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, site, "%zu entities are more than a world holds",
+                         count);
+    if (count && !entities)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the array of entities is null");
+    sh_selection *selection = &world->queries.selection;
+    sh_problem problem = {.origin = sh_origin_at(world, site)};
+    selection->count = 0;
+    for (size_t i = 0; i < count && !problem.code; i++) {
+        sh_location location = sh_locate(&world->store, problem.entity = entities[i]);
+        if (location != SH_NOWHERE)
+            problem.code = sh_select(&world->heap, selection, location, 1)
+                               ? SHOAL_OK
+                               : SHOAL_ERROR_OUT_OF_MEMORY;
+        else if (sh_is_placeholder(entities[i]))
+            problem.code = SHOAL_ERROR_PLACEHOLDER;
+        else if (edit.verb != SH_DESTROY)
+            problem.code = SHOAL_ERROR_DEAD_ENTITY;
+    }
+    return problem.code ? sh_report_edit(&world->store, problem, edit.verb, edit.type)
+                        : sh_edit_now(&world->store, problem.origin, selection, edit);
+}
+
+static sh_edit addition(const void *value) {
+    return (sh_edit){value ? SH_ADD_VALUE : SH_ADD, NULL, value, value != NULL};
+}
+
+static shoal_status enter_to_edit(shoal_world *world, sh_edit *edit, const shoal_type *type,
+                                  const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    return edit->verb == SH_DESTROY ? SHOAL_OK : sh_use_type(world, type, site, &edit->type);
+}
+
+shoal_status shoal_destroy_at(shoal_world *world, const shoal_entity *entities, size_t count,
+                              const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    return edit_entities(world, entities, count, (sh_edit){.verb = SH_DESTROY}, site);
+}
+
+shoal_status shoal_add_at(shoal_world *world, const shoal_entity *entities, size_t count,
+                          const shoal_type *type, const void *value, const char *site) {
+    sh_edit edit = addition(value);
+    SH_TRY(enter_to_edit(world, &edit, type, site));
+    return edit_entities(world, entities, count, edit, site);
+}
+
+shoal_status shoal_remove_at(shoal_world *world, const shoal_entity *entities, size_t count,
+                             const shoal_type *type, const char *site) {
+    sh_edit edit = {.verb = SH_REMOVE};
+    SH_TRY(enter_to_edit(world, &edit, type, site));
+    return edit_entities(world, entities, count, edit, site);
+}
+
+static shoal_status write_component(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                                    sh_edit edit, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    SH_TRY(sh_use_type(world, type, site, &edit.type));
+    if (edit.count && !edit.values)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the values for %s are null",
+                         edit.type->name);
+    if (edit.verb == SH_SET && sh_is_shared(edit.type)) {
+        SH_TRY(sh_enter_to_change(world, site));
+        return edit_entities(world, &entity, 1, edit, site);
+    }
+    sh_await_type(world, edit.type, true);
+    return sh_write_now(&world->store, sh_origin_at(world, site), entity, edit);
+}
+
+shoal_status shoal_set_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                          const void *values, size_t count, const char *site) {
+    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count}, site);
+}
+
+shoal_status shoal_append_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                             const void *items, size_t count, const char *site) {
+    return write_component(world, entity, type, (sh_edit){SH_APPEND, NULL, items, count}, site);
+}
+
+shoal_status shoal_enable_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
+                             bool on, const char *site) {
+    return write_component(world, entity, type,
+                           (sh_edit){.verb = on ? SH_SWITCH_ON : SH_SWITCH_OFF}, site);
+}
+
+shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, const void *value,
+                                    const char *site) {
+    sh_edit edit = {SH_SET, NULL, value, 1};
+    SH_TRY(sh_enter(world, site));
+    SH_TRY(sh_use_type(world, type, site, &edit.type));
+    sh_location location;
+    if (!sh_find_singleton(edit.type, &location)) {
+        /* The entity is made only for a value that will be accepted. */
+        sh_problem problem = {.code = value ? sh_edit_check(edit) : SHOAL_ERROR_ARGUMENT,
+                              .origin = sh_origin_at(world, site)};
+        if (!problem.code && !shoal_is_null(sh_edit_placeholder(edit)))
+            problem.code = SHOAL_ERROR_PLACEHOLDER;
+        if (problem.code)
+            return sh_report_edit(&world->store, problem, SH_SET, edit.type);
+        SH_TRY(shoal_create_many_at(world, (const shoal_type *[]){type, NULL}, 1, NULL, site));
+    }
+    shoal_entity entity = shoal_singleton_at(world, type, site);
+    return shoal_is_null(entity) ? SHOAL_ERROR_NOT_SINGLE
+                                 : shoal_set_at(world, entity, type, value, 1, site);
+}
+
+shoal_status shoal_set_parent_at(shoal_world *world, shoal_entity child, shoal_entity parent,
+                                 const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    return sh_set_parent_now(&world->store, sh_origin_at(world, site), child, parent);
+}
+
+static shoal_status edit_all(shoal_world *world, const shoal_query *source, const shoal_type *type,
+                             sh_edit edit, const char *site) {
+    SH_TRY(enter_to_edit(world, &edit, type, site));
+    sh_term terms[SHOAL_MAX_TERMS];
+    sh_query query = {.terms = terms};
+    SH_TRY(sh_query_compile(&world->queries, sh_origin_at(world, site), source, &query));
+    return sh_edit_matches(&world->queries, sh_origin_at(world, site), &query, edit);
+}
+
+shoal_status shoal_add_all_at(shoal_world *world, const shoal_query *query, const shoal_type *type,
+                              const void *value, const char *site) {
+    return edit_all(world, query, type, addition(value), site);
+}
+
+shoal_status shoal_remove_all_at(shoal_world *world, const shoal_query *query,
+                                 const shoal_type *type, const char *site) {
+    return edit_all(world, query, type, (sh_edit){.verb = SH_REMOVE}, site);
+}
+
+shoal_status shoal_destroy_all_at(shoal_world *world, const shoal_query *query, const char *site) {
+    return edit_all(world, query, NULL, (sh_edit){.verb = SH_DESTROY}, site);
+}

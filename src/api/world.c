@@ -1,0 +1,176 @@
+/* shoal/world.h, and the world's half of shoal/type.h. */
+#include "api/guard.h"
+#include "store/archetype.h"
+#include "store/validate.h"
+
+#include <float.h>
+#include <stdio.h>
+
+const char *shoal_version(void) {
+    return SHOAL_VERSION;
+}
+
+shoal_world *shoal_world_create_at(const shoal_world_desc *desc, size_t desc_size,
+                                   const char *site) {
+    shoal_world_desc copy = {0};
+    if (!desc || sh_read_descriptor(&copy, sizeof copy, desc, desc_size))
+        return sh_world_create(&copy, site);
+    fprintf(stderr, "shoal: error %d: %s: %s\n", SHOAL_ERROR_ARGUMENT, site ? site : "in a call",
+            SH_BAD_DESCRIPTOR);
+    return NULL;
+}
+
+shoal_status shoal_world_destroy_at(shoal_world *world, const char *site) {
+    if (!world)
+        return SHOAL_OK;
+    SH_TRY(sh_enter_between_frames(world, site));
+    sh_world_destroy(world);
+    return SHOAL_OK;
+}
+
+shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!(delta >= 0 && delta <= DBL_MAX))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a frame cannot last %g seconds",
+                         delta);
+    return sh_world_update(world, delta, sh_origin_at(world, site));
+}
+
+shoal_status shoal_world_last_error(const shoal_world *world) {
+    if (!world)
+        return SHOAL_ERROR_ARGUMENT;
+    return sh_scheduler_is_main(&world->scheduler) ? world->reporter.last_error
+                                                   : SHOAL_ERROR_WRONG_THREAD;
+}
+
+bool shoal_world_interrupted(shoal_world *world) {
+    return !sh_enter(world, NULL) && world->interrupted;
+}
+
+shoal_time shoal_world_time(shoal_world *world) {
+    return sh_enter(world, NULL) ? (shoal_time){0} : world->time;
+}
+
+shoal_status shoal_world_trim(shoal_world *world) {
+    SH_TRY(sh_enter_between_frames(world, NULL));
+    /* The rest of a stopped frame still needs its memory. */
+    sh_arena kept = world->interrupted ? world->frame_memory : (sh_arena){0};
+    if (world->interrupted)
+        world->frame_memory = (sh_arena){0};
+    sh_world_trim(world);
+    world->frame_memory = kept;
+    return SHOAL_OK;
+}
+
+shoal_status shoal_world_claim(shoal_world *world) {
+    if (!world || sh_scheduler_current_job(&world->scheduler))
+        return sh_refuse_caller(world, NULL);
+    if (sh_thread_id() == world->scheduler.main_thread)
+        return SHOAL_OK;
+    if (world->callbacks || world->iterating || !sh_scheduler_is_idle(&world->scheduler))
+        return sh_report(
+            &world->reporter,
+            (sh_problem){.code = SHOAL_ERROR_WRONG_THREAD, .origin = {.order = UINT64_MAX}},
+            "cannot claim a world that is at work; its thread must wait for all first");
+    world->scheduler.main_thread = sh_thread_id();
+    return SHOAL_OK;
+}
+
+shoal_status shoal_world_unbind(shoal_world *world, const char *library) {
+    SH_TRY(sh_enter_between_frames(world, NULL));
+    return sh_world_unbind(world, library);
+}
+
+shoal_status shoal_world_validate(shoal_world *world) {
+    SH_TRY(sh_enter_to_change(world, NULL));
+    sh_problem problem = {.code = SHOAL_ERROR_CORRUPT, .origin = sh_origin_at(world, NULL)};
+    const char *fault = sh_store_fault(&world->store, &problem.entity);
+    if (!fault)
+        return SHOAL_OK;
+    return sh_report(&world->reporter, problem,
+                     "%s (entity %s); look for a write past a column, or through a stale pointer",
+                     fault, shoal_entity_label(problem.entity).text);
+}
+
+shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *stats,
+                                      size_t stats_size) {
+    SH_TRY(sh_enter(world, NULL));
+    if (!stats)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the statistics have nowhere to go");
+    shoal_world_stats ours = {
+        .entities = world->store.entity_count,
+        .archetypes = world->store.archetypes.count,
+        .bytes = sh_atomic_load64(&world->heap.bytes) + sizeof *world,
+        .commands_played = world->desk.total.played,
+        .commands_skipped = world->desk.total.skipped,
+        .commands_in_bulk = world->desk.in_bulk,
+        .errors = world->reporter.errors,
+        .threads = world->scheduler.threads,
+    };
+    memset(stats, 0, stats_size);
+    memcpy(stats, &ours, SH_MIN(stats_size, sizeof ours));
+    return SHOAL_OK;
+}
+
+shoal_status shoal_world_each_archetype(shoal_world *world, shoal_archetype_fn visit, void *user) {
+    SH_TRY(sh_enter_to_act(world, NULL));
+    if (!visit)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the callback is null");
+    size_t count;
+    sh_archetype **list = sh_list_archetypes(&world->store, &count);
+    if (!list)
+        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for a list");
+    world->iterating++;
+    for (size_t i = 0; i < count; i++) {
+        const sh_archetype *archetype = list[i];
+        const shoal_type_info *types[SHOAL_MAX_COMPONENTS + 1];
+        for (uint32_t k = 0; k < archetype->column_count; k++)
+            types[k] = &archetype->columns[k].type->info;
+        size_t chunks = archetype->chunks.count;
+        visit(&(shoal_archetype_info){types, archetype->column_count, archetype->count,
+                                      chunks * archetype->chunk_rows, chunks,
+                                      chunks * archetype->chunk_bytes},
+              user);
+    }
+    world->iterating--;
+    sh_arena_reset(&world->heap, &world->store.scratch);
+    return SHOAL_OK;
+}
+
+void *shoal_frame_memory(shoal_world *world, size_t size) {
+    if (sh_enter(world, NULL))
+        return NULL;
+    void *memory = sh_arena_take(&world->heap, &world->frame_memory, size);
+    if (!memory) {
+        if (world->current)
+            sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
+        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for %zu bytes", size);
+    }
+    return memory;
+}
+
+/* A block's alignment follows from its size, so a small one is rounded up. */
+static void *allocate_from_heap(size_t size, size_t alignment, void *heap) {
+    return sh_allocate(heap, SH_MAX(size, alignment));
+}
+
+static void release_to_heap(void *block, size_t size, size_t alignment, void *heap) {
+    sh_release(heap, block, SH_MAX(size, alignment));
+}
+
+shoal_allocator shoal_world_allocator(shoal_world *world) {
+    return world ? (shoal_allocator){allocate_from_heap, release_to_heap, &world->heap}
+                 : sh_default_allocator();
+}
+
+const shoal_type_info *shoal_register_at(shoal_world *world, const shoal_type *type,
+                                         const char *site) {
+    sh_type *known;
+    return sh_enter(world, site) || sh_use_type(world, type, site, &known) ? NULL : &known->info;
+}
+
+const shoal_type_info *shoal_type_by_index(shoal_world *world, size_t index) {
+    if (sh_enter(world, NULL) || index >= world->store.types.all.count)
+        return NULL;
+    return &world->store.types.all.items[index]->info;
+}

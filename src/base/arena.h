@@ -1,0 +1,39 @@
+/* Memory that is handed out in pieces and taken back all at once. Zeroed is empty. */
+#ifndef SH_ARENA_H
+#define SH_ARENA_H
+
+#include "base/heap.h"
+
+typedef struct sh_arena {
+    struct sh_arena_block *blocks; /* Newest first. */
+    char *next;
+    size_t left;
+    size_t capacity; /* Of all blocks. */
+} sh_arena;
+
+/* Starts a new block with room for `size` bytes. */
+bool sh_arena_grow(sh_heap *heap, sh_arena *arena, size_t size);
+
+/* Aligned to a cache line, so pieces suit any component and threads share no lines. */
+static inline void *sh_arena_take(sh_heap *heap, sh_arena *arena, size_t size) {
+    if (SH_UNLIKELY(size >= arena->left) && !sh_arena_grow(heap, arena, size))
+        return NULL;
+    void *piece = arena->next;
+    SH_UNPOISON(piece, size);
+    size = sh_align_up(size, SH_CACHE_LINE);
+    arena->next += size;
+    arena->left -= size;
+    return piece;
+}
+
+static inline void *sh_arena_array(sh_heap *heap, sh_arena *arena, size_t count, size_t size) {
+    return size && count > SIZE_MAX / 2 / size ? NULL : sh_arena_take(heap, arena, count * size);
+}
+
+void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t size);
+
+/* Takes everything back. What needed several blocks gets one as large for next time. */
+void sh_arena_reset(sh_heap *heap, sh_arena *arena);
+void sh_arena_free(sh_heap *heap, sh_arena *arena);
+
+#endif

@@ -1,0 +1,45 @@
+/* A hash map from 64-bit keys to 32-bit values that is emptied in constant time. Zeroed is
+ * empty. A key may be stored several times, so keys can be hashes of something longer. */
+#ifndef SH_MAP_H
+#define SH_MAP_H
+
+#include "base/heap.h"
+
+#define SH_ABSENT UINT32_MAX
+
+typedef struct sh_map_entry {
+    uint64_t key;
+    uint32_t value;
+    uint32_t epoch; /* In use while it equals the map's. */
+} sh_map_entry;
+
+typedef struct sh_map {
+    sh_map_entry *entries;
+    uint32_t count, capacity, epoch;
+} sh_map;
+
+/* Each call returns another of the key's values, then SH_ABSENT. `*probe` starts at zero. */
+static inline uint32_t sh_map_next(const sh_map *map, uint64_t key, uint32_t *probe) {
+    if (!map->entries)
+        return SH_ABSENT;
+    uint32_t home = (uint32_t)(key * SH_GOLDEN >> 32);
+    for (;;) {
+        const sh_map_entry *entry = &map->entries[(home + (*probe)++) & (map->capacity - 1)];
+        if (entry->epoch != map->epoch)
+            return SH_ABSENT;
+        if (entry->key == key)
+            return entry->value;
+    }
+}
+
+static inline uint32_t sh_map_get(const sh_map *map, uint64_t key) {
+    uint32_t probe = 0;
+    return sh_map_next(map, key, &probe);
+}
+
+/* Cannot fail while the map holds fewer entries than it once did. */
+bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value);
+void sh_map_clear(sh_map *map);
+void sh_map_free(sh_heap *heap, sh_map *map);
+
+#endif

@@ -1,0 +1,188 @@
+#include "command/buffer.h"
+
+#include "command/phase.h"
+
+void sh_desk_trim(sh_desk *desk) {
+    sh_heap *heap = desk->store->heap;
+    sh_array_free(heap, desk->writers);
+    sh_array_free(heap, desk->spans);
+    sh_array_free(heap, desk->relinked);
+    sh_array_free(heap, desk->blueprints);
+    sh_array_free(heap, desk->journal);
+    sh_map_free(heap, &desk->blueprints_by_source);
+}
+
+shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world) {
+    shoal_command_buffer *buffer = sh_allocate(desk->store->heap, sizeof *buffer);
+    if (buffer)
+        *buffer = (shoal_command_buffer){
+            .desk = desk, .world = world, .main = {.heap = desk->store->heap, .buffer = buffer}};
+    return buffer;
+}
+
+void sh_buffer_clear(shoal_command_buffer *buffer) {
+    for (size_t i = 0; i < buffer->section_count; i++) {
+        sh_section *section = buffer->sections.items[i];
+        for (size_t k = 0; section->used && k < section->count; k++)
+            if (section->writers.items[k] && section->writers.items[k]->open)
+                sh_writer_reset(section->writers.items[k]);
+    }
+    if (buffer->main.open)
+        sh_writer_reset(&buffer->main);
+    buffer->section_count = buffer->producers.count = 0;
+    buffer->recorded = buffer->lost_writer = 0;
+    buffer->keys = NULL;
+    buffer->playing = false;
+}
+
+void sh_buffer_trim(shoal_command_buffer *buffer) {
+    sh_heap *heap = buffer->desk->store->heap;
+    while (buffer->sections.count > buffer->section_count) {
+        sh_section *section = buffer->sections.items[--buffer->sections.count];
+        sh_for (shoal_commands *, writer, section->writers)
+            if (*writer) {
+                sh_writer_free(*writer);
+                sh_release(heap, *writer, sizeof **writer);
+            }
+        sh_array_free(heap, section->writers);
+        sh_release(heap, section, sizeof *section);
+    }
+    sh_array_fit(heap, buffer->sections);
+    sh_array_fit(heap, buffer->producers);
+    if (!buffer->main.open)
+        sh_writer_free(&buffer->main);
+}
+
+void sh_buffer_destroy(shoal_command_buffer *buffer) {
+    sh_buffer_clear(buffer);
+    sh_buffer_trim(buffer);
+    sh_release(buffer->desk->store->heap, buffer, sizeof *buffer);
+}
+
+static sh_section *append_section(shoal_command_buffer *buffer, sh_section wanted) {
+    sh_heap *heap = buffer->desk->store->heap;
+    if (buffer->section_count == buffer->sections.count) {
+        sh_section *fresh = sh_allocate_zeroed(heap, sizeof *fresh);
+        if (!fresh || !sh_push(heap, buffer->sections, fresh)) {
+            sh_release(heap, fresh, sizeof *fresh);
+            return NULL;
+        }
+    }
+    sh_section *section = buffer->sections.items[buffer->section_count];
+    if (!sh_reserve(heap, section->writers, wanted.count))
+        return NULL;
+    while (section->writers.count < wanted.count)
+        section->writers.items[section->writers.count++] = NULL;
+    wanted.buffer = buffer;
+    wanted.writers = section->writers;
+    *section = wanted;
+    buffer->section_count++;
+    return section;
+}
+
+static void open_writer(shoal_commands *writer, uint64_t serial, const char *system,
+                        sh_tally *tally) {
+    writer->open = true;
+    writer->base = sh_placeholder_base(serial);
+    writer->system = system;
+    writer->tally = tally;
+}
+
+static shoal_commands *writer_in(sh_section *section, size_t index) {
+    sh_heap *heap = section->buffer->desk->store->heap;
+    shoal_commands **slot = &section->writers.items[index];
+    if (!*slot && (*slot = sh_allocate(heap, sizeof **slot)))
+        **slot = (shoal_commands){.heap = heap, .buffer = section->buffer};
+    if (*slot && !(*slot)->open) {
+        open_writer(*slot, section->first_serial + index, section->system, section->tally);
+        if (!sh_atomic_load(&section->used))
+            sh_atomic_store(&section->used, true);
+    }
+    return *slot;
+}
+
+shoal_commands *sh_section_writer(sh_section *section, size_t index) {
+    shoal_commands *writer = writer_in(section, index);
+    if (!writer)
+        sh_atomic_store(&section->buffer->lost_writer, true);
+    return writer;
+}
+
+/* Whoever holds the main writer can go on using it, behind the section that is being opened. */
+static bool seal_main_writer(shoal_command_buffer *buffer) {
+    sh_section *section = append_section(buffer, (sh_section){.count = 1});
+    shoal_commands *sealed = section ? writer_in(section, 0) : NULL;
+    if (!sealed)
+        return false;
+    shoal_commands spare = *sealed;
+    *sealed = buffer->main;
+    buffer->main = spare;
+    open_writer(&buffer->main, sh_reserve_serials(buffer->desk, 1), sealed->system, sealed->tally);
+    return true;
+}
+
+sh_section *sh_buffer_open_section(shoal_command_buffer *buffer, sh_section wanted) {
+    if (!sh_writer_is_empty(&buffer->main) && !seal_main_writer(buffer))
+        return NULL;
+    return append_section(buffer, wanted);
+}
+
+shoal_commands *sh_buffer_main_writer(shoal_command_buffer *buffer, const char *system,
+                                      sh_tally *tally) {
+    if (!buffer->main.open)
+        open_writer(&buffer->main, sh_reserve_serials(buffer->desk, 1), system, tally);
+    /* Grouping starts afresh, as it does after a restore, which cannot know the callers' sites. */
+    sh_map_clear(&buffer->main.groups_by_key);
+    buffer->main.open_spawn = shoal_no_entity();
+    return &buffer->main;
+}
+
+shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
+    for (; walk->section < buffer->section_count; walk->section++, walk->index = 0) {
+        const sh_section *section = buffer->sections.items[walk->section];
+        while (section->used && walk->index < section->count) {
+            shoal_commands *writer = section->writers.items[walk->index++];
+            if (writer && !sh_writer_is_empty(writer))
+                return writer;
+        }
+    }
+    return walk->index++ == 0 && !sh_writer_is_empty(&buffer->main) ? &buffer->main : NULL;
+}
+
+bool sh_buffer_is_empty(shoal_command_buffer *buffer) {
+    return !buffer->lost_writer && !sh_next_writer(buffer, &(sh_writer_walk){0});
+}
+
+void sh_queue_clear(sh_queue *queue) {
+    sh_for (shoal_command_buffer *, buffer, queue->buffers) {
+        sh_buffer_clear(*buffer);
+        (*buffer)->queued = false;
+    }
+    queue->buffers.count = queue->resolutions.count = queue->resolved.count = queue->playing = 0;
+}
+
+void sh_queue_trim(sh_heap *heap, sh_queue *queue) {
+    sh_array_fit(heap, queue->buffers);
+    sh_array_fit(heap, queue->resolutions);
+    sh_array_fit(heap, queue->resolved);
+}
+
+void sh_queue_free(sh_heap *heap, sh_queue *queue) {
+    sh_array_free(heap, queue->buffers);
+    sh_array_free(heap, queue->resolutions);
+    sh_array_free(heap, queue->resolved);
+}
+
+const sh_resolution *sh_queue_find(const sh_queue *queue, shoal_entity placeholder) {
+    for (size_t low = 0, high = queue->resolutions.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const sh_resolution *resolution = &queue->resolutions.items[middle];
+        if (placeholder.bits < resolution->base)
+            high = middle;
+        else if (placeholder.bits - resolution->base >= resolution->count)
+            low = middle + 1;
+        else
+            return resolution;
+    }
+    return NULL;
+}

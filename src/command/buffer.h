@@ -1,0 +1,122 @@
+/* Command buffers, and the queues that play them.
+ *
+ * A buffer is a list of sections, each a row of writers: one for each batch of a job, or each key.
+ * The main thread's writer comes last; when a section is opened after it, its contents move to a
+ * section of their own. Writers stay with their buffer and place from frame to frame, so their
+ * memory is soon the right size.
+ */
+#ifndef SH_COMMAND_BUFFER_H
+#define SH_COMMAND_BUFFER_H
+
+#include "command/writer.h"
+#include "query/query.h"
+#include "store/hierarchy.h"
+
+/* What all of a world's buffers share. */
+typedef struct sh_desk {
+    sh_store *store;
+    sh_queries *queries;
+    uint64_t next_serial;
+    sh_tally total;
+    uint64_t in_bulk;
+
+    /* Working memory of the playback under way. */
+    SH_ARRAY(shoal_commands *) writers;
+    SH_ARRAY(struct sh_span) spans;
+    SH_ARRAY(uint32_t) relinked;
+    SH_ARRAY(const struct sh_blueprint *) blueprints;
+    sh_map blueprints_by_source;
+    sh_journal journal;
+} sh_desk;
+
+typedef struct sh_section {
+    shoal_command_buffer *buffer;
+    uint64_t first_serial;
+    size_t count;
+    uint32_t used;                      /* Whether any of its writers was asked for. */
+    SH_ARRAY(shoal_commands *) writers; /* Made on first use. */
+    const char *system;
+    sh_tally *tally;
+} sh_section;
+
+struct shoal_command_buffer {
+    sh_desk *desk;
+    shoal_world *world;
+    struct sh_queue *own_queue; /* Only a user's buffer has one. */
+    bool queued;                /* It is waiting at a barrier, or is the user's. */
+    bool playing;               /* A playback of it has begun and not ended. */
+    const char *owner;          /* The name of the system that requested it, or null. */
+    uint64_t request;           /* Tells apart the updates that it was requested in. */
+    uint64_t recorded;          /* Roughly, for the limit. */
+    uint32_t lost_writer;       /* There was no memory for one. */
+
+    SH_ARRAY(sh_section *) sections; /* Those from `section_count` on are spare. */
+    size_t section_count;
+    sh_section *keys;
+    SH_ARRAY(uint64_t) producers;
+    shoal_commands main;
+};
+
+/* The entities that one writer's placeholders became. */
+typedef struct sh_resolution {
+    uint64_t base;
+    size_t first; /* In the queue's `resolved`. */
+    uint32_t count;
+    const shoal_commands *writer; /* During playback. */
+} sh_resolution;
+
+/* A point in a playback. */
+typedef struct sh_cursor {
+    size_t writer;
+    uint32_t run, command;
+} sh_cursor;
+
+/* What a barrier has, and a buffer of the user's. */
+typedef struct sh_queue {
+    SH_ARRAY(shoal_command_buffer *) buffers;
+    SH_ARRAY(sh_resolution) resolutions; /* Of the last playback, by base. */
+    SH_ARRAY(shoal_entity) resolved;
+    sh_tally tally;
+
+    /* Of a playback that has begun. */
+    size_t playing; /* Buffers in it; zero if there is none. */
+    sh_cursor at, phase_end;
+    bool spawned; /* The spawns up to `phase_end` are done, and its commands are not. */
+} sh_queue;
+
+void sh_desk_trim(sh_desk *desk);
+
+/* Null if there is no memory. */
+shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world);
+void sh_buffer_destroy(shoal_command_buffer *buffer);
+void sh_buffer_clear(shoal_command_buffer *buffer);
+/* Frees what is spare. */
+void sh_buffer_trim(shoal_command_buffer *buffer);
+bool sh_buffer_is_empty(shoal_command_buffer *buffer);
+
+static inline uint64_t sh_reserve_serials(sh_desk *desk, size_t count) {
+    desk->next_serial += count;
+    return desk->next_serial - count;
+}
+
+/* Appends a section with the serials, count and blame of `wanted`. Null if there is no memory. */
+sh_section *sh_buffer_open_section(shoal_command_buffer *buffer, sh_section wanted);
+/* One thread for each index. Null, failing the buffer, if there is no memory. */
+shoal_commands *sh_section_writer(sh_section *section, size_t index);
+shoal_commands *sh_buffer_main_writer(shoal_command_buffer *buffer, const char *system,
+                                      sh_tally *tally);
+
+/* Steps through the writers that hold something, in order. Start with zeros. */
+typedef struct sh_writer_walk {
+    size_t section, index;
+} sh_writer_walk;
+shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
+
+/* Empties a barrier's buffers and forgets its placeholders. */
+void sh_queue_clear(sh_queue *queue);
+void sh_queue_trim(sh_heap *heap, sh_queue *queue);
+void sh_queue_free(sh_heap *heap, sh_queue *queue);
+/* Null if the placeholder was not in the queue's last playback. */
+const sh_resolution *sh_queue_find(const sh_queue *queue, shoal_entity placeholder);
+
+#endif

@@ -1,0 +1,219 @@
+/* Following each row of a chunk through its commands. */
+#include "command/edits.h"
+
+enum { REMEMBERED_STEPS = 32 };
+
+/* What one kind of edit does to one archetype. Asking the store takes its lock, so each thread
+ * remembers the answers. */
+typedef struct step {
+    const sh_archetype *from;
+    const sh_type *type;
+    sh_archetype *to;
+    uint8_t verb, verdict;
+    bool adds;
+} step;
+
+typedef struct folder {
+    const sh_edits *edits;
+    sh_store *store;
+    uint32_t known; /* Bits for the steps that are filled in. */
+    step steps[REMEMBERED_STEPS];
+} folder;
+
+static SH_NOINLINE void learn_step(sh_store *store, step *learnt, sh_archetype *from,
+                                   sh_edit edit) {
+    *learnt = (step){.from = from, .type = edit.type, .verb = (uint8_t)edit.verb};
+    sh_lock(&store->mutex);
+    learnt->verdict = (uint8_t)sh_edit_transition(store, from, edit, &learnt->to);
+    sh_unlock(&store->mutex);
+    if (learnt->verdict || edit.verb >= SH_REMOVE || edit.type->id == SH_PARENT ||
+        !sh_find_column(learnt->to, edit.type)->version)
+        return;
+    learnt->adds = edit.verb <= SH_ADD_VALUE && !sh_find_column(from, edit.type);
+    learnt->verdict = edit.verb == SH_ADD ? 0 : SH_VERDICT_WRITES;
+}
+
+static bool sets_shared_value(sh_edit edit) {
+    return edit.values && edit.type && sh_is_shared(edit.type);
+}
+
+static const step *step_for(folder *fold, sh_archetype *from, sh_edit edit) {
+    uint64_t key = (uintptr_t)from + 3 * (uint64_t)(uintptr_t)edit.type + edit.verb;
+    uint32_t index = (uint32_t)(key * SH_GOLDEN >> 59);
+    step *found = &fold->steps[index];
+    if (!(fold->known >> index & 1) || found->from != from || found->type != edit.type ||
+        found->verb != edit.verb ||
+        (sets_shared_value(edit) &&
+         (found->verdict ||
+          !sh_values_equal(edit.type, sh_find_column(found->to, edit.type)->shared, edit.values))))
+        learn_step(fold->store, found, from, edit);
+    fold->known |= 1U << index;
+    return found;
+}
+
+/* The links are changed already; what is left of setting a parent is its component. */
+static sh_edit structural_edit(const folder *fold, const sh_lot *lot, uint32_t index) {
+    const shoal_commands *writer = lot->slice.writer;
+    sh_edit edit = sh_edit_of(writer, &lot->commands[index]);
+    if (edit.verb != SH_SET_PARENT)
+        return edit;
+    bool attaches = !shoal_is_null(sh_recorded_parent(writer, &lot->commands[index]));
+    return (sh_edit){attaches ? SH_ADD : SH_REMOVE, fold->store->types.all.items[SH_PARENT], NULL,
+                     0};
+}
+
+/* Folds commands from `index` for as long as they have its shape and their rows its archetype,
+ * which is most of them in most streams. Returns where it stopped. */
+static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, uint32_t index,
+                           uint32_t end) {
+    sh_plan *plan = bucket->plan;
+    const sh_command *commands = lot->commands;
+    const sh_location *locations = lot->locations;
+    uint8_t *verdicts = lot->verdicts;
+    uint32_t shape = commands[index].shape, row = sh_row(locations[index]);
+    sh_archetype *from = sh_planned(plan, row), **destinations = plan->destinations;
+    sh_edit edit = structural_edit(fold, lot, index);
+    step taken = *step_for(fold, from, edit);
+
+    /* A component that was there earlier in the phase still holds its old value. */
+    bool moved_before = sh_bit(plan->marked, row);
+    uint8_t verdict = taken.verdict;
+    if (taken.adds && moved_before)
+        verdict |= SH_VERDICT_FRESH | SH_VERDICT_WRITES;
+    bool moves = !(verdict & SH_VERDICT_STATUS) && taken.to != from;
+    bucket->failed |= verdict == SHOAL_ERROR_OUT_OF_MEMORY;
+    bucket->writes |= (verdict & SH_VERDICT_WRITES) != 0;
+    bucket->grows_buffers |= (verdict & SH_VERDICT_WRITES) && sh_is_buffer(edit.type);
+    if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
+        end = index + 1;
+
+    /* The word of marks at hand stays in a register. */
+    uint32_t word = row / 64, first = index;
+    uint64_t marks = plan->marked[word];
+    for (;;) {
+        if (moves) {
+            marks |= (uint64_t)1 << row % 64;
+            destinations[row] = taken.to;
+        }
+        if (++index == end || commands[index].shape != shape)
+            break;
+        row = sh_row(locations[index]);
+        if (row / 64 != word) {
+            plan->marked[word] = marks;
+            marks = plan->marked[word = row / 64];
+        }
+        if (marks >> row % 64 & 1)
+            break;
+    }
+    plan->marked[word] = marks;
+    if (verdict)
+        memset(verdicts + first, verdict, index - first);
+    return index;
+}
+
+static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {
+    sh_edit edit = structural_edit(fold, &fold->edits->lots[span->lot], span->first);
+    const step *taken = step_for(fold, sh_planned(bucket->plan, span->row), edit);
+    bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
+    if (!taken->verdict)
+        sh_mark(bucket->plan, span->row, taken->to);
+}
+
+/* Buffers: room for the longest that each will get, so that writing cannot fail. */
+
+typedef struct buffer_lengths {
+    const sh_type *type;
+    uint64_t seen[SH_CHUNK_ROWS / 64];
+    uint32_t now[SH_CHUNK_ROWS], longest[SH_CHUNK_ROWS];
+} buffer_lengths;
+
+static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const sh_lot *lot,
+                          uint32_t index) {
+    sh_edit edit = sh_edit_of(lot->slice.writer, &lot->commands[index]);
+    uint32_t row = sh_row(lot->locations[index]);
+    if (!sh_bit(lengths->seen, row)) {
+        const sh_column *column = sh_find_column(chunk->archetype, edit.type);
+        lengths->now[row] = column ? sh_buffer_at(chunk, column, row)->count : 0;
+        lengths->longest[row] = 0;
+        sh_set_bit(lengths->seen, row);
+    }
+    bool replaces = edit.verb < SH_APPEND || (lot->verdicts[index] & SH_VERDICT_FRESH);
+    size_t length = (replaces ? 0 : lengths->now[row]) + edit.count;
+    if (!sh_buffer_fits(edit.type, length)) {
+        lot->verdicts[index] = SHOAL_ERROR_LIMIT;
+        return;
+    }
+    lengths->now[row] = (uint32_t)length;
+    lengths->longest[row] = SH_MAX(lengths->longest[row], (uint32_t)length);
+}
+
+static bool reserve_length(sh_store *store, sh_bucket *bucket, const sh_type *type, uint32_t row,
+                           uint32_t length) {
+    const sh_chunk *chunk = &store->chunks.items[bucket->plan->chunk];
+    const sh_archetype *destination = sh_planned(bucket->plan, row);
+    if (length <= type->inline_items || !destination || !sh_find_column(destination, type))
+        return true;
+    const sh_column *column = sh_find_column(chunk->archetype, type);
+    if (column)
+        return !sh_buffer_reserve(store->heap, type, sh_buffer_at(chunk, column, row), length);
+    sh_lock(&store->mutex);
+    sh_spare_buffer *spare = sh_scratch(store, 1, sizeof *spare);
+    sh_unlock(&store->mutex);
+    if (!spare)
+        return false;
+    *spare = (sh_spare_buffer){sh_entities(chunk)[row], type, .next = bucket->spares};
+    bucket->spares = spare;
+    return !sh_buffer_spare(store->heap, type, length, &spare->buffer);
+}
+
+/* Measures lengths->type, and returns the buffer type with the next higher id, or null. */
+static const sh_type *measure_buffers(const folder *fold, const sh_bucket *bucket,
+                                      buffer_lengths *lengths) {
+    const sh_type *next = NULL;
+    memset(lengths->seen, 0, sizeof lengths->seen);
+    sh_for_spans (span, bucket) {
+        const sh_lot *lot = &fold->edits->lots[span->lot];
+        for (uint32_t i = span->first; i < (uint32_t)span->first + span->count; i++) {
+            const sh_type *type = lot->slice.writer->shapes.items[lot->commands[i].shape].type;
+            if (!(lot->verdicts[i] & SH_VERDICT_WRITES) || !sh_is_buffer(type))
+                continue;
+            if (type == lengths->type)
+                follow_length(lengths, &fold->store->chunks.items[bucket->plan->chunk], lot, i);
+            else if ((!lengths->type || type->id > lengths->type->id) &&
+                     (!next || type->id < next->id))
+                next = type;
+        }
+    }
+    return next;
+}
+
+static SH_NOINLINE void reserve_buffers(const folder *fold, sh_bucket *bucket) {
+    buffer_lengths lengths;
+    lengths.type = NULL;
+    for (const sh_type *next = measure_buffers(fold, bucket, &lengths); next;) {
+        lengths.type = next;
+        next = measure_buffers(fold, bucket, &lengths);
+        for (uint32_t word = 0; word < SH_LENGTH(lengths.seen); word++)
+            for (uint64_t bits = lengths.seen[word]; bits && !bucket->failed; bits &= bits - 1) {
+                uint32_t row = word * 64 + sh_lowest_bit(bits);
+                bucket->failed =
+                    !reserve_length(fold->store, bucket, lengths.type, row, lengths.longest[row]);
+            }
+    }
+}
+
+void sh_fold_task(void *edits, size_t first, size_t end) {
+    folder fold;
+    fold.edits = edits, fold.store = fold.edits->phase->store, fold.known = 0;
+    for (size_t i = first; i < end; i++) {
+        sh_bucket *bucket = sh_bucket_at(fold.store, i);
+        sh_for_spans (span, bucket) {
+            if (!span->count)
+                fold_cascade(&fold, bucket, span);
+            for (uint32_t at = span->first, stop = at + span->count; at < stop;)
+                at = fold_alike(&fold, bucket, &fold.edits->lots[span->lot], at, stop);
+        }
+        if (bucket->grows_buffers && !bucket->failed)
+            reserve_buffers(&fold, bucket);
+    }
+}

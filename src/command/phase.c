@@ -1,0 +1,147 @@
+/* Cutting a playback into phases; playback.h has the rules. */
+#include "command/phase.h"
+
+bool sh_resolve_elsewhere(const sh_queue *queue, const shoal_commands *writer,
+                          shoal_entity *entity) {
+    const sh_resolution *found = sh_queue_find(queue, *entity);
+    if (!found || found->writer->buffer != writer->buffer ||
+        entity->bits - found->base >= found->writer->ready)
+        return false;
+    *entity = found->writer->resolved[entity->bits - found->base];
+    return true;
+}
+
+size_t sh_resolve_values(const sh_queue *queue, const shoal_commands *writer, const sh_type *type,
+                         char *to, const char *from, size_t count) {
+    size_t failures = 0;
+    for (uint32_t r = 0; r < type->reference_count; r++)
+        for (size_t i = 0, at = type->references[r].offset; i < count; i++, at += type->size) {
+            shoal_entity entity = {sh_load64(from + at)};
+            if (!sh_is_placeholder(entity))
+                continue;
+            bool found = sh_resolve(queue, writer, &entity);
+            failures += !found;
+            if (to)
+                sh_store64(to + at, found ? entity.bits : 0);
+        }
+    return failures;
+}
+
+void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_tally tally) {
+    sh_tally *totals[] = {&phase->desk->total, &phase->queue->tally, writer->tally};
+    for (size_t i = 0; i < SH_LENGTH(totals) && totals[i]; i++) {
+        totals[i]->played += tally.played;
+        totals[i]->skipped += tally.skipped;
+    }
+}
+
+static bool always_plays_alone(const sh_shape *shape) {
+    return shape->form == SH_ON_QUERY || (shape->form == SH_ON_ENTITY && !shape->status &&
+                                          shape->verb == SH_ADD && shape->type->id == SH_PREFAB);
+}
+
+static void survey_task(void *context, size_t first, size_t end) {
+    const sh_desk *desk = context;
+    for (size_t i = first; i < end; i++) {
+        shoal_commands *writer = desk->writers.items[i];
+        bool touches = false;
+        sh_for (const sh_command, command, writer->commands)
+            touches |= sh_is_prefab(desk->store, command->target);
+        writer->touches_prefab = touches;
+    }
+}
+
+void sh_survey_writers(sh_desk *desk) {
+    size_t last_spawner = 0, commands = 0, cost = 0;
+    for (size_t i = 0; i < desk->writers.count; i++) {
+        shoal_commands *writer = desk->writers.items[i];
+        writer->touches_prefab = writer->may_play_alone = writer->sets_parents = false;
+        sh_for (const sh_shape, shape, writer->shapes) {
+            writer->sets_parents |= shape->verb == SH_SET_PARENT;
+            writer->may_play_alone |= always_plays_alone(shape) || shape->verb == SH_SET_PARENT;
+        }
+        commands += writer->commands.count;
+        if (writer->runs.count)
+            last_spawner = i + 1, cost = 8 * commands;
+    }
+    /* Touching a prefab matters only ahead of a spawn. */
+    sh_parallel(desk->store->scheduler, "survey commands", last_spawner, cost, survey_task, desk);
+}
+
+/* What the phase holds so far. */
+typedef struct phase_contents {
+    bool commands, changes_prefab;
+} phase_contents;
+
+/* Whether the group's spawns may be made ahead of those commands. */
+static bool can_spawn_early(const sh_phase *phase, const shoal_commands *writer,
+                            const sh_group *group, phase_contents so_far) {
+    shoal_entity source = group->source;
+    if (!group->clones)
+        return true;
+    if (!sh_resolve(phase->queue, writer, &source))
+        return false;
+    return sh_is_prefab(phase->store, source) ? !so_far.changes_prefab : !so_far.commands;
+}
+
+static bool joins_whole(const sh_phase *phase, const shoal_commands *writer,
+                        phase_contents so_far) {
+    if (writer->may_play_alone || writer->touches_prefab)
+        return false;
+    so_far.commands |= writer->runs.count && sh_last(writer->runs).commands_before;
+    sh_for (const sh_group, group, writer->groups)
+        if (!can_spawn_early(phase, writer, group, so_far))
+            return false;
+    return true;
+}
+
+static bool names_prefab(const sh_phase *phase, const shoal_commands *writer, shoal_entity entity) {
+    return sh_resolve(phase->queue, writer, &entity) && sh_is_prefab(phase->store, entity);
+}
+
+/* Moves the end over one command, unless it plays alone. */
+static bool take_command(sh_phase *phase, const shoal_commands *writer, phase_contents *so_far) {
+    const sh_command *command = &writer->commands.items[phase->end.command];
+    const sh_shape *shape = &writer->shapes.items[command->shape];
+    if (always_plays_alone(shape) ||
+        (shape->verb == SH_SET_PARENT &&
+         names_prefab(phase, writer, sh_recorded_parent(writer, command))))
+        return false;
+    so_far->commands = true;
+    so_far->changes_prefab |= names_prefab(phase, writer, command->target);
+    phase->end.command++;
+    return true;
+}
+
+static bool phase_is_empty(const sh_phase *phase) {
+    return phase->first.writer == phase->end.writer && phase->first.run == phase->end.run &&
+           phase->first.command == phase->end.command;
+}
+
+bool sh_cut_phase(sh_phase *phase, bool trust_survey) {
+    sh_cursor *end = &phase->end;
+    phase_contents so_far = {false, false};
+    for (*end = phase->first; end->writer < phase->desk->writers.count;
+         *end = (sh_cursor){end->writer + 1, 0, 0}) {
+        const shoal_commands *writer = phase->desk->writers.items[end->writer];
+        if (trust_survey && !end->run && !end->command && joins_whole(phase, writer, so_far)) {
+            so_far.commands |= writer->commands.count > 0;
+            continue;
+        }
+        while (end->run < writer->runs.count || end->command < writer->commands.count) {
+            const sh_run *run =
+                end->run < writer->runs.count ? &writer->runs.items[end->run] : NULL;
+            if (run && run->commands_before <= end->command) {
+                if (!phase_is_empty(phase) &&
+                    !can_spawn_early(phase, writer, &writer->groups.items[run->group], so_far))
+                    return false;
+                end->run++;
+            } else if (!take_command(phase, writer, &so_far)) {
+                bool alone = phase_is_empty(phase);
+                end->command += alone;
+                return alone;
+            }
+        }
+    }
+    return false;
+}

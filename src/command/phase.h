@@ -1,0 +1,100 @@
+/* What the steps of playback share. */
+#ifndef SH_PHASE_H
+#define SH_PHASE_H
+
+#include "command/buffer.h"
+
+/* The commands from one cursor up to another. */
+typedef struct sh_phase {
+    sh_desk *desk;
+    sh_store *store;
+    sh_queue *queue;
+    sh_cursor first, end;
+} sh_phase;
+
+/* One writer's part of a phase. */
+typedef struct sh_slice {
+    shoal_commands *writer;
+    size_t index; /* Of the writer. */
+    uint32_t first_run, end_run, first_command, end_command;
+} sh_slice;
+
+/* Consecutive commands of a phase that concern one chunk; see play_edits.c. */
+typedef struct sh_span {
+    struct sh_bucket *bucket;
+    uint32_t lot;
+    uint16_t first, count; /* With no count, command `first` cascades to `row`. */
+    uint16_t row;
+} sh_span;
+
+static inline size_t sh_slice_count(const sh_phase *phase) {
+    return phase->end.writer - phase->first.writer + (phase->end.run || phase->end.command);
+}
+
+static inline sh_slice sh_slice_at(const sh_phase *phase, size_t i) {
+    size_t index = phase->first.writer + i;
+    shoal_commands *writer = phase->desk->writers.items[index];
+    bool cut = index == phase->end.writer;
+    return (sh_slice){writer,
+                      index,
+                      i ? 0 : phase->first.run,
+                      cut ? phase->end.run : (uint32_t)writer->runs.count,
+                      i ? 0 : phase->first.command,
+                      cut ? phase->end.command : (uint32_t)writer->commands.count};
+}
+
+/* Reports are held, and delivered in the order of their writers and commands. */
+static inline sh_origin sh_command_origin(const sh_slice *slice, const char *site,
+                                          uint32_t command) {
+    return (sh_origin){site, slice->writer->system, (uint64_t)(slice->index + 1) << 32 | command};
+}
+
+static inline sh_edit sh_edit_of(const shoal_commands *writer, const sh_command *command) {
+    const sh_shape *shape = &writer->shapes.items[command->shape];
+    return (sh_edit){shape->verb, shape->type,
+                     shape->count && writer->values.items ? writer->values.items + command->values
+                                                          : NULL,
+                     shape->count};
+}
+
+/* A set parent command's parent, as it was recorded. */
+static inline shoal_entity sh_recorded_parent(const shoal_commands *writer,
+                                              const sh_command *command) {
+    return (shoal_entity){sh_load64(writer->values.items + command->values)};
+}
+
+bool sh_resolve_elsewhere(const sh_queue *queue, const shoal_commands *writer,
+                          shoal_entity *entity);
+
+/* Replaces a placeholder by its entity, which is null if the spawn was refused. False if it is not
+ * from the writer's buffer, or is yet to be made. Any thread. */
+static inline bool sh_resolve(const sh_queue *queue, const shoal_commands *writer,
+                              shoal_entity *entity) {
+    if (SH_LIKELY(!sh_is_placeholder(*entity)))
+        return true;
+    if (entity->bits - writer->base >= writer->ready)
+        return sh_resolve_elsewhere(queue, writer, entity);
+    *entity = writer->resolved[entity->bits - writer->base];
+    return true;
+}
+
+/* Resolves the references in `count` values, into `to` unless that is null; it may be `from`.
+ * Returns how many could not be, and became null. */
+size_t sh_resolve_values(const sh_queue *queue, const shoal_commands *writer, const sh_type *type,
+                         char *to, const char *from, size_t count);
+
+void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_tally tally);
+
+/* Finds where the phase that starts at phase->first ends. True if it is one command that plays
+ * alone. Without `trust_survey` it looks at each command. */
+bool sh_cut_phase(sh_phase *phase, bool trust_survey);
+/* Sets the writers' flags that let sh_cut_phase pass over them whole. */
+void sh_survey_writers(sh_desk *desk);
+
+/* Each is a whole operation on the store, and fails only for lack of memory or chunks. */
+shoal_status sh_play_spawns(const sh_phase *phase);
+shoal_status sh_play_edits(const sh_phase *phase);
+/* Clears `trust_survey` if it may have made prefabs. */
+shoal_status sh_play_alone(const sh_phase *phase, bool *trust_survey);
+
+#endif

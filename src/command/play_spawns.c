@@ -1,0 +1,373 @@
+/* The first half of a phase: each group's spawns become orders, with its staged columns as their
+ * overlays, and the store fills them all at once. */
+#include "command/phase.h"
+#include "store/archetype.h"
+#include "store/spawn.h"
+
+enum { RESOLVE_TASK_ORDINALS = 16384 };
+
+/* A group with spawns in this phase. */
+typedef struct due_group {
+    sh_group *group;
+    sh_slice slice;
+    size_t bad_references;
+} due_group;
+
+typedef struct resolve_task {
+    const shoal_commands *writer;
+    uint32_t first, end; /* Ordinals. */
+} resolve_task;
+
+typedef struct spawn_half {
+    const sh_phase *phase;
+    sh_spawn spawn;
+    due_group *groups;
+    resolve_task *tasks;
+    size_t group_count, task_count, referring;
+} spawn_half;
+
+#define FOR_STAGED(staged, writer, group)                                      \
+    for (const sh_staged *staged = staged_at(writer, (group)->staged); staged; \
+         staged = staged_at(writer, staged->next))
+
+static const sh_staged *staged_at(const shoal_commands *writer, uint32_t index) {
+    return index == SH_ABSENT ? NULL : &writer->staged.items[index];
+}
+
+/* The first ordinal of a run, or the end of them all. */
+static uint32_t ordinal_at(const shoal_commands *writer, uint32_t run) {
+    return run < writer->runs.count ? writer->runs.items[run].ordinal : writer->ordinals;
+}
+
+static void list_slice(spawn_half *half, sh_slice slice) {
+    shoal_commands *writer = slice.writer;
+    if (slice.end_run - slice.first_run == writer->runs.count) {
+        sh_for (sh_group, group, writer->groups) {
+            group->due = group->count;
+            half->groups[half->group_count++] = (due_group){group, slice, 0};
+        }
+    } else {
+        for (uint32_t i = slice.first_run; i < slice.end_run; i++) {
+            sh_group *group = &writer->groups.items[writer->runs.items[i].group];
+            if (!group->due)
+                half->groups[half->group_count++] = (due_group){group, slice, 0};
+            group->due += writer->runs.items[i].count;
+        }
+    }
+    uint32_t end = ordinal_at(writer, slice.end_run);
+    for (uint32_t first = ordinal_at(writer, slice.first_run); first < end;
+         first += RESOLVE_TASK_ORDINALS)
+        half->tasks[half->task_count++] =
+            (resolve_task){writer, first, SH_MIN(first + RESOLVE_TASK_ORDINALS, end)};
+}
+
+static bool list_groups(spawn_half *half) {
+    size_t groups = 0, tasks = 0, slices = sh_slice_count(half->phase);
+    for (size_t i = 0; i < slices; i++) {
+        sh_slice slice = sh_slice_at(half->phase, i);
+        groups += SH_MIN(slice.end_run - slice.first_run, slice.writer->groups.count);
+        tasks += sh_divide_up(ordinal_at(slice.writer, slice.end_run) -
+                                  ordinal_at(slice.writer, slice.first_run),
+                              RESOLVE_TASK_ORDINALS);
+    }
+    if (!groups)
+        return true;
+    half->groups = sh_scratch(half->phase->store, groups, sizeof(due_group));
+    half->tasks = sh_scratch(half->phase->store, tasks, sizeof(resolve_task));
+    if (!half->groups || !half->tasks)
+        return false;
+    for (size_t i = 0; i < slices; i++)
+        list_slice(half, sh_slice_at(half->phase, i));
+    return true;
+}
+
+/* Orders. */
+
+static shoal_status blueprint_for(sh_desk *desk, shoal_entity source,
+                                  const sh_blueprint **blueprint) {
+    sh_heap *heap = desk->store->heap;
+    uint32_t known = sh_map_get(&desk->blueprints_by_source, source.bits);
+    if (known != SH_ABSENT) {
+        *blueprint = desk->blueprints.items[known];
+        return SHOAL_OK;
+    }
+    SH_TRY(sh_blueprint_of(desk->store, source, blueprint));
+    return sh_push(heap, desk->blueprints, *blueprint) &&
+                   sh_map_add(heap, &desk->blueprints_by_source, source.bits,
+                              (uint32_t)desk->blueprints.count - 1)
+               ? SHOAL_OK
+               : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+/* Why a column's commands are wrong, given a group that can spawn. */
+static shoal_status staged_status(const sh_group *group, const sh_staged *staged) {
+    if (staged->shape.status || staged->shape.verb != SH_SET)
+        return staged->shape.status;
+    return sh_find_column(group->blueprint->nodes[0].archetype, staged->shape.type)
+               ? SHOAL_OK
+               : SHOAL_ERROR_MISSING_COMPONENT;
+}
+
+/* Orders the group's spawns from `first` for as long as the same columns cover them. */
+static shoal_status order_piece(spawn_half *half, const due_group *due, uint32_t *first) {
+    sh_store *store = half->phase->store;
+    const sh_group *group = due->group;
+    uint32_t end = group->played + group->due, columns = 0;
+    FOR_STAGED (staged, due->slice.writer, group)
+        columns++;
+    sh_overlay *overlays = columns ? sh_scratch(store, columns, sizeof *overlays) : NULL;
+    if (columns && !overlays)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_order order = {group->blueprint, group->blueprint->nodes[0].archetype, .overlays = overlays};
+    sh_recipe recipe;
+    bool adds = false;
+
+    FOR_STAGED (staged, due->slice.writer, group) {
+        if (staged->first == SH_ABSENT || staged->end <= *first || staged_status(group, staged))
+            continue;
+        end = SH_MIN(end, staged->first > *first ? staged->first : staged->end);
+        if (staged->first > *first)
+            continue;
+        sh_type *type = staged->shape.type;
+        if (staged->size)
+            overlays[order.overlay_count++] = (sh_overlay){
+                type, staged->values.items + (size_t)(*first - staged->first) * staged->size};
+        half->referring += staged->has_references ? group->due : 0;
+        if (sh_find_column(order.root, type))
+            continue;
+        if (!adds)
+            sh_recipe_from(&recipe, order.root);
+        sh_recipe_add(&recipe, type, NULL);
+        adds = true;
+    }
+    if (adds)
+        SH_TRY(sh_archetype_for(store, &recipe, &order.root));
+    order.count = end - *first;
+    *first = end;
+    return sh_spawn_add(&half->spawn, order);
+}
+
+static shoal_status source_status(const sh_phase *phase, const due_group *due,
+                                  shoal_entity *source) {
+    *source = due->group->source;
+    if (!due->group->clones)
+        return SHOAL_OK;
+    if (!sh_resolve(phase->queue, due->slice.writer, source))
+        return SHOAL_ERROR_PLACEHOLDER;
+    return sh_is_alive(phase->store, *source) ? SHOAL_OK : SHOAL_ERROR_DEAD_ENTITY;
+}
+
+static bool is_within_limits(const spawn_half *half, const due_group *due) {
+    const sh_store *store = half->phase->store;
+    const sh_group *group = due->group;
+    const sh_archetype *root = group->blueprint->nodes[0].archetype;
+    uint32_t components = root->column_count;
+    FOR_STAGED (staged, due->slice.writer, group)
+        components += staged->first != SH_ABSENT && !staged_status(group, staged) &&
+                      !sh_find_column(root, staged->shape.type);
+    return components <= SHOAL_MAX_COMPONENTS &&
+           store->entity_count + half->spawn.total +
+                   (uint64_t)group->due * group->blueprint->node_count <=
+               store->max_entities;
+}
+
+static shoal_status order_group(spawn_half *half, const due_group *due) {
+    sh_group *group = due->group;
+    shoal_entity source;
+    group->status = (uint8_t)source_status(half->phase, due, &source);
+    if (group->status)
+        return SHOAL_OK;
+    SH_TRY(blueprint_for(half->phase->desk, source, &group->blueprint));
+    if (!is_within_limits(half, due)) {
+        group->status = SHOAL_ERROR_LIMIT;
+        return SHOAL_OK;
+    }
+    group->first_number = half->spawn.total;
+    for (uint32_t first = group->played; first < group->played + group->due;)
+        SH_TRY(order_piece(half, due, &first));
+    return SHOAL_OK;
+}
+
+/* Placeholders. */
+
+/* The number of the root of a group's spawn, which is due in this phase. */
+static size_t root_number(const sh_group *group, uint32_t index) {
+    return group->first_number + (size_t)(index - group->played) * group->blueprint->node_count;
+}
+
+static void resolve_ordinals(const spawn_half *half, resolve_task task) {
+    const shoal_commands *writer = task.writer;
+    const sh_spawn spawn = half->spawn;
+    const sh_run *run = writer->runs.items + sh_find_run(writer, task.first);
+    for (; run < writer->runs.items + writer->runs.count && run->ordinal < task.end; run++) {
+        const sh_group *group = &writer->groups.items[run->group];
+        uint32_t first = SH_MAX(run->ordinal, task.first);
+        uint32_t end = SH_MIN(run->ordinal + run->count, task.end);
+        shoal_entity *resolved = writer->resolved;
+        if (group->status) {
+            for (uint32_t ordinal = first; ordinal < end; ordinal++)
+                resolved[ordinal] = shoal_no_entity();
+            continue;
+        }
+        size_t nodes = group->blueprint->node_count;
+        size_t number = root_number(group, run->first + (first - run->ordinal));
+        for (uint32_t ordinal = first; ordinal < end; ordinal++, number += nodes)
+            resolved[ordinal] = sh_spawn_handle(&spawn, number);
+    }
+}
+
+static void resolve_ordinals_task(void *context, size_t first, size_t end) {
+    const spawn_half *half = context;
+    for (size_t i = first; i < end; i++)
+        resolve_ordinals(half, half->tasks[i]);
+}
+
+static shoal_entity resolve_child(const spawn_half *half, const sh_slice *slice, sh_child child) {
+    sh_store *store = half->phase->store;
+    sh_problem problem = {SHOAL_ERROR_PLACEHOLDER, sh_command_origin(slice, child.site, 0),
+                          .entity = child.part};
+    if (child.group == SH_ABSENT) {
+        sh_report(store->reporter, problem, "a child needs an instance from the same writer");
+        return shoal_no_entity();
+    }
+    const sh_group *group = &slice->writer->groups.items[child.group];
+    if (group->status)
+        return shoal_no_entity();
+    uint32_t node = group->clones && sh_resolve(half->phase->queue, slice->writer, &child.part)
+                        ? sh_blueprint_node(store, group->blueprint, child.part)
+                        : SH_ABSENT;
+    if (node != SH_ABSENT)
+        return sh_spawn_handle(&half->spawn, root_number(group, child.index) + node);
+    problem.code = SHOAL_ERROR_ARGUMENT;
+    sh_report(store->reporter, problem, "%s is no part of what was instantiated; name a descendant",
+              shoal_entity_label(child.part).text);
+    return shoal_no_entity();
+}
+
+/* A child is resolved with its instance, while the blueprint is at hand. */
+static void resolve_children(const spawn_half *half) {
+    size_t slices = sh_slice_count(half->phase);
+    for (size_t i = 0; i < slices; i++) {
+        sh_slice slice = sh_slice_at(half->phase, i);
+        shoal_commands *writer = slice.writer;
+        uint32_t end = ordinal_at(writer, slice.end_run);
+        for (; writer->children_played < writer->children.count; writer->children_played++) {
+            sh_child child = writer->children.items[writer->children_played];
+            if (child.instance >= end)
+                break;
+            writer->resolved[child.ordinal] = resolve_child(half, &slice, child);
+        }
+    }
+    for (size_t i = 0; i < slices; i++) {
+        sh_slice slice = sh_slice_at(half->phase, i);
+        slice.writer->ready = ordinal_at(slice.writer, slice.end_run);
+    }
+}
+
+/* Staged values were copied as they are, and may hold placeholders. */
+static void patch_group(const spawn_half *half, due_group *due) {
+    const sh_store *store = half->phase->store;
+    const sh_group *group = due->group;
+    FOR_STAGED (staged, due->slice.writer, group) {
+        if (!staged->has_references || staged->first == SH_ABSENT || staged_status(group, staged))
+            continue;
+        const sh_type *type = staged->shape.type;
+        uint32_t end = SH_MIN(staged->end, group->played + group->due);
+        for (uint32_t i = SH_MAX(staged->first, group->played); i < end; i++) {
+            sh_location at = sh_locate(store, sh_spawn_handle(&half->spawn, root_number(group, i)));
+            const sh_chunk *chunk = sh_chunk_at(store, at);
+            char *cell = sh_cell(chunk, sh_find_column(chunk->archetype, type), sh_row(at));
+            due->bad_references +=
+                sh_resolve_values(half->phase->queue, due->slice.writer, type, cell, cell, 1);
+        }
+    }
+}
+
+static void patch_task(void *context, size_t first, size_t end) {
+    const spawn_half *half = context;
+    for (size_t i = first; i < end; i++)
+        if (!half->groups[i].group->status)
+            patch_group(half, &half->groups[i]);
+}
+
+/* Reports and counts. */
+
+static void report_group(sh_store *store, const due_group *due) {
+    const sh_group *group = due->group;
+    sh_problem problem = {group->status, sh_command_origin(&due->slice, group->site, 0),
+                          group->source, NULL, group->due};
+    const char *source = NULL;
+    shoal_label label = shoal_entity_label(group->source);
+    if (group->status == SHOAL_ERROR_LIMIT) {
+        sh_reporter_lose_work(store->reporter, SHOAL_ERROR_LIMIT);
+        sh_report(
+            store->reporter, problem,
+            "spawning would pass the world's limit of %u entities, or of %d components on one",
+            store->max_entities, SHOAL_MAX_COMPONENTS);
+    } else if (group->status) {
+        source = group->status == SHOAL_ERROR_DEAD_ENTITY ? "is dead" : "is from another buffer";
+        sh_report(store->reporter, problem, "instantiate %s, which %s", label.text, source);
+    } else {
+        problem.code = SHOAL_ERROR_PLACEHOLDER;
+        problem.count = due->bad_references;
+        sh_report(store->reporter, problem,
+                  "a column holds a placeholder from another buffer, which became null");
+    }
+}
+
+static void conclude_group(const spawn_half *half, const due_group *due) {
+    sh_store *store = half->phase->store;
+    sh_group *group = due->group;
+    if (group->status || due->bad_references)
+        report_group(store, due);
+    sh_tally tally = {group->status ? 0 : group->due, group->status ? group->due : 0};
+    FOR_STAGED (staged, due->slice.writer, group) {
+        uint32_t first = SH_MAX(staged->first, group->played);
+        uint32_t end = SH_MIN(staged->end, group->played + group->due);
+        if (first >= end)
+            continue;
+        shoal_status status =
+            group->status ? SHOAL_ERROR_DEAD_ENTITY : staged_status(group, staged);
+        *(status ? &tally.skipped : &tally.played) += end - first;
+        if (!status || group->status || status == SHOAL_ERROR_BAD_TYPE)
+            continue;
+        sh_problem problem = {status, sh_command_origin(&due->slice, staged->shape.site, 0),
+                              sh_spawn_handle(&half->spawn, root_number(group, first)), NULL,
+                              end - first};
+        sh_report_edit(store, problem, staged->shape.verb, staged->shape.type);
+    }
+    sh_count_commands(half->phase, due->slice.writer, tally);
+    group->played += group->due;
+}
+
+static shoal_status spawn_groups(spawn_half *half) {
+    sh_scheduler *scheduler = half->phase->store->scheduler;
+    if (!list_groups(half))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    if (half->group_count) {
+        for (size_t i = 0; i < half->group_count; i++)
+            SH_TRY(order_group(half, &half->groups[i]));
+        SH_TRY(sh_spawn_reserve(&half->spawn));
+        sh_spawn_commit(&half->spawn);
+        sh_parallel(scheduler, "resolve placeholders", half->task_count, half->spawn.total,
+                    resolve_ordinals_task, half);
+    }
+    resolve_children(half);
+    if (half->referring)
+        sh_parallel(scheduler, "patch references", half->group_count, 8 * half->referring,
+                    patch_task, half);
+    for (size_t i = 0; i < half->group_count; i++)
+        conclude_group(half, &half->groups[i]);
+    return SHOAL_OK;
+}
+
+shoal_status sh_play_spawns(const sh_phase *phase) {
+    spawn_half half = {.phase = phase, .spawn = {.store = phase->store}};
+    shoal_status status = spawn_groups(&half);
+    for (size_t i = 0; i < half.group_count; i++)
+        half.groups[i].group->due = 0;
+    phase->desk->blueprints.count = 0;
+    sh_map_clear(&phase->desk->blueprints_by_source);
+    sh_store_settle(phase->store);
+    return status;
+}

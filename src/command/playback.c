@@ -1,0 +1,262 @@
+#include "command/playback.h"
+
+#include "command/phase.h"
+
+#include <stdlib.h>
+
+enum { BULK_PHASE = 16 };
+
+/* A buffer that lost a command plays none: half of a spawn is worse than no spawn. */
+static shoal_status refuse_if_incomplete(shoal_command_buffer *buffer, sh_origin origin) {
+    shoal_status why = buffer->lost_writer ? SHOAL_ERROR_OUT_OF_MEMORY : SHOAL_OK;
+    const shoal_commands *first = NULL;
+    size_t total = 0;
+    sh_writer_walk walk = {0};
+    for (const shoal_commands *writer; (writer = sh_next_writer(buffer, &walk));) {
+        first = first ? first : writer;
+        total += writer->ordinals + writer->commands.count;
+        if (writer->failure && !why) {
+            why = writer->failure;
+            origin = (sh_origin){writer->failure_site, writer->system, 0};
+        }
+    }
+    if (!why && total > SHOAL_MAX_COMMANDS) {
+        why = SHOAL_ERROR_LIMIT;
+        origin.system = first->system;
+    }
+    if (!why)
+        return SHOAL_OK;
+    sh_reporter *reporter = buffer->desk->store->reporter;
+    sh_problem problem = {.code = why, .origin = origin};
+    if (why == SHOAL_ERROR_LIMIT)
+        return sh_report(
+            reporter, problem,
+            "recorded more than the %d commands or 4 GB of values that a buffer holds, "
+            "so none was played; spread the work over frames",
+            SHOAL_MAX_COMMANDS);
+    return sh_report(reporter, problem, "%s, so none of the buffer's commands was played",
+                     why == SHOAL_ERROR_ARGUMENT
+                         ? "shoal_cmd_column needs a plain component, directly after a _many call"
+                         : "out of memory while recording");
+}
+
+/* Returns the status of a buffer that was refused. A user's buffer then stays as it is. */
+static shoal_status drop_incomplete_buffers(sh_queue *queue, sh_origin origin) {
+    shoal_status status = SHOAL_OK;
+    sh_for (shoal_command_buffer *, buffer, queue->buffers) {
+        shoal_status refusal = refuse_if_incomplete(*buffer, origin);
+        if (refusal && !(*buffer)->own_queue)
+            sh_buffer_clear(*buffer);
+        status = status ? status : refusal;
+    }
+    return status;
+}
+
+static bool list_writers(sh_desk *desk, const sh_queue *queue) {
+    desk->writers.count = 0;
+    for (size_t i = 0; i < queue->playing; i++) {
+        sh_writer_walk walk = {0};
+        for (shoal_commands *writer; (writer = sh_next_writer(queue->buffers.items[i], &walk));)
+            if (!sh_push(desk->store->heap, desk->writers, writer))
+                return false;
+    }
+    return true;
+}
+
+static int compare_resolutions(const void *left, const void *right) {
+    const sh_resolution *a = left, *b = right;
+    return a->base < b->base ? -1 : a->base > b->base;
+}
+
+static int compare_children(const void *left, const void *right) {
+    const sh_child *a = left, *b = right;
+    if (a->instance != b->instance)
+        return a->instance < b->instance ? -1 : 1;
+    return a->ordinal < b->ordinal ? -1 : a->ordinal > b->ordinal;
+}
+
+static void sort_if_needed(void *items, size_t count, size_t size,
+                           int (*compare)(const void *, const void *)) {
+    for (size_t i = 1; i < count; i++)
+        if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+            qsort(items, count, size, compare);
+            return;
+        }
+}
+
+/* A playback that has not moved yet can start over, and one that has finds its tables in place. */
+static bool lay_out_resolutions(sh_desk *desk, sh_queue *queue) {
+    bool resumes = queue->at.writer || queue->at.run || queue->at.command || queue->spawned;
+    size_t total = 0, tables = 0;
+    sh_for (shoal_commands *, writer, desk->writers) {
+        total += (*writer)->ordinals;
+        tables += (*writer)->ordinals > 0;
+    }
+    queue->resolutions.count = 0;
+    if (!resumes)
+        queue->resolved.count = 0;
+    if (!sh_reserve(desk->store->heap, queue->resolved, total) ||
+        !sh_reserve(desk->store->heap, queue->resolutions, tables))
+        return false;
+    queue->resolved.count = 0;
+    sh_for (shoal_commands *, item, desk->writers) {
+        shoal_commands *writer = *item;
+        if (!resumes) {
+            writer->ready = writer->children_played = 0;
+            sh_for (sh_group, group, writer->groups)
+                group->played = group->due = 0;
+            sort_if_needed(writer->children.items, writer->children.count, sizeof(sh_child),
+                           compare_children);
+        }
+        if (!writer->ordinals)
+            continue;
+        writer->resolved = queue->resolved.items + queue->resolved.count;
+        queue->resolutions.items[queue->resolutions.count++] =
+            (sh_resolution){writer->base, queue->resolved.count, writer->ordinals, writer};
+        queue->resolved.count += writer->ordinals;
+    }
+    sort_if_needed(queue->resolutions.items, tables, sizeof(sh_resolution), compare_resolutions);
+    return true;
+}
+
+/* Workers never register a type, so this is where the world first meets some. A refused
+ * declaration is reported here, and its commands are skipped in silence. */
+static shoal_status learn_shape(sh_store *store, const sh_slice *slice, sh_shape *shape) {
+    shoal_status status = SHOAL_OK;
+    shape->type = NULL;
+    if (shape->form == SH_QUERY_TERM)
+        return SHOAL_OK;
+    if (shape->verb < SH_DESTROY && !(shape->type = sh_type_seen(&store->types, shape->declared)))
+        status = sh_type_register(&store->types, store->reporter,
+                                  sh_command_origin(slice, shape->site, 0), shape->declared,
+                                  &shape->type);
+    if (status == SHOAL_ERROR_OUT_OF_MEMORY)
+        return status;
+    if (status)
+        shape->status = SHOAL_ERROR_BAD_TYPE;
+    else if (shape->fault)
+        shape->status = shape->fault;
+    else
+        shape->status =
+            (uint8_t)sh_edit_check((sh_edit){shape->verb, shape->type, NULL, shape->count});
+    return SHOAL_OK;
+}
+
+static shoal_status learn_types(sh_desk *desk) {
+    for (size_t i = 0; i < desk->writers.count; i++) {
+        shoal_commands *writer = desk->writers.items[i];
+        sh_slice slice = {.writer = writer, .index = i};
+        sh_for (sh_shape, shape, writer->shapes)
+            SH_TRY(learn_shape(desk->store, &slice, shape));
+        for (uint32_t k = 0; k < writer->staged_count; k++)
+            if (writer->staged.items[k].first != SH_ABSENT)
+                SH_TRY(learn_shape(desk->store, &slice, &writer->staged.items[k].shape));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status play_phase(sh_phase *phase, bool *trust_survey) {
+    sh_queue *queue = phase->queue;
+    if (queue->spawned) {
+        phase->end = queue->phase_end;
+    } else if (sh_cut_phase(phase, *trust_survey)) {
+        return sh_play_alone(phase, trust_survey);
+    } else {
+        SH_TRY(sh_play_spawns(phase));
+        queue->spawned = true;
+        queue->phase_end = phase->end;
+    }
+    SH_TRY(sh_play_edits(phase));
+    queue->spawned = false;
+    return SHOAL_OK;
+}
+
+static shoal_status play_phases(sh_desk *desk, sh_queue *queue) {
+    if (!list_writers(desk, queue) || !lay_out_resolutions(desk, queue))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    SH_TRY(learn_types(desk));
+    sh_survey_writers(desk);
+    for (bool trust_survey = true; queue->at.writer < desk->writers.count;) {
+        sh_phase phase = {desk, desk->store, queue, queue->at, queue->at};
+        uint64_t before = desk->total.played + desk->total.skipped;
+        SH_TRY(play_phase(&phase, &trust_survey));
+        uint64_t size = desk->total.played + desk->total.skipped - before;
+        desk->in_bulk += size >= BULK_PHASE ? size : 0;
+        queue->at = phase.end;
+    }
+    return SHOAL_OK;
+}
+
+static void begin_playback(sh_queue *queue) {
+    queue->playing = queue->buffers.count;
+    queue->at = (sh_cursor){0};
+    queue->spawned = false;
+    sh_for (shoal_command_buffer *, buffer, queue->buffers) {
+        (*buffer)->playing = true;
+        sh_writer_interrupt(&(*buffer)->main);
+    }
+}
+
+static void end_playback(sh_queue *queue) {
+    size_t played = queue->playing;
+    queue->playing = 0;
+    sh_for (sh_resolution, resolution, queue->resolutions)
+        resolution->writer = NULL;
+    if (queue->buffers.items[0]->own_queue) {
+        queue->buffers.items[0]->playing = false;
+        return;
+    }
+    for (size_t i = 0; i < played; i++) {
+        sh_buffer_clear(queue->buffers.items[i]);
+        queue->buffers.items[i]->queued = false;
+    }
+    queue->buffers.count -= played;
+    memmove(queue->buffers.items, queue->buffers.items + played,
+            queue->buffers.count * sizeof(shoal_command_buffer *));
+}
+
+/* Returns whether there is anything to play. */
+static bool await_producers(sh_desk *desk, const sh_queue *queue) {
+    bool anything = false;
+    sh_for (shoal_command_buffer *const, buffer, queue->buffers) {
+        sh_for (uint64_t, job, (*buffer)->producers)
+            sh_job_wait(desk->store->scheduler, *job);
+        anything |= !sh_buffer_is_empty(*buffer);
+    }
+    return anything;
+}
+
+shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin origin) {
+    sh_store *store = desk->store;
+    shoal_status refusal = SHOAL_OK, status = SHOAL_OK;
+    if (!queue->playing)
+        queue->resolutions.count = queue->resolved.count = 0;
+    if (!queue->buffers.count)
+        return SHOAL_OK;
+    bool anything = await_producers(desk, queue);
+    if (anything) {
+        sh_job_wait_all(store->scheduler);
+        sh_reporter_flush(store->reporter);
+    }
+    if (!queue->playing) {
+        refusal = anything ? drop_incomplete_buffers(queue, origin) : SHOAL_OK;
+        if (refusal && queue->buffers.items[0]->own_queue)
+            return refusal;
+        if (refusal)
+            sh_reporter_lose_work(store->reporter, refusal);
+        begin_playback(queue);
+    }
+    if (anything) {
+        uint64_t begin = sh_span_begin(store->scheduler);
+        status = play_phases(desk, queue);
+        sh_span_end(store->scheduler, SHOAL_SPAN_PLAYBACK, name, begin);
+    }
+    if (status == SHOAL_ERROR_LIMIT)
+        queue->resolutions.count = queue->resolved.count = 0;
+    if (status != SHOAL_ERROR_OUT_OF_MEMORY)
+        end_playback(queue);
+    sh_reporter_flush(store->reporter);
+    if (status)
+        sh_report_shortage(store->reporter, status, origin, "playing commands");
+    return status;
+}

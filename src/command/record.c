@@ -1,0 +1,205 @@
+/* Recording every command but spawns. */
+#include "command/writer.h"
+
+/* Call sites alternate, so a command's shape is nearly always among the last few. */
+enum { RECENT_SHAPES = 16 };
+
+static SH_ALWAYS_INLINE uint32_t find_shape(const shoal_commands *writer, sh_shape wanted) {
+    size_t count = writer->shapes.count;
+    for (size_t i = count; i > 0 && count - i < RECENT_SHAPES; i--) {
+        const sh_shape *shape = &writer->shapes.items[i - 1];
+        if (shape->site == wanted.site && shape->declared == wanted.declared &&
+            shape->count == wanted.count && shape->verb == wanted.verb &&
+            shape->form == SH_ON_ENTITY && shape->fault == wanted.fault)
+            return (uint32_t)i - 1;
+    }
+    return SH_ABSENT;
+}
+
+static bool reserve_values(shoal_commands *writer, size_t size, const char *site) {
+    if (size > UINT32_MAX - 1 - writer->values.count)
+        return sh_writer_fail(writer, SHOAL_ERROR_LIMIT, site);
+    return sh_reserve(writer->heap, writer->values, writer->values.count + size) ||
+           sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+}
+
+static SH_ALWAYS_INLINE uint32_t append_values(shoal_commands *writer, const void *values,
+                                               size_t size) {
+    size_t offset = writer->values.count;
+    if (size)
+        sh_copy(writer->values.items + offset, values, size);
+    writer->values.count = offset + size;
+    return (uint32_t)offset;
+}
+
+static SH_ALWAYS_INLINE void append_command(shoal_commands *writer, shoal_entity target,
+                                            uint32_t shape, const void *values, size_t size) {
+    uint32_t offset = append_values(writer, values, size);
+    writer->commands.items[writer->commands.count++] = (sh_command){target, shape, offset};
+    writer->open_spawn = shoal_no_entity();
+    writer->after_many = false;
+}
+
+/* A mistake that is plain now is recorded without its values, for playback to report in order. */
+static sh_shape checked(sh_shape shape, const void *values, size_t count) {
+    size_t size = shape.declared ? shape.declared->size : 0;
+    if (size > SHOAL_MAX_COMPONENT_SIZE || count > SHOAL_MAX_BUFFER_BYTES / SH_MAX(size, 1))
+        shape.fault = SHOAL_ERROR_LIMIT;
+    else if (count && !values)
+        shape.fault = SHOAL_ERROR_ARGUMENT;
+    shape.count = shape.fault ? 0 : (uint32_t)count;
+    return shape;
+}
+
+static size_t values_size(sh_shape shape) {
+    return shape.verb == SH_SET_PARENT ? sizeof(shoal_entity)
+           : shape.declared            ? (size_t)shape.count * shape.declared->size
+                                       : 0;
+}
+
+static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity target, sh_shape shape,
+                                      const void *values, size_t count) {
+    shape = checked(shape, values, count);
+    size_t size = values_size(shape);
+    if (!sh_writer_charge(writer, 1, shape.site) || !reserve_values(writer, size, shape.site))
+        return;
+    uint32_t index = shape.form == SH_ON_ENTITY ? find_shape(writer, shape) : SH_ABSENT;
+    if ((index == SH_ABSENT && !sh_push(writer->heap, writer->shapes, shape)) ||
+        !sh_reserve(writer->heap, writer->commands, SH_MAX(writer->commands.count + 1, 32))) {
+        sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);
+        return;
+    }
+    append_command(writer, target, index == SH_ABSENT ? (uint32_t)writer->shapes.count - 1 : index,
+                   values, size);
+}
+
+/* A shape that is there already has passed every check, except of the pointer to its values. */
+static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target, sh_verb verb,
+                                    const shoal_type *declared, const void *values, size_t count,
+                                    const char *site) {
+    sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
+    if (SH_LIKELY(writer && writer->credit && writer->commands.count < writer->commands.capacity &&
+                  count == shape.count && (values || !count))) {
+        uint32_t index = find_shape(writer, shape);
+        size_t size = values_size(shape);
+        if (SH_LIKELY(index != SH_ABSENT &&
+                      size <= writer->values.capacity - writer->values.count &&
+                      size < UINT32_MAX - writer->values.count)) {
+            writer->credit--;
+            append_command(writer, target, index, values, size);
+            return;
+        }
+    }
+    record_slowly(writer, target, shape, values, count);
+}
+
+/* True if the value went into a column of the open spawn's group. */
+static SH_ALWAYS_INLINE bool stage(shoal_commands *writer, shoal_entity target, sh_verb verb,
+                                   const shoal_type *declared, const void *value,
+                                   const char *site) {
+    if (!writer || !shoal_same(target, writer->open_spawn) || shoal_is_null(target))
+        return false;
+    const sh_group *group = writer->open_group;
+    for (uint32_t at = group->staged; at != SH_ABSENT; at = writer->staged.items[at].next) {
+        sh_staged *staged = &writer->staged.items[at];
+        if (staged->shape.declared != declared)
+            continue;
+        size_t size = staged->size, used = staged->values.count;
+        if (staged->end != group->count - 1 || staged->shape.site != site ||
+            staged->shape.verb != verb ||
+            (staged->has_references && !sh_refers_only_here(writer, declared, value)))
+            return false;
+        if (!sh_reserve(writer->heap, staged->values, used + size))
+            return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+        staged->end++;
+        staged->values.count = used + size;
+        if (value)
+            sh_copy(staged->values.items + used, value, size);
+        return true;
+    }
+    return sh_start_staging(
+        writer, (sh_shape){site, declared, value != NULL, .verb = (uint8_t)verb}, value);
+}
+
+static SH_NOINLINE void record_set(shoal_commands *commands, shoal_entity entity,
+                                   const shoal_type *type, const void *values, size_t count,
+                                   const char *site) {
+    record(commands, entity, SH_SET, type, values, count, site);
+}
+
+void shoal_cmd_set_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
+                      const void *values, size_t count, const char *site) {
+    if (count != 1 || !values || !stage(commands, entity, SH_SET, type, values, site))
+        record_set(commands, entity, type, values, count, site);
+}
+
+void shoal_cmd_add_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
+                      const void *value, const char *site) {
+    if (value && !stage(commands, entity, SH_ADD_VALUE, type, value, site))
+        record(commands, entity, SH_ADD_VALUE, type, value, 1, site);
+    else if (!value && !stage(commands, entity, SH_ADD, type, NULL, site))
+        record(commands, entity, SH_ADD, type, NULL, 0, site);
+}
+
+void shoal_cmd_append_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
+                         const void *items, size_t count, const char *site) {
+    record(commands, entity, SH_APPEND, type, items, count, site);
+}
+
+void shoal_cmd_remove_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
+                         const char *site) {
+    record(commands, entity, SH_REMOVE, type, NULL, 0, site);
+}
+
+void shoal_cmd_enable_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
+                         bool on, const char *site) {
+    record(commands, entity, on ? SH_SWITCH_ON : SH_SWITCH_OFF, type, NULL, 0, site);
+}
+
+void shoal_cmd_destroy_at(shoal_commands *commands, shoal_entity entity, const char *site) {
+    record(commands, entity, SH_DESTROY, NULL, NULL, 0, site);
+}
+
+void shoal_cmd_set_parent_at(shoal_commands *commands, shoal_entity child, shoal_entity parent,
+                             const char *site) {
+    record(commands, child, SH_SET_PARENT, NULL, &parent, 1, site);
+}
+
+static bool record_term(shoal_commands *writer, shoal_term term, const char *site) {
+    sh_shape shape = {site, term.type, term.flags, .form = SH_QUERY_TERM};
+    if (term.equals && term.type->size <= SHOAL_MAX_COMPONENT_SIZE) {
+        if (!reserve_values(writer, SH_MAX(term.type->size, 1), site))
+            return false;
+        shape.extra = append_values(writer, term.equals, term.type->size) + 1;
+    }
+    return sh_push(writer->heap, writer->shapes, shape) ||
+           sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+}
+
+static void record_on_query(shoal_commands *writer, const shoal_query *query, sh_shape shape,
+                            const void *value) {
+    if (!sh_writer_charge(writer, 0, shape.site))
+        return;
+    shape.form = SH_ON_QUERY;
+    shape.fault = query ? SHOAL_OK : SHOAL_ERROR_ARGUMENT;
+    for (; query && shape.extra < SHOAL_MAX_TERMS && query->terms[shape.extra].type; shape.extra++)
+        if (!record_term(writer, query->terms[shape.extra], shape.site))
+            return;
+    record_slowly(writer, shoal_no_entity(), shape, value, value != NULL);
+}
+
+void shoal_cmd_add_all_at(shoal_commands *commands, const shoal_query *query,
+                          const shoal_type *type, const void *value, const char *site) {
+    record_on_query(commands, query, (sh_shape){site, type, .verb = value ? SH_ADD_VALUE : SH_ADD},
+                    value);
+}
+
+void shoal_cmd_remove_all_at(shoal_commands *commands, const shoal_query *query,
+                             const shoal_type *type, const char *site) {
+    record_on_query(commands, query, (sh_shape){site, type, .verb = SH_REMOVE}, NULL);
+}
+
+void shoal_cmd_destroy_all_at(shoal_commands *commands, const shoal_query *query,
+                              const char *site) {
+    record_on_query(commands, query, (sh_shape){site, .verb = SH_DESTROY}, NULL);
+}

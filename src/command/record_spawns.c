@@ -1,0 +1,242 @@
+/* Recording spawns, and starting their staged columns. */
+#include "command/writer.h"
+
+#include "store/declaration.h"
+
+enum { MOST_STAGED_COLUMNS = 32, FIRST_COLUMN_VALUES = 64 };
+
+static sh_group *add_group(shoal_commands *writer, sh_group group) {
+    group.staged = SH_ABSENT;
+    return sh_push(writer->heap, writer->groups, group) ? &sh_last(writer->groups) : NULL;
+}
+
+static sh_group *group_for(shoal_commands *writer, sh_group wanted) {
+    uint64_t key = wanted.source.bits ^ (uint64_t)(uintptr_t)wanted.site << 20;
+    uint32_t probe = 0, at;
+    while ((at = sh_map_next(&writer->groups_by_key, key, &probe)) != SH_ABSENT) {
+        sh_group *group = &writer->groups.items[at];
+        if (shoal_same(group->source, wanted.source) && group->site == wanted.site &&
+            group->clones == wanted.clones)
+            return group;
+    }
+    sh_group *group = add_group(writer, wanted);
+    return group && sh_map_add(writer->heap, &writer->groups_by_key, key,
+                               (uint32_t)writer->groups.count - 1)
+               ? group
+               : NULL;
+}
+
+/* Returns the first placeholder. `group` is null if there was no memory for it. */
+static shoal_entity start_run(shoal_commands *writer, sh_group *group, uint32_t count,
+                              const char *site) {
+    if (!group || !sh_reserve(writer->heap, writer->runs, writer->runs.count + 1)) {
+        sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+        return shoal_no_entity();
+    }
+    writer->runs.items[writer->runs.count++] =
+        (sh_run){(uint32_t)(group - writer->groups.items), group->count, writer->ordinals, count,
+                 (uint32_t)writer->commands.count};
+    shoal_entity first = {writer->base + writer->ordinals};
+    group->count += count;
+    writer->ordinals += count;
+    writer->open_group = group;
+    return first;
+}
+
+static SH_NOINLINE shoal_entity spawn_in_new_run(shoal_commands *writer, shoal_entity source,
+                                                 bool clones, const char *site) {
+    if (writer && writer->credit)
+        writer->credit--;
+    else if (!sh_writer_charge(writer, 1, site))
+        return shoal_no_entity();
+    sh_group *group = group_for(writer, (sh_group){source, site, .clones = clones});
+    writer->after_many = false;
+    return writer->open_spawn = start_run(writer, group, 1, site);
+}
+
+static SH_ALWAYS_INLINE shoal_entity spawn_one(shoal_commands *writer, shoal_entity source,
+                                               bool clones, const char *site) {
+    if (SH_LIKELY(writer && writer->open_spawn.bits && writer->credit)) {
+        sh_group *group = writer->open_group;
+        if (shoal_same(group->source, source) && group->site == site && group->clones == clones) {
+            writer->credit--;
+            writer->ordinals++;
+            group->count++;
+            sh_last(writer->runs).count++;
+            return (shoal_entity){++writer->open_spawn.bits};
+        }
+    }
+    return spawn_in_new_run(writer, source, clones, site);
+}
+
+shoal_entity shoal_cmd_create_at(shoal_commands *commands, const char *site) {
+    return spawn_one(commands, shoal_no_entity(), false, site);
+}
+
+shoal_entity shoal_cmd_instantiate_at(shoal_commands *commands, shoal_entity source,
+                                      const char *site) {
+    return spawn_one(commands, source, true, site);
+}
+
+/* Each call gets a group of its own, so that its columns never move. */
+static shoal_entity spawn_many(shoal_commands *writer, sh_group wanted, size_t count) {
+    if (!sh_writer_charge(writer, count, wanted.site))
+        return shoal_no_entity();
+    writer->open_spawn = shoal_no_entity();
+    writer->open_group = NULL;
+    writer->after_many = true;
+    return count ? start_run(writer, add_group(writer, wanted), (uint32_t)count, wanted.site)
+                 : shoal_no_entity();
+}
+
+shoal_entity shoal_cmd_create_many_at(shoal_commands *commands, size_t count, const char *site) {
+    return spawn_many(commands, (sh_group){.site = site}, count);
+}
+
+shoal_entity shoal_cmd_instantiate_many_at(shoal_commands *commands, shoal_entity source,
+                                           size_t count, const char *site) {
+    return spawn_many(commands, (sh_group){source, site, .clones = true}, count);
+}
+
+bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity part,
+                  const char *site) {
+    uint64_t ordinal = instance.bits - writer->base;
+    sh_child child = {part, site, writer->ordinals, writer->ordinals, SH_ABSENT, 0};
+    if (ordinal < writer->ordinals && writer->runs.count) {
+        sh_run run = writer->runs.items[sh_find_run(writer, (uint32_t)ordinal)];
+        if (ordinal - run.ordinal < run.count) {
+            child.instance = (uint32_t)ordinal;
+            child.group = run.group;
+            child.index = run.first + child.instance - run.ordinal;
+        }
+    }
+    if (!sh_push(writer->heap, writer->children, child))
+        return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+    writer->ordinals++;
+    writer->open_spawn = shoal_no_entity();
+    writer->after_many = false;
+    return true;
+}
+
+shoal_entity shoal_cmd_child_at(shoal_commands *commands, shoal_entity instance, shoal_entity part,
+                                const char *site) {
+    if (!sh_writer_charge(commands, 1, site) || !sh_add_child(commands, instance, part, site))
+        return shoal_no_entity();
+    return (shoal_entity){commands->base + commands->ordinals - 1};
+}
+
+/* Staging. */
+
+static bool is_reference(const shoal_clause *clause) {
+    return clause->kind == SHOAL_FIELD_ENTITY || clause->kind == SHOAL_FIELD_PREFAB;
+}
+
+bool sh_refers_only_here(const shoal_commands *writer, const shoal_type *declared,
+                         const void *value) {
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        for (uint64_t at = clause->offset;
+             is_reference(clause) &&
+             at + 8 <= SH_MIN((uint64_t)clause->offset + clause->size, declared->size);
+             at += 8) {
+            shoal_entity entity = {sh_load64((const char *)value + at)};
+            if (sh_is_placeholder(entity) && entity.bits - writer->base >= writer->ordinals)
+                return false;
+        }
+    return true;
+}
+
+static bool is_readable(const shoal_type *declared) {
+    return declared && declared->name && declared->clauses &&
+           declared->size <= SHOAL_MAX_COMPONENT_SIZE;
+}
+
+/* Shared values and buffers are no plain columns, and the built-in types have side effects. */
+static bool can_be_staged(const shoal_type *declared) {
+    static const char *const built_in[] = {"shoal_parent", "shoal_prefab", "shoal_disabled",
+                                           "shoal_destroyed"};
+    for (size_t i = 0; i < SH_LENGTH(built_in); i++)
+        if (strcmp(declared->name, built_in[i]) == 0)
+            return false;
+    return !(sh_declaration_kinds(declared) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER));
+}
+
+/* The open group's column for a type of that name, or null; and how many columns it has. */
+static sh_staged *find_staged(shoal_commands *writer, const shoal_type *declared, size_t *count) {
+    *count = 0;
+    for (uint32_t at = writer->open_group->staged; at != SH_ABSENT; ++*count) {
+        sh_staged *staged = &writer->staged.items[at];
+        if (strcmp(staged->shape.declared->name, declared->name) == 0)
+            return staged;
+        at = staged->next;
+    }
+    return NULL;
+}
+
+/* Links it last, so that the fast path meets columns in the order in which they are recorded. */
+sh_staged *sh_add_staged(shoal_commands *writer, sh_shape shape, size_t room) {
+    if (writer->staged_count == writer->staged.count &&
+        !sh_push(writer->heap, writer->staged, (sh_staged){.size = 0}))
+        return NULL;
+    sh_staged *staged = &writer->staged.items[writer->staged_count];
+    *staged = (sh_staged){shape, SH_ABSENT, .values = staged->values};
+    staged->values.count = 0;
+    staged->size = shape.count ? shape.declared->size : 0;
+    if ((staged->size && room > SIZE_MAX / staged->size) ||
+        !sh_reserve(writer->heap, staged->values, SH_MAX(room * staged->size, 1)))
+        return NULL;
+    for (const shoal_clause *clause = shape.declared->clauses; clause->kind; clause++)
+        staged->has_references |= is_reference(clause) && staged->size;
+
+    uint32_t *link = &writer->open_group->staged;
+    while (*link != SH_ABSENT)
+        link = &writer->staged.items[*link].next;
+    *link = writer->staged_count++;
+    return staged;
+}
+
+bool sh_start_staging(shoal_commands *writer, sh_shape shape, const void *value) {
+    size_t columns;
+    if (!is_readable(shape.declared) || find_staged(writer, shape.declared, &columns) ||
+        columns == MOST_STAGED_COLUMNS)
+        return false;
+    bool possible = can_be_staged(shape.declared);
+    if (possible && value && !sh_refers_only_here(writer, shape.declared, value))
+        return false;
+    size_t room = shape.declared->size <= SH_CACHE_LINE ? FIRST_COLUMN_VALUES : 1;
+    sh_staged *staged = sh_add_staged(writer, shape, possible ? room : 0);
+    if (!staged)
+        return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);
+    staged->end = possible ? writer->open_group->count : SH_ABSENT;
+    staged->first = possible ? staged->end - 1 : SH_ABSENT;
+    if (possible && value)
+        sh_copy(staged->values.items, value, staged->values.count = staged->size);
+    return possible;
+}
+
+static void *refuse_column(shoal_commands *writer, const char *site) {
+    sh_writer_fail(writer, SHOAL_ERROR_ARGUMENT, site);
+    return NULL;
+}
+
+void *shoal_cmd_column_at(shoal_commands *commands, const shoal_type *type, const char *site) {
+    if (!sh_writer_charge(commands, 0, site))
+        return NULL;
+    if (!commands->after_many || !is_readable(type) || !type->size || !can_be_staged(type))
+        return refuse_column(commands, site);
+    if (!commands->open_group)
+        return commands; /* For no entities: a pointer that is not null, to no values. */
+    size_t columns, count = commands->open_group->count;
+    sh_staged *staged = find_staged(commands, type, &columns);
+    if (staged)
+        return staged->size == type->size ? staged->values.items : refuse_column(commands, site);
+    if (columns == SHOAL_MAX_COMPONENTS)
+        return refuse_column(commands, site);
+    staged = sh_add_staged(commands, (sh_shape){site, type, 1, .verb = SH_ADD_VALUE}, count);
+    if (!staged) {
+        sh_writer_fail(commands, SHOAL_ERROR_OUT_OF_MEMORY, site);
+        return NULL;
+    }
+    staged->end = (uint32_t)count;
+    staged->values.count = count * staged->size;
+    return memset(staged->values.items, 0, staged->values.count);
+}

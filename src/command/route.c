@@ -1,0 +1,159 @@
+/* The one step of a phase that is serial: sorting commands by chunk, and changing the hierarchy. */
+#include "command/edits.h"
+
+static sh_bucket *bucket_for(sh_store *store, sh_location location) {
+    sh_plan *plan = sh_chunk_at(store, location)->plan;
+    if (SH_LIKELY(plan))
+        return plan->owner;
+    sh_bucket *bucket = sh_scratch(store, 1, sizeof *bucket);
+    plan = bucket ? sh_plan_for(store, sh_chunk_id(location)) : NULL;
+    if (!plan)
+        return NULL;
+    *bucket = (sh_bucket){.plan = plan};
+    return plan->owner = bucket;
+}
+
+static bool add_span(sh_desk *desk, sh_location location, sh_span span) {
+    span.bucket = bucket_for(desk->store, location);
+    if (!span.bucket || !sh_push(desk->store->heap, desk->spans, span))
+        return false;
+    span.bucket->span_count++;
+    return true;
+}
+
+static bool route_range(sh_edits *edits, uint32_t lot, uint32_t first, uint32_t end) {
+    const sh_location *locations = edits->lots[lot].locations;
+    for (uint32_t next; first < end; first = next) {
+        sh_location location = locations[first];
+        for (next = first + 1; next < end && (locations[next] ^ location) < SH_CHUNK_ROWS;)
+            next++;
+        sh_span span = {NULL, lot, (uint16_t)first, (uint16_t)(next - first), 0};
+        if (location != SH_NOWHERE && !add_span(edits->phase->desk, location, span))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the row's entity is no longer alive at this point of the phase. */
+static bool is_doomed(const sh_store *store, sh_location location) {
+    if (location == SH_NOWHERE)
+        return true;
+    const sh_chunk *chunk = sh_chunk_at(store, location);
+    const sh_bucket *bucket = chunk->plan ? chunk->plan->owner : NULL;
+    return (chunk->archetype->traits & SH_HAS_DESTROYED) ||
+           (bucket && bucket->doomed && sh_bit(bucket->doomed, sh_row(location)));
+}
+
+static bool doom(sh_store *store, sh_location location) {
+    sh_bucket *bucket = bucket_for(store, location);
+    if (bucket && !bucket->doomed && (bucket->doomed = sh_scratch(store, SH_CHUNK_ROWS / 8, 1)))
+        memset(bucket->doomed, 0, SH_CHUNK_ROWS / 8);
+    if (!bucket || !bucket->doomed)
+        return false;
+    sh_set_bit(bucket->doomed, sh_row(location));
+    return true;
+}
+
+static bool relink(sh_desk *desk, uint32_t child, uint32_t parent) {
+    if (!sh_reserve(desk->store->heap, desk->journal, desk->journal.count + SH_CHANGES_PER_RELINK))
+        return false;
+    sh_relink(desk->store, child, parent, &desk->journal);
+    return true;
+}
+
+static uint32_t slot_at(const sh_store *store, sh_location location) {
+    return sh_slot(sh_entities(sh_chunk_at(store, location))[sh_row(location)]);
+}
+
+/* Repeats a command on the descendants of its entity. */
+static bool cascade(sh_edits *edits, uint32_t lot, uint32_t index, bool destroys) {
+    sh_desk *desk = edits->phase->desk;
+    sh_store *store = desk->store;
+    sh_location origin = edits->lots[lot].locations[index];
+    if (is_doomed(store, origin))
+        return true;
+    uint32_t root = slot_at(store, origin);
+    for (uint32_t slot = root; (slot = sh_walk(store, root, slot, true));) {
+        sh_location location = store->records.items[slot].location;
+        sh_span span = {NULL, lot, (uint16_t)index, 0, (uint16_t)sh_row(location)};
+        if (!add_span(desk, location, span) || (destroys && !doom(store, location)))
+            return false;
+    }
+    return !destroys || (doom(store, origin) && relink(desk, root, 0));
+}
+
+static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) {
+    sh_store *store = phase->store;
+    shoal_entity parent = sh_recorded_parent(lot->slice.writer, &lot->commands[index]);
+    shoal_entity child = sh_entity_in(store, slot_at(store, lot->locations[index]));
+    bool attaches = !shoal_is_null(parent);
+    shoal_status status = SHOAL_ERROR_DEAD_ENTITY;
+    if (!sh_resolve(phase->queue, lot->slice.writer, &parent))
+        status = SHOAL_ERROR_PLACEHOLDER;
+    else if (!is_doomed(store, lot->locations[index]) &&
+             !(attaches && is_doomed(store, sh_locate(store, parent))))
+        status = sh_parent_check(store, child, parent);
+    /* Only a world that was changed in the middle of a playback gets here with a prefab parent. */
+    if (!status && sh_is_prefab(store, parent) && !sh_is_prefab(store, child))
+        status = SHOAL_ERROR_PREFAB_PARENT;
+    if (status) {
+        lot->verdicts[index] = (uint8_t)status;
+        lot->locations[index] = SH_NOWHERE;
+        return true;
+    }
+    return (!attaches || (sh_reserve_links(store, sh_slot(child)) &&
+                          sh_reserve_links(store, sh_slot(parent)))) &&
+           sh_push(store->heap, phase->desk->relinked, sh_slot(child)) &&
+           relink(phase->desk, sh_slot(child), sh_slot(parent));
+}
+
+/* A cascade has to land between the commands before it and those after. */
+static bool route_with_hierarchy(sh_edits *edits, uint32_t lot_index) {
+    sh_lot *lot = &edits->lots[lot_index];
+    const sh_shape *shapes = lot->slice.writer->shapes.items;
+    uint32_t routed = 0;
+    for (uint32_t i = 0; i < lot->count; i++) {
+        const sh_shape *shape = &shapes[lot->commands[i].shape];
+        if (lot->locations[i] == SH_NOWHERE)
+            continue;
+        if (shape->verb == SH_SET_PARENT && !play_set_parent(edits->phase, lot, i))
+            return false;
+        if (!sh_edit_cascades(shape->verb, shape->type))
+            continue;
+        const sh_store *store = edits->phase->store;
+        if (sh_links_of(store, slot_at(store, lot->locations[i])).first) {
+            if (!route_range(edits, lot_index, routed, i + 1))
+                return false;
+            routed = i + 1;
+        }
+        if (!cascade(edits, lot_index, i, shape->verb == SH_DESTROY))
+            return false;
+    }
+    return route_range(edits, lot_index, routed, lot->count);
+}
+
+/* A stable counting sort. */
+static bool deal_spans(sh_desk *desk) {
+    sh_store *store = desk->store;
+    sh_span *sorted = sh_scratch(store, desk->spans.count, sizeof *sorted);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < store->plans.count; i++) {
+        sh_bucket *bucket = sh_bucket_at(store, i);
+        bucket->spans = sorted;
+        sorted += bucket->span_count;
+        bucket->span_count = 0;
+    }
+    sh_for (const sh_span, span, desk->spans)
+        span->bucket->spans[span->bucket->span_count++] = *span;
+    return true;
+}
+
+bool sh_route_commands(sh_edits *edits) {
+    for (uint32_t i = 0; i < edits->lot_count; i++)
+        if (!(edits->sets_parents || edits->lots[i].cascades
+                  ? route_with_hierarchy(edits, i)
+                  : route_range(edits, i, 0, edits->lots[i].count)))
+            return false;
+    return deal_spans(edits->phase->desk);
+}

@@ -1,0 +1,86 @@
+#include "command/writer.h"
+
+#include "command/buffer.h"
+
+/* The buffer's total is shared between threads, so writers add to it only now and then. */
+enum { WRITER_CREDIT = 1024 };
+
+void sh_writer_interrupt(shoal_commands *writer) {
+    writer->credit = 0;
+    writer->open_spawn = shoal_no_entity();
+    writer->after_many = false;
+}
+
+void sh_writer_reset(shoal_commands *writer) {
+    sh_writer_interrupt(writer);
+    writer->runs.count = writer->commands.count = writer->shapes.count = writer->values.count = 0;
+    writer->groups.count = writer->children.count = 0;
+    writer->ordinals = writer->staged_count = writer->charged = 0;
+    writer->open = false;
+    writer->failure = SHOAL_OK;
+    writer->failure_site = NULL;
+    sh_map_clear(&writer->groups_by_key);
+}
+
+void sh_writer_free(shoal_commands *writer) {
+    sh_heap *heap = writer->heap;
+    sh_writer_reset(writer);
+    sh_for (sh_staged, staged, writer->staged)
+        sh_array_free(heap, staged->values);
+    sh_array_free(heap, writer->staged);
+    sh_array_free(heap, writer->runs);
+    sh_array_free(heap, writer->commands);
+    sh_array_free(heap, writer->shapes);
+    sh_array_free(heap, writer->values);
+    sh_array_free(heap, writer->groups);
+    sh_array_free(heap, writer->children);
+    sh_map_free(heap, &writer->groups_by_key);
+}
+
+bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char *site) {
+    sh_writer_interrupt(writer);
+    writer->failure = why;
+    writer->failure_site = site;
+    return false;
+}
+
+bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site) {
+    if (!writer || writer->failure)
+        return false;
+    if (count && count <= writer->credit) {
+        writer->credit -= (uint32_t)count;
+        return true;
+    }
+    shoal_command_buffer *buffer = writer->buffer;
+    if (!writer->open || buffer->playing) {
+        sh_problem problem = {.code = SHOAL_ERROR_STALE, .origin = {site, NULL, UINT64_MAX}};
+        sh_report(buffer->desk->store->reporter, problem,
+                  "recorded with a writer whose buffer has been played or emptied; get a new one");
+        return false;
+    }
+    size_t used = writer->ordinals + writer->commands.count;
+    if (count > SHOAL_MAX_COMMANDS - used)
+        return sh_writer_fail(writer, SHOAL_ERROR_LIMIT, site);
+    uint64_t owed = used + count - writer->charged;
+    writer->charged = (uint32_t)(used + count);
+    if (sh_atomic_add64(&buffer->recorded, owed) + owed > SHOAL_MAX_COMMANDS)
+        return sh_writer_fail(writer, SHOAL_ERROR_LIMIT, site);
+    writer->credit = SH_MIN(SHOAL_MAX_COMMANDS - writer->charged, (uint32_t)WRITER_CREDIT);
+    return true;
+}
+
+bool shoal_commands_failed(const shoal_commands *commands) {
+    return !commands || commands->failure;
+}
+
+size_t sh_find_run(const shoal_commands *writer, uint32_t ordinal) {
+    size_t low = 0;
+    for (size_t high = writer->runs.count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (writer->runs.items[middle].ordinal <= ordinal)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

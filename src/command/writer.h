@@ -1,0 +1,154 @@
+/* What one batch, one key or the main thread has recorded.
+ *
+ * Spawns are kept apart from the other commands, in groups of one source and call site, however
+ * they were interleaved. A set or add that directly follows a spawn is *staged*: appended to a
+ * column of that group, which playback copies into the chunks whole. Runs keep the order of spawns
+ * among themselves and among the commands.
+ *
+ * A placeholder is a flag, the writer's serial, and an ordinal within the writer. Serials are
+ * reserved on the main thread, so the bits do not depend on who records when.
+ */
+#ifndef SH_WRITER_H
+#define SH_WRITER_H
+
+#include "shoal/commands.h"
+#include "store/edit.h"
+
+enum { SH_ORDINAL_BITS = 25 };
+_Static_assert(SHOAL_MAX_COMMANDS <= 1 << SH_ORDINAL_BITS, "every spawn needs an ordinal");
+
+enum sh_shape_form {
+    SH_ON_ENTITY,
+    SH_ON_QUERY,  /* The `extra` shapes before it are its terms. */
+    SH_QUERY_TERM /* `count` holds its flags, `extra` one more than the offset of its value. */
+};
+
+/* What commands from one call site have in common. */
+typedef struct sh_shape {
+    const char *site;
+    const shoal_type *declared;
+    uint32_t count; /* Values in each command. */
+    uint8_t verb, form;
+    uint8_t fault;  /* A status, for a mistake that recording could already see. */
+    uint8_t status; /* Playback's verdict on the shape as a whole. */
+    uint32_t extra;
+    sh_type *type; /* Set by playback. */
+} sh_shape;
+
+typedef struct sh_command {
+    shoal_entity target;
+    uint32_t shape;
+    uint32_t values; /* An offset. Values are only ever copied, so they need no alignment. */
+} sh_command;
+
+/* One type's values for consecutive spawns of a group. */
+typedef struct sh_staged {
+    sh_shape shape;
+    uint32_t next;       /* The group's next column, or SH_ABSENT. */
+    uint32_t first, end; /* In the group. Both are SH_ABSENT if the type cannot be staged. */
+    uint32_t size;       /* Of a value; zero without values. */
+    bool has_references;
+    sh_bytes values;
+} sh_staged;
+
+typedef struct sh_group {
+    shoal_entity source;
+    const char *site;
+    uint32_t count;
+    uint32_t staged; /* Its first column, or SH_ABSENT. */
+    bool clones;     /* False for create. */
+
+    /* Playback's. */
+    uint8_t status;
+    uint32_t played, due; /* Spawns in earlier phases, and in this one. */
+    size_t first_number;
+    const struct sh_blueprint *blueprint;
+} sh_group;
+
+/* Consecutive spawns of one group, with no command between them. */
+typedef struct sh_run {
+    uint32_t group, first; /* `first` is in the group. */
+    uint32_t ordinal, count;
+    uint32_t commands_before;
+} sh_run;
+
+/* A placeholder for a part of an instance. */
+typedef struct sh_child {
+    shoal_entity part;
+    const char *site;
+    uint32_t ordinal;
+    uint32_t instance;     /* Its ordinal. */
+    uint32_t group, index; /* Its place; `group` is SH_ABSENT if it is no spawn of this writer. */
+} sh_child;
+
+struct shoal_commands {
+    /* What the fast paths touch. */
+    shoal_entity open_spawn; /* The last thing recorded was this spawn, or was staged for it. */
+    sh_group *open_group;
+    uint32_t credit;   /* Commands until the next look at the limit; zero if failed or closed. */
+    uint32_t ordinals; /* Handed out. */
+    uint64_t base;     /* Placeholder number zero. */
+    SH_ARRAY(sh_run) runs;
+    SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
+    SH_ARRAY(sh_command) commands;
+    SH_ARRAY(sh_shape) shapes;
+    sh_bytes values;
+
+    SH_ARRAY(sh_group) groups;
+    SH_ARRAY(sh_child) children;
+    sh_map groups_by_key;
+    uint32_t staged_count, charged;
+    bool open, after_many;
+    shoal_status failure;
+    const char *failure_site, *system;
+    struct sh_tally *tally;
+    sh_heap *heap;
+    shoal_command_buffer *buffer;
+
+    /* Playback's. */
+    shoal_entity *resolved;
+    uint32_t ready; /* Ordinals below this are resolved. */
+    uint32_t children_played;
+    bool touches_prefab, may_play_alone, sets_parents;
+};
+
+/* Commands played and skipped, for a system's report. */
+typedef struct sh_tally {
+    uint64_t played, skipped;
+} sh_tally;
+
+static inline uint64_t sh_placeholder_base(uint64_t serial) {
+    return SH_PLACEHOLDER_BIT | serial << SH_ORDINAL_BITS;
+}
+
+static inline bool sh_writer_is_empty(const shoal_commands *writer) {
+    return !writer->ordinals && !writer->commands.count && !writer->failure;
+}
+
+/* Empties and closes it, and keeps its memory. */
+void sh_writer_reset(shoal_commands *writer);
+void sh_writer_free(shoal_commands *writer);
+/* Makes the next recording take the slow path, which looks at the writer's state. */
+void sh_writer_interrupt(shoal_commands *writer);
+
+/* The run with the greatest first ordinal up to this one, or the first run. */
+size_t sh_find_run(const shoal_commands *writer, uint32_t ordinal);
+
+/* For the files that record. */
+
+/* Pays for `count` spawns or commands, or fails the writer. */
+bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site);
+/* Fails the writer for good, and returns false. */
+SH_COLD bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char *site);
+/* False, failing the writer, if there is no memory. */
+bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity part,
+                  const char *site);
+/* An empty column for the open group, with room for some values. Null if there is no memory. */
+sh_staged *sh_add_staged(shoal_commands *writer, sh_shape shape, size_t room);
+/* Starts a column for the open spawn if its type and value allow, and stages the value. */
+bool sh_start_staging(shoal_commands *writer, sh_shape shape, const void *value);
+/* Whether every placeholder in the value is this writer's. */
+bool sh_refers_only_here(const shoal_commands *writer, const shoal_type *declared,
+                         const void *value);
+
+#endif

@@ -1,0 +1,37 @@
+/* What the scheduler shares with its two back ends: the pool and the host's executor. */
+#ifndef SH_BACKEND_H
+#define SH_BACKEND_H
+
+#include "job/scheduler.h"
+
+/* An edge, listed both by the job that waits and by the one that it waits for. */
+typedef struct sh_dependency {
+    sh_job *waiter, *awaited;
+    struct sh_dependency *next_of_waiter, *next_of_awaited;
+} sh_dependency;
+
+/* A thread other than the main one, inside a job. It lives on that thread's stack. */
+typedef struct sh_visit {
+    uintptr_t thread;
+    const sh_job *job;
+    struct sh_visit *next;
+} sh_visit;
+
+/* Both need the scheduler's mutex. */
+void sh_visit_begin(sh_scheduler *scheduler, sh_visit *visit, const sh_job *job);
+void sh_visit_end(sh_scheduler *scheduler, const sh_visit *visit);
+
+/* Runs claims of the job's items until none is left. `thread` is for the profiler. */
+void sh_job_work(sh_job *job, uint32_t thread);
+/* Runs one range of items. */
+void sh_job_work_range(sh_job *job, uint32_t thread, size_t first, size_t end);
+
+bool sh_pool_start(sh_scheduler *scheduler, uint32_t threads);
+void sh_pool_stop(sh_scheduler *scheduler);
+void sh_pool_submit(sh_job *job);
+void sh_pool_wait(sh_job *job);
+
+void sh_executor_submit(sh_job *job);
+void sh_executor_wait(sh_job *job);
+
+#endif

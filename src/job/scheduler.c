@@ -1,0 +1,196 @@
+#include "base/atomic.h"
+#include "job/backend.h"
+
+enum {
+    CLAIMS_PER_THREAD = 16,  /* Enough to even out unequal items. */
+    WORTH_SHARING_NS = 30000 /* About what waking a worker and hearing back costs. */
+};
+
+bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc) {
+    *scheduler = (sh_scheduler){
+        .main_thread = sh_thread_id(),
+        .threads = 1,
+        .heap = heap,
+        .first_id = 1,
+        .executor = desc->executor,
+        .on_span = desc->on_span,
+        .span_user = desc->span_user,
+    };
+    sh_mutex_init(&scheduler->mutex);
+    sh_condition_init(&scheduler->work_ready);
+    sh_condition_init(&scheduler->job_done);
+    if (!desc->executor.submit)
+        return sh_pool_start(scheduler, desc->threads);
+    scheduler->threads = desc->threads;
+    return true;
+}
+
+void sh_scheduler_trim(sh_scheduler *scheduler) {
+    sh_arena_free(scheduler->heap, &scheduler->arena);
+    sh_array_free(scheduler->heap, scheduler->jobs);
+}
+
+void sh_scheduler_finish(sh_scheduler *scheduler) {
+    sh_pool_stop(scheduler);
+    sh_scheduler_trim(scheduler);
+    sh_condition_finish(&scheduler->job_done);
+    sh_condition_finish(&scheduler->work_ready);
+    sh_mutex_finish(&scheduler->mutex);
+}
+
+void sh_visit_begin(sh_scheduler *scheduler, sh_visit *visit, const sh_job *job) {
+    *visit = (sh_visit){sh_thread_id(), job, scheduler->visits};
+    scheduler->visits = visit;
+}
+
+void sh_visit_end(sh_scheduler *scheduler, const sh_visit *visit) {
+    sh_visit **link = &scheduler->visits;
+    while (*link != visit)
+        link = &(*link)->next;
+    *link = visit->next;
+}
+
+const sh_job *sh_scheduler_current_job(sh_scheduler *scheduler) {
+    uintptr_t thread = sh_thread_id();
+    if (thread == scheduler->main_thread)
+        return scheduler->main_job;
+    sh_lock(&scheduler->mutex);
+    const sh_visit *visit = scheduler->visits;
+    while (visit && visit->thread != thread)
+        visit = visit->next;
+    const sh_job *job = visit ? visit->job : NULL;
+    sh_unlock(&scheduler->mutex);
+    return job;
+}
+
+static uint64_t begin_timing(const sh_job *job) {
+    return job->busy_ns || job->scheduler->on_span ? shoal_clock_ns() : 0;
+}
+
+static void end_timing(const sh_job *job, uint32_t thread, uint64_t begin) {
+    if (!begin)
+        return;
+    shoal_span span = {SHOAL_SPAN_JOB, job->name, thread, begin, shoal_clock_ns()};
+    if (job->busy_ns)
+        sh_atomic_add64(job->busy_ns, span.end_ns - begin);
+    if (job->scheduler->on_span)
+        job->scheduler->on_span(&span, job->scheduler->span_user);
+}
+
+void sh_job_work_range(sh_job *job, uint32_t thread, size_t first, size_t end) {
+    uint64_t begin = begin_timing(job);
+    job->run(job->context, first, end);
+    end_timing(job, thread, begin);
+}
+
+void sh_job_work(sh_job *job, uint32_t thread) {
+    uint64_t begin = 0;
+    for (uint64_t first; (first = sh_atomic_add64(&job->claimed, job->grain)) < job->count;) {
+        begin = begin ? begin : begin_timing(job);
+        job->run(job->context, (size_t)first, (size_t)SH_MIN(first + job->grain, job->count));
+    }
+    end_timing(job, thread, begin);
+}
+
+void sh_job_run_here(sh_scheduler *scheduler, sh_job *job) {
+    job->scheduler = scheduler;
+    scheduler->main_job = job;
+    if (job->count)
+        sh_job_work_range(job, 0, 0, job->count);
+    if (job->finish)
+        job->finish(job->context);
+    scheduler->main_job = NULL;
+}
+
+sh_job *sh_job_create(sh_scheduler *scheduler) {
+    sh_job *job = sh_arena_take(scheduler->heap, &scheduler->arena, sizeof *job);
+    if (!job || !sh_reserve(scheduler->heap, scheduler->jobs, scheduler->jobs.count + 1))
+        return NULL;
+    *job = (sh_job){.scheduler = scheduler};
+    return job;
+}
+
+/* Null for a job so old that it must be done. */
+static sh_job *find_job(const sh_scheduler *scheduler, uint64_t id) {
+    return id < scheduler->first_id ? NULL : scheduler->jobs.items[id - scheduler->first_id];
+}
+
+bool sh_job_is_done(const sh_scheduler *scheduler, uint64_t id) {
+    const sh_job *job = find_job(scheduler, id);
+    return !job || sh_atomic_load(&job->done);
+}
+
+/* The edge is made even if the job is done by now, so that memory does not depend on timing. */
+bool sh_job_depend(sh_job *job, uint64_t id) {
+    sh_scheduler *scheduler = job->scheduler;
+    sh_job *awaited = find_job(scheduler, id);
+    if (!awaited || (job->dependencies && job->dependencies->awaited == awaited))
+        return true;
+    sh_dependency *edge = sh_arena_take(scheduler->heap, &scheduler->arena, sizeof *edge);
+    if (!edge)
+        return false;
+    *edge = (sh_dependency){job, awaited, job->dependencies, NULL};
+    job->dependencies = edge;
+    return true;
+}
+
+static void start_job(sh_job *job) {
+    size_t claims = (size_t)job->scheduler->threads * CLAIMS_PER_THREAD;
+    job->grain = SH_MAX(job->serial ? job->count : job->count / claims, 1);
+    if (job->scheduler->executor.submit)
+        sh_executor_submit(job);
+    else
+        sh_pool_submit(job);
+}
+
+static void await_job(sh_job *job) {
+    if (job->scheduler->executor.submit)
+        sh_executor_wait(job);
+    else
+        sh_pool_wait(job);
+}
+
+uint64_t sh_job_submit(sh_job *job) {
+    sh_scheduler *scheduler = job->scheduler;
+    job->id = scheduler->first_id + scheduler->jobs.count;
+    scheduler->jobs.items[scheduler->jobs.count++] = job;
+    start_job(job);
+    return job->id;
+}
+
+void sh_job_wait(sh_scheduler *scheduler, uint64_t id) {
+    if (sh_job_is_done(scheduler, id))
+        return;
+    uint64_t begin = sh_span_begin(scheduler);
+    sh_job *job = find_job(scheduler, id);
+    await_job(job);
+    sh_span_end(scheduler, SHOAL_SPAN_WAIT, job->name, begin);
+}
+
+void sh_job_wait_all(sh_scheduler *scheduler) {
+    for (size_t i = 0; i < scheduler->jobs.count; i++)
+        sh_job_wait(scheduler, scheduler->first_id + i);
+    scheduler->first_id += scheduler->jobs.count;
+    scheduler->jobs.count = 0;
+    sh_arena_reset(scheduler->heap, &scheduler->arena);
+}
+
+void sh_parallel(sh_scheduler *scheduler, const char *name, size_t count, size_t cost,
+                 sh_range_fn run, void *context) {
+    if (count < 2 || cost < WORTH_SHARING_NS || sh_scheduler_is_inline(scheduler)) {
+        run(context, 0, count);
+        return;
+    }
+    sh_job job = {.run = run, .context = context, .count = count, .name = name};
+    job.scheduler = scheduler;
+    start_job(&job);
+    await_job(&job);
+}
+
+void sh_span_end(const sh_scheduler *scheduler, shoal_span_kind kind, const char *name,
+                 uint64_t begin) {
+    if (!scheduler->on_span)
+        return;
+    shoal_span span = {kind, name, 0, begin, shoal_clock_ns()};
+    scheduler->on_span(&span, scheduler->span_user);
+}

@@ -1,0 +1,125 @@
+/* Runs jobs on a pool of workers, or on the host's executor. It knows nothing of entities.
+ *
+ * Only the main thread creates, submits and waits. A job is a number of items; threads claim a few
+ * at a time, so who runs which is never fixed and nothing may depend on it. Jobs live in an arena
+ * until a wait for all of them, and their ids rise for ever.
+ */
+#ifndef SH_SCHEDULER_H
+#define SH_SCHEDULER_H
+
+#include "base/arena.h"
+#include "base/array.h"
+
+/* Runs the items from `first` up to `end`. */
+typedef void (*sh_range_fn)(void *context, size_t first, size_t end);
+
+typedef struct sh_job {
+    /* Set before submitting. */
+    sh_range_fn run;
+    void (*finish)(void *context); /* After the last item, before the job counts as done. */
+    void *context;
+    size_t count;
+    bool serial;        /* One thread runs all items, in order. */
+    const char *name;   /* For the profiler. */
+    const char *system; /* To blame for the job's mistakes. */
+    uint64_t order;     /* The place of their reports. */
+    uint64_t *busy_ns;  /* If not null, receives the time that threads spend in the job. */
+
+    /* The scheduler's. */
+    struct sh_scheduler *scheduler;
+    uint64_t id;
+    uint64_t claimed;
+    size_t grain;
+    uint32_t done;
+    uint32_t blockers, helpers;
+    bool queued, submitted;
+    struct sh_dependency *dependencies, *dependents;
+    struct sh_job *next_ready;
+    void *ticket;
+} sh_job;
+
+typedef struct sh_worker {
+    sh_thread thread;
+    struct sh_scheduler *scheduler;
+    uint32_t index;
+} sh_worker;
+
+typedef struct sh_scheduler {
+    uintptr_t main_thread;
+    const sh_job *main_job; /* The job that the main thread is inside. */
+    uint32_t threads;       /* With the main thread. */
+
+    sh_heap *heap;
+    sh_arena arena;
+    SH_ARRAY(sh_job *) jobs; /* Since the last wait for all. */
+    uint64_t first_id;
+
+    shoal_executor executor;
+    shoal_span_fn on_span;
+    void *span_user;
+
+    /* The pool. The mutex guards these, and the jobs' links and counts. */
+    sh_mutex mutex;
+    sh_condition work_ready, job_done;
+    sh_job *first_ready, *last_ready;
+    struct sh_visit *visits; /* Which other threads are inside which jobs. */
+    uint32_t events;         /* Rises when a job is queued or done; spinning threads watch it. */
+    uint32_t sleepers, spinners, most_spinners;
+    bool main_asleep, stopping;
+    sh_worker *workers;
+    uint32_t worker_capacity;
+} sh_scheduler;
+
+/* Starts as many of the threads as it can. False if there is no memory. */
+bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc);
+void sh_scheduler_finish(sh_scheduler *scheduler);
+void sh_scheduler_trim(sh_scheduler *scheduler);
+
+/* Whether jobs run on the main thread as they are scheduled. */
+static inline bool sh_scheduler_is_inline(const sh_scheduler *scheduler) {
+    return scheduler->threads == 1 && !scheduler->executor.submit;
+}
+
+static inline bool sh_scheduler_is_idle(const sh_scheduler *scheduler) {
+    return scheduler->jobs.count == 0;
+}
+
+/* Whether the caller is the main thread, outside any job. */
+static inline bool sh_scheduler_is_main(const sh_scheduler *scheduler) {
+    return sh_thread_id() == scheduler->main_thread && !scheduler->main_job;
+}
+
+/* The job that the calling thread is inside, or null. Any thread. */
+const sh_job *sh_scheduler_current_job(sh_scheduler *scheduler);
+
+/* A zeroed job with a place reserved for it, or null if there is no memory. */
+sh_job *sh_job_create(sh_scheduler *scheduler);
+/* Makes `job` wait for job `id`. False if there is no memory. */
+bool sh_job_depend(sh_job *job, uint64_t id);
+/* Returns the job's id. */
+uint64_t sh_job_submit(sh_job *job);
+/* Runs a job that is not submitted on the main thread, now. */
+void sh_job_run_here(sh_scheduler *scheduler, sh_job *job);
+
+bool sh_job_is_done(const sh_scheduler *scheduler, uint64_t id);
+static inline bool sh_job_exists(const sh_scheduler *scheduler, uint64_t id) {
+    return id < scheduler->first_id + scheduler->jobs.count;
+}
+
+void sh_job_wait(sh_scheduler *scheduler, uint64_t id);
+/* Also takes back the arena. */
+void sh_job_wait_all(sh_scheduler *scheduler);
+
+/* Runs `count` items and waits for them; this cannot fail. `cost` is their rough total in
+ * nanoseconds, and decides whether other threads are worth calling. */
+void sh_parallel(sh_scheduler *scheduler, const char *name, size_t count, size_t cost,
+                 sh_range_fn run, void *context);
+
+/* Profiler spans on the main thread. */
+static inline uint64_t sh_span_begin(const sh_scheduler *scheduler) {
+    return scheduler->on_span ? shoal_clock_ns() : 0;
+}
+void sh_span_end(const sh_scheduler *scheduler, shoal_span_kind kind, const char *name,
+                 uint64_t begin);
+
+#endif

@@ -1,0 +1,331 @@
+/* What a job may ask of its batch. Every access is checked against the job's terms. */
+#include "query/sweep.h"
+#include "store/declaration.h"
+#include "store/view.h"
+
+size_t shoal_batch_count(const shoal_batch *batch) {
+    return batch->count;
+}
+
+size_t shoal_batch_first(const shoal_batch *batch) {
+    return batch->first;
+}
+
+size_t shoal_batch_index(const shoal_batch *batch) {
+    return batch->index;
+}
+
+const shoal_entity *shoal_batch_entities(const shoal_batch *batch) {
+    return batch->chunk ? sh_entities(batch->chunk) + batch->row : NULL;
+}
+
+const bool *shoal_batch_mask(const shoal_batch *batch) {
+    return batch->mask;
+}
+
+void *shoal_batch_data(const shoal_batch *batch) {
+    return batch->sweep->data;
+}
+
+shoal_time shoal_batch_time(const shoal_batch *batch) {
+    return batch->sweep->time;
+}
+
+const shoal_world *shoal_batch_world(const shoal_batch *batch) {
+    return batch->sweep->world;
+}
+
+uint32_t shoal_random(shoal_batch *batch) {
+    if (!batch->draws)
+        batch->draws = sh_hash_word(sh_mix(batch->sweep->seed), batch->index);
+    return (uint32_t)(sh_mix(batch->draws += SH_GOLDEN) >> 32);
+}
+
+float shoal_random_between(shoal_batch *batch, float low, float high) {
+    return low + (high - low) * ((float)(shoal_random(batch) >> 8) * 0x1p-24F);
+}
+
+/* Checking. */
+
+/* What an access needs its component to be. */
+typedef enum access_form { ANY_FORM, PLAIN, ONE_VALUE, ITEMS, SWITCH } access_form;
+
+typedef struct batch_access {
+    const shoal_type *declared;
+    uint32_t place;  /* Zero for the batch's own rows, or a bit of SH_TERM_ELSEWHERE. */
+    uint32_t rights; /* SHOAL_TERM_READ or _WRITE, or zero. */
+    access_form form;
+    const char *site;
+} batch_access;
+
+static SH_NOINLINE const sh_term *find_term_by_name(shoal_batch *batch, const shoal_type *declared,
+                                                    uint32_t place) {
+    const sh_query *query = &batch->sweep->query;
+    for (uint32_t i = 0; i < query->count; i++)
+        if ((batch->aliased >> i & 1) && batch->aliases[i] == declared &&
+            (query->terms[i].flags & SH_TERM_ELSEWHERE) == place)
+            return &query->terms[i];
+    for (uint32_t i = 0; i < query->count; i++)
+        if ((query->terms[i].flags & SH_TERM_ELSEWHERE) == place &&
+            sh_declares(declared, query->terms[i].type)) {
+            batch->aliased |= 1U << i;
+            batch->aliases[i] = declared;
+            return &query->terms[i];
+        }
+    return NULL;
+}
+
+static SH_ALWAYS_INLINE const sh_term *find_term(shoal_batch *batch, const shoal_type *declared,
+                                                 uint32_t place) {
+    const sh_query *query = &batch->sweep->query;
+    for (const sh_term *term = query->terms; term != query->terms + query->count; term++)
+        if (term->declared == declared && (term->flags & SH_TERM_ELSEWHERE) == place)
+            return term;
+    return find_term_by_name(batch, declared, place);
+}
+
+static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
+    switch (form) {
+    case PLAIN:
+        return type->stride && !sh_is_buffer(type);
+    case ONE_VALUE:
+        return type->size && !sh_is_buffer(type);
+    case ITEMS:
+        return sh_is_buffer(type);
+    case SWITCH:
+        return sh_is_enableable(type);
+    default:
+        return true;
+    }
+}
+
+static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch_access access) {
+    const char *name = access.declared && access.declared->name ? access.declared->name : "null";
+    sh_reporter *reporter = batch->sweep->store->reporter;
+    sh_problem problem = {SHOAL_ERROR_UNDECLARED, sh_batch_origin(batch, access.site),
+                          .type = term ? term->type->name : name};
+    bool writes = access.rights == SHOAL_TERM_WRITE;
+    const char *cure = access.place ? (writes ? "SHOAL_LOOKUP_WRITE" : "SHOAL_LOOKUP")
+                                    : (writes ? "SHOAL_WRITE" : "SHOAL_READ");
+    if (term && (term->flags & access.rights) == access.rights) {
+        problem.code = SHOAL_ERROR_WRONG_KIND;
+        sh_report(reporter, problem,
+                  "%s is of another kind than this call reads: shared values take shoal_read_one, "
+                  "buffers a view, and only enableable components have switches",
+                  name);
+    } else if (term && (term->flags & SHOAL_TERM_READ)) {
+        problem.code = SHOAL_ERROR_READ_ONLY;
+        sh_report(reporter, problem, "the job writes %s, which it declared read-only; use %s", name,
+                  cure);
+    } else {
+        sh_report(reporter, problem,
+                  "the job uses %.127s without declaring it; add %s to its query", name, cure);
+    }
+}
+
+/* Null, and reported, if the access is refused. */
+static SH_ALWAYS_INLINE const sh_type *permit(shoal_batch *batch, batch_access access) {
+    const sh_term *term = find_term(batch, access.declared, access.place);
+    if (SH_LIKELY(term && (term->flags & access.rights) == access.rights &&
+                  has_form(term->type, access.form)))
+        return term->type;
+    refuse_access(batch, term, access);
+    return NULL;
+}
+
+/* What a refused column is replaced by. */
+static SH_COLD void *harmless_values(shoal_batch *batch, const shoal_type *declared) {
+    size_t size = declared ? SH_MIN(declared->size, (uint32_t)SHOAL_MAX_COMPONENT_SIZE) : 1;
+    size = SH_MAX(size, 1) * batch->count;
+    void *scratch = shoal_batch_scratch(batch, size);
+    return scratch ? memset(scratch, 0, size) : NULL;
+}
+
+/* The batch's own rows. A parallel for has no terms for these, so it is refused before it could
+ * get to its null chunk. */
+
+static SH_ALWAYS_INLINE const sh_column *open_column(shoal_batch *batch, const sh_type *type,
+                                                     uint32_t rights) {
+    const sh_column *column = sh_find_column(batch->chunk->archetype, type);
+    if (column && rights == SHOAL_TERM_WRITE)
+        sh_stamp(batch->chunk, column, batch->row, batch->sweep->version);
+    return column;
+}
+
+static SH_ALWAYS_INLINE void *own_rows(shoal_batch *batch, batch_access access) {
+    const sh_type *type = permit(batch, access);
+    if (!type)
+        return harmless_values(batch, access.declared);
+    const sh_column *column = open_column(batch, type, access.rights);
+    if (!column)
+        return NULL;
+    return access.form == SWITCH ? (char *)(sh_switches(batch->chunk, column) + batch->row)
+                                 : sh_cell(batch->chunk, column, batch->row);
+}
+
+const void *shoal_read_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_READ, PLAIN, site});
+}
+
+void *shoal_write_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_WRITE, PLAIN, site});
+}
+
+const bool *shoal_read_enabled_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_READ, SWITCH, site});
+}
+
+bool *shoal_write_enabled_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_WRITE, SWITCH, site});
+}
+
+const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
+    const sh_term *singleton = batch->sweep->query.has_singletons
+                                   ? find_term(batch, declared, SHOAL_TERM_SINGLETON)
+                                   : NULL;
+    batch_access access = {declared, singleton ? SHOAL_TERM_SINGLETON : 0, SHOAL_TERM_READ,
+                           ONE_VALUE, site};
+    const sh_type *type = permit(batch, access);
+    if (type && !singleton && !sh_is_shared(type)) {
+        refuse_access(batch, find_term(batch, declared, 0), access);
+        type = NULL;
+    }
+    sh_location location = 0;
+    if (!type || (singleton && !sh_find_singleton(type, &location)))
+        return harmless_values(batch, declared);
+    const sh_chunk *chunk = singleton ? sh_chunk_at(batch->sweep->store, location) : batch->chunk;
+    const sh_column *column = sh_find_column(chunk->archetype, type);
+    return !column ? NULL : column->shared ? column->shared : sh_cell(chunk, column, 0);
+}
+
+static shoal_buffer view_for(shoal_batch *batch, const sh_type *type, const shoal_type *declared,
+                             sh_buffer *buffer, bool writable) {
+    sh_origin origin = sh_batch_origin(batch, NULL);
+    return sh_make_view((sh_view){batch->sweep->store, buffer, type, declared, origin.system,
+                                  origin.order, 0, writable});
+}
+
+shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_type *declared,
+                                   bool write, const char *site) {
+    uint32_t rights = write ? SHOAL_TERM_WRITE : SHOAL_TERM_READ;
+    const sh_type *type = permit(batch, (batch_access){declared, 0, rights, ITEMS, site});
+    if (type && row >= batch->count) {
+        sh_problem problem = {SHOAL_ERROR_ARGUMENT, sh_batch_origin(batch, site),
+                              .type = type->name};
+        sh_report(batch->sweep->store->reporter, problem, "row %zu is past the batch's %zu", row,
+                  batch->count);
+    }
+    if (!type || row >= batch->count)
+        return (shoal_buffer){0};
+    const sh_column *column = open_column(batch, type, rights);
+    return view_for(batch, type, declared,
+                    column ? sh_buffer_at(batch->chunk, column, batch->row + (uint32_t)row) : NULL,
+                    write);
+}
+
+bool shoal_batch_has_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
+    const sh_type *type = permit(batch, (batch_access){declared, 0, 0, ANY_FORM, site});
+    return type && open_column(batch, type, 0);
+}
+
+bool shoal_batch_changed_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
+    const sh_type *type =
+        permit(batch, (batch_access){declared, 0, SHOAL_TERM_READ, ANY_FORM, site});
+    if (!type)
+        return false;
+    const sh_column *column = open_column(batch, type, 0);
+    return sh_changed_since(batch->chunk, column ? column : &(sh_column){0}, batch->row,
+                            batch->sweep->since);
+}
+
+/* Other entities. */
+
+typedef struct found_cell {
+    const sh_type *type;     /* Null if refused. */
+    const sh_column *column; /* Null if dead or absent. */
+    const sh_chunk *chunk;
+    uint32_t row;
+} found_cell;
+
+static SH_COLD void refuse_placeholder(shoal_batch *batch, shoal_entity entity, const sh_type *type,
+                                       const char *site) {
+    sh_problem problem = {SHOAL_ERROR_PLACEHOLDER, sh_batch_origin(batch, site), entity, type->name,
+                          1};
+    sh_report(batch->sweep->store->reporter, problem,
+              "looked up %s on a placeholder, which is no entity before playback", type->name);
+}
+
+static SH_ALWAYS_INLINE found_cell look_up(shoal_batch *batch, shoal_entity entity,
+                                           const shoal_type *declared, uint32_t rights,
+                                           access_form form, const char *site) {
+    const sh_store *store = batch->sweep->store;
+    found_cell found = {
+        .type = permit(batch, (batch_access){declared, SHOAL_TERM_LOOKUP, rights, form, site})};
+    sh_location location = sh_locate(store, entity);
+    if (!found.type)
+        return found;
+    if (location == SH_NOWHERE) {
+        if (sh_is_placeholder(entity))
+            refuse_placeholder(batch, entity, found.type, site);
+        return found;
+    }
+    found.chunk = sh_chunk_at(store, location);
+    found.row = sh_row(location);
+    found.column = sh_find_column(found.chunk->archetype, found.type);
+    if (found.column && rights == SHOAL_TERM_WRITE)
+        sh_stamp(found.chunk, found.column, found.row, batch->sweep->version);
+    return found;
+}
+
+const void *shoal_lookup_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                            const char *site) {
+    found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ONE_VALUE, site);
+    if (!found.column)
+        return found.type ? NULL : harmless_values(batch, type);
+    return found.column->shared ? found.column->shared
+                                : sh_cell(found.chunk, found.column, found.row);
+}
+
+void *shoal_lookup_write_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                            const char *site) {
+    found_cell found = look_up(batch, entity, type, SHOAL_TERM_WRITE, PLAIN, site);
+    if (!found.column)
+        return found.type ? NULL : harmless_values(batch, type);
+    return sh_cell(found.chunk, found.column, found.row);
+}
+
+shoal_buffer shoal_lookup_buffer_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                                    const char *site) {
+    const sh_term *term = find_term(batch, type, SHOAL_TERM_LOOKUP);
+    bool write = term && (term->flags & SHOAL_TERM_WRITE);
+    found_cell found =
+        look_up(batch, entity, type, write ? SHOAL_TERM_WRITE : SHOAL_TERM_READ, ITEMS, site);
+    if (!found.type)
+        return (shoal_buffer){0};
+    return view_for(batch, found.type, type,
+                    found.column ? sh_buffer_at(found.chunk, found.column, found.row) : NULL,
+                    write);
+}
+
+bool shoal_lookup_enabled_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                             const char *site) {
+    found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ANY_FORM, site);
+    return found.column &&
+           (!found.column->switches || sh_switches(found.chunk, found.column)[found.row]);
+}
+
+bool shoal_lookup_enable_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                            bool on, const char *site) {
+    found_cell found = look_up(batch, entity, type, SHOAL_TERM_WRITE, SWITCH, site);
+    if (found.column)
+        sh_switches(found.chunk, found.column)[found.row] = on;
+    return found.column != NULL;
+}
+
+bool shoal_lookup_changed_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                             const char *site) {
+    found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ANY_FORM, site);
+    return found.chunk &&
+           sh_changed_since(found.chunk, found.column ? found.column : &(sh_column){0}, found.row,
+                            batch->sweep->since);
+}

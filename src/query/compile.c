@@ -1,0 +1,149 @@
+/* From a caller's terms to a compiled query. */
+#include "query/query.h"
+
+enum {
+    KNOWN_TERM_FLAGS = SH_TERM_ROLES | SHOAL_TERM_READ | SHOAL_TERM_WRITE | SHOAL_TERM_CHANGED |
+                       SHOAL_TERM_ANY_STATE
+};
+
+static size_t matcher_bytes(uint32_t rule_count) {
+    return sizeof(sh_matcher) + rule_count * sizeof(struct sh_rule);
+}
+
+void sh_queries_trim(sh_queries *queries) {
+    sh_for (sh_matcher *, matcher, queries->matchers) {
+        sh_array_free(queries->store->heap, (*matcher)->matches);
+        (*matcher)->seen = 0;
+    }
+    sh_array_free(queries->store->heap, queries->selection);
+}
+
+void sh_queries_finish(sh_queries *queries) {
+    sh_heap *heap = queries->store->heap;
+    sh_queries_trim(queries);
+    sh_for (sh_matcher *, matcher, queries->matchers)
+        sh_release(heap, *matcher, matcher_bytes((*matcher)->rule_count));
+    sh_array_free(heap, queries->matchers);
+    sh_map_free(heap, &queries->by_key);
+}
+
+static bool heeds_switch(const sh_term *term) {
+    return sh_is_enableable(term->type) &&
+           !(term->flags & (SHOAL_TERM_ANY_STATE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE));
+}
+
+static bool has_rules(const sh_matcher *matcher, const struct sh_rule *rules, uint32_t count) {
+    for (uint32_t i = 0; i < count && count == matcher->rule_count; i++)
+        if (matcher->rules[i].type != rules[i].type || matcher->rules[i].role != rules[i].role)
+            return false;
+    return count == matcher->rule_count;
+}
+
+static sh_matcher *add_matcher(sh_queries *queries, const struct sh_rule *rules, uint32_t count,
+                               uint64_t key) {
+    sh_heap *heap = queries->store->heap;
+    sh_matcher *matcher = sh_allocate_zeroed(heap, matcher_bytes(count));
+    if (!matcher || !sh_reserve(heap, queries->matchers, queries->matchers.count + 1) ||
+        !sh_map_add(heap, &queries->by_key, key, (uint32_t)queries->matchers.count)) {
+        sh_release(heap, matcher, matcher_bytes(count));
+        return NULL;
+    }
+    matcher->hidden = SH_HAS_PREFAB | SH_HAS_DISABLED;
+    matcher->rule_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        matcher->rules[i] = rules[i];
+        if (rules[i].type->id < SH_BUILT_IN_TYPES)
+            matcher->hidden &= ~(1U << rules[i].type->id);
+    }
+    return queries->matchers.items[queries->matchers.count++] = matcher;
+}
+
+static sh_matcher *matcher_for(sh_queries *queries, const sh_query *query) {
+    struct sh_rule rules[SHOAL_MAX_TERMS];
+    uint32_t count = 0;
+    uint64_t key = 0;
+    for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
+        uint32_t role = term->flags & SH_TERM_ROLES;
+        /* An excluded type may still be there, switched off. */
+        if ((role & SH_TERM_ELSEWHERE) || (role == SHOAL_TERM_NONE && heeds_switch(term)))
+            continue;
+        rules[count++] = (struct sh_rule){term->type, role};
+        key = (key + (term->type->id << 8 | role) + 1) * SH_GOLDEN;
+    }
+    for (uint32_t probe = 0, at; (at = sh_map_next(&queries->by_key, key, &probe)) != SH_ABSENT;)
+        if (has_rules(queries->matchers.items[at], rules, count))
+            return queries->matchers.items[at];
+    return add_matcher(queries, rules, count, key);
+}
+
+static const char *term_fault(const sh_query *query, const sh_term *term, shoal_status *code) {
+    uint32_t role = term->flags & SH_TERM_ROLES;
+    *code = SHOAL_ERROR_ARGUMENT;
+    if ((term->flags & ~(uint32_t)KNOWN_TERM_FLAGS) || (role & (role - 1)))
+        return "has flags that contradict each other";
+    for (const sh_term *earlier = query->terms; earlier < term; earlier++)
+        if (earlier->type == term->type &&
+            (earlier->flags & SH_TERM_ELSEWHERE) == (term->flags & SH_TERM_ELSEWHERE))
+            return "appears twice; combine its flags with SHOAL_TERM";
+    if ((term->flags & SHOAL_TERM_CHANGED) && (role & (SHOAL_TERM_NONE | SH_TERM_ELSEWHERE)))
+        return "cannot filter on changes outside the query's rows";
+    if (role == SHOAL_TERM_SINGLETON && (term->flags & SHOAL_TERM_WRITE))
+        return "is a singleton, which jobs only read; write it as a row of its own query";
+    *code = SHOAL_ERROR_WRONG_KIND;
+    if (term->equals && (role || !sh_is_shared(term->type)))
+        return "filters on a value, which needs a required shared component";
+    if ((term->flags & SHOAL_TERM_WRITE) && sh_is_shared(term->type))
+        return "writes a shared component; use a set command";
+    *code = SHOAL_ERROR_MANAGED;
+    if ((term->flags & SHOAL_TERM_WRITE) && term->type->id < SH_BUILT_IN_TYPES)
+        return "writes what only the library does";
+    return NULL;
+}
+
+shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal_query *source,
+                              sh_query *query) {
+    sh_store *store = queries->store;
+    *query = (sh_query){.terms = query->terms};
+    sh_problem problem = {.code = SHOAL_ERROR_ARGUMENT, .origin = origin};
+    if (!source)
+        return sh_report(store->reporter, problem, "the query is null");
+    for (; query->count < SHOAL_MAX_TERMS && source->terms[query->count].type; query->count++) {
+        shoal_term given = source->terms[query->count];
+        sh_term *term = &query->terms[query->count];
+        *term = (sh_term){given.type, NULL, given.flags, given.equals};
+        SH_TRY(sh_type_register(&store->types, store->reporter, origin, given.type, &term->type));
+        const char *fault = term_fault(query, term, &problem.code);
+        if (fault) {
+            problem.type = term->type->name;
+            return sh_report(store->reporter, problem, "the term for %s %s", problem.type, fault);
+        }
+        if (term->flags & SHOAL_TERM_WRITE)
+            term->flags |= SHOAL_TERM_READ;
+        query->filters_values |= term->equals != NULL;
+        query->filters_changes |= (term->flags & SHOAL_TERM_CHANGED) != 0;
+        query->filters_switches |= heeds_switch(term);
+        query->has_singletons |= (term->flags & SHOAL_TERM_SINGLETON) != 0;
+    }
+    query->matcher = matcher_for(queries, query);
+    return query->matcher && sh_query_refresh(store, query)
+               ? SHOAL_OK
+               : sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                                    "matching a query");
+}
+
+size_t sh_query_size(const sh_query *query) {
+    size_t size = query->count * sizeof(sh_term);
+    for (uint32_t i = 0; query->filters_values && i < query->count; i++)
+        size += query->terms[i].equals ? query->terms[i].type->size : 0;
+    return size;
+}
+
+void sh_query_move(sh_query *query, void *memory) {
+    query->terms = memcpy(memory, query->terms, query->count * sizeof(sh_term));
+    char *values = (char *)(query->terms + query->count);
+    for (sh_term *term = query->terms; term < query->terms + query->count; term++)
+        if (term->equals) {
+            term->equals = memcpy(values, term->equals, term->type->size);
+            values += term->type->size;
+        }
+}

@@ -1,0 +1,186 @@
+/* Which archetypes, bands and rows a query wants. */
+#include "query/query.h"
+
+#include "store/archetype.h"
+
+#include <stdlib.h>
+
+static bool obeys_rules(const sh_matcher *matcher, const sh_archetype *archetype) {
+    bool wants_any = false, has_any = false;
+    for (uint32_t i = 0; i < matcher->rule_count; i++) {
+        uint32_t role = matcher->rules[i].role;
+        bool has = sh_find_column(archetype, matcher->rules[i].type);
+        if (has ? role == SHOAL_TERM_NONE : role == 0)
+            return false;
+        wants_any |= role == SHOAL_TERM_ANY;
+        has_any |= role == SHOAL_TERM_ANY && has;
+    }
+    return wants_any == has_any && !(archetype->traits & matcher->hidden);
+}
+
+/* Only archetypes with the rarest required type are examined. */
+static void restart_matcher(const sh_store *store, sh_matcher *matcher) {
+    matcher->epoch = store->epoch;
+    matcher->seen = matcher->matches.count = 0;
+    matcher->driver = NULL;
+    for (uint32_t i = 0; i < matcher->rule_count; i++) {
+        const sh_type *type = matcher->rules[i].type;
+        if (!matcher->rules[i].role &&
+            (!matcher->driver || type->archetypes.count < matcher->driver->archetypes.count))
+            matcher->driver = type;
+    }
+}
+
+static void insert_last(sh_archetype **list, size_t count) {
+    sh_archetype *added = list[count - 1];
+    size_t low = 0;
+    for (size_t high = count - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (sh_compare_archetypes(&list[middle], &added) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    memmove(list + low + 1, list + low, (count - 1 - low) * sizeof(sh_archetype *));
+    list[low] = added;
+}
+
+bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher) {
+    if (matcher->epoch != store->epoch || !matcher->seen)
+        restart_matcher(store, matcher);
+    const sh_type *driver = matcher->driver;
+    sh_archetype **candidates = driver ? driver->archetypes.items : store->archetypes.items;
+    size_t end = driver ? driver->archetypes.count : store->archetypes.count;
+    size_t sorted = matcher->matches.count;
+    for (; matcher->seen < end; matcher->seen++)
+        if (obeys_rules(matcher, candidates[matcher->seen]) &&
+            !sh_push(store->heap, matcher->matches, candidates[matcher->seen]))
+            break;
+
+    if (matcher->matches.count - sorted > 64)
+        qsort(matcher->matches.items, matcher->matches.count, sizeof(sh_archetype *),
+              sh_compare_archetypes);
+    else
+        while (sorted < matcher->matches.count)
+            insert_last(matcher->matches.items, ++sorted);
+    return matcher->seen == end;
+}
+
+size_t sh_find_singleton(const sh_type *type, sh_location *location) {
+    size_t count = 0;
+    *location = SH_NOWHERE;
+    sh_for (sh_archetype *const, candidate, type->archetypes) {
+        const sh_archetype *archetype = *candidate;
+        if (!archetype->count || (archetype->traits & (SH_HAS_PREFAB | SH_HAS_DISABLED)))
+            continue;
+        *location = sh_row_location(archetype, 0);
+        count += archetype->count;
+    }
+    return count;
+}
+
+bool sh_query_has_singletons(const sh_query *query) {
+    sh_location location;
+    for (uint32_t i = 0; i < query->count; i++)
+        if ((query->terms[i].flags & SHOAL_TERM_SINGLETON) &&
+            !sh_find_singleton(query->terms[i].type, &location))
+            return false;
+    return true;
+}
+
+bool sh_query_passes_values(const sh_query *query, const sh_archetype *archetype) {
+    for (const sh_term *term = query->terms; term < query->terms + query->count; term++)
+        if (term->equals && !sh_values_equal(term->type, term->equals,
+                                             sh_find_column(archetype, term->type)->shared))
+            return false;
+    return true;
+}
+
+bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,
+                             uint64_t since) {
+    for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
+        if (!(term->flags & SHOAL_TERM_CHANGED))
+            continue;
+        /* An optional type that is absent counts as changed in rows that have just arrived. */
+        const sh_column *column = sh_find_column(chunk->archetype, term->type);
+        if (sh_changed_since(chunk, column ? column : &(sh_column){0}, row, since))
+            return true;
+    }
+    return false;
+}
+
+typedef unsigned char mask_byte;
+
+/* Keeps the rows whose switch differs from `unwanted`. */
+static void narrow_mask(mask_byte *restrict mask, const mask_byte *restrict switches,
+                        mask_byte unwanted, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] &= switches[i] ^ unwanted;
+}
+
+bool sh_query_mask(const sh_query *query, const sh_chunk *chunk, uint32_t row, uint32_t count,
+                   bool *result) {
+    mask_byte *mask = memset(result, 1, count), all_off[SHOAL_MAX_BATCH];
+    bool narrowed = false, any_switched = false, any_certain = false;
+    for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
+        uint32_t role = term->flags & SH_TERM_ROLES;
+        const sh_column *column = sh_find_column(chunk->archetype, term->type);
+        if (!column || (role & (SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE)))
+            continue;
+        if (!column->switches || (term->flags & SHOAL_TERM_ANY_STATE)) {
+            any_certain |= role == SHOAL_TERM_ANY;
+            continue;
+        }
+        const mask_byte *switches = (const mask_byte *)sh_switches(chunk, column) + row;
+        if (role != SHOAL_TERM_ANY) {
+            narrow_mask(mask, switches, role == SHOAL_TERM_NONE, count);
+            narrowed = true;
+            continue;
+        }
+        if (!any_switched)
+            memset(all_off, 1, count);
+        narrow_mask(all_off, switches, 1, count);
+        any_switched = true;
+    }
+    if (!any_switched || any_certain)
+        return narrowed;
+    narrow_mask(mask, all_off, 1, count);
+    return true;
+}
+
+static bool select_archetype(sh_queries *queries, const sh_query *query,
+                             const sh_archetype *archetype) {
+    sh_store *store = queries->store;
+    for (uint32_t row = 0; row < archetype->count; row += SH_BAND_ROWS) {
+        sh_location first = sh_row_location(archetype, row);
+        uint32_t count = SH_MIN(archetype->count - row, (uint32_t)SH_BAND_ROWS);
+        bool mask[SH_BAND_ROWS];
+        bool masked = query->filters_switches &&
+                      sh_query_mask(query, sh_chunk_at(store, first), sh_row(first), count, mask);
+        for (uint32_t start = 0, end; start < count; start = end) {
+            start = masked ? sh_mask_find(mask, start, count, true) : 0;
+            end = masked ? sh_mask_find(mask, start, count, false) : count;
+            if (end > start &&
+                !sh_select(store->heap, &queries->selection, first + start, end - start))
+                return false;
+        }
+    }
+    return true;
+}
+
+shoal_status sh_edit_matches(sh_queries *queries, sh_origin origin, const sh_query *query,
+                             sh_edit edit) {
+    queries->selection.count = 0;
+    if (sh_query_matches_any(query))
+        sh_for (sh_archetype *, match, query->matcher->matches) {
+            const sh_archetype *archetype = *match;
+            /* Of what awaits cleanup, only removing its components is not a mistake. */
+            bool spared = (archetype->traits & SH_HAS_DESTROYED) &&
+                          !(edit.verb == SH_REMOVE && sh_find_column(archetype, edit.type));
+            if (!spared && sh_query_passes_values(query, archetype) &&
+                !select_archetype(queries, query, archetype))
+                return sh_report_shortage(queries->store->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
+                                          origin, "matching a query");
+        }
+    return sh_edit_now(queries->store, origin, &queries->selection, edit);
+}

@@ -1,0 +1,117 @@
+/* Compiled queries, and the cache of what they match.
+ *
+ * A matcher serves every query with the same required, alternative and excluded types. It lists
+ * its archetypes in iteration order, and catches up with new ones when it is next used. Values,
+ * switches and changes are filters on top of that.
+ */
+#ifndef SH_QUERY_H
+#define SH_QUERY_H
+
+#include "shoal/query.h"
+#include "store/immediate.h"
+
+enum {
+    SH_TERM_ELSEWHERE = SHOAL_TERM_LOOKUP | SHOAL_TERM_SINGLETON, /* Not about the query's rows. */
+    SH_TERM_ROLES = SHOAL_TERM_ANY | SHOAL_TERM_NONE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE
+};
+
+typedef struct sh_term {
+    const shoal_type *declared; /* Only ever compared. */
+    sh_type *type;
+    uint32_t flags;
+    const void *equals;
+} sh_term;
+
+typedef struct sh_matcher {
+    SH_ARRAY(sh_archetype *) matches;
+    uint64_t epoch;
+    size_t seen;           /* Candidates examined so far. */
+    const sh_type *driver; /* A required type, whose archetypes are the candidates; or null. */
+    uint32_t hidden;       /* Traits that keep an archetype out. */
+    uint32_t rule_count;
+    struct sh_rule {
+        const sh_type *type;
+        uint32_t role;
+    } rules[];
+} sh_matcher;
+
+typedef struct sh_query {
+    sh_term *terms;
+    uint32_t count;
+    sh_matcher *matcher;
+    bool filters_values, filters_changes, filters_switches, has_singletons;
+} sh_query;
+
+typedef struct sh_queries {
+    sh_store *store;
+    SH_ARRAY(sh_matcher *) matchers;
+    sh_map by_key;
+    sh_selection selection; /* Reused by whole-query edits. */
+} sh_queries;
+
+void sh_queries_finish(sh_queries *queries);
+void sh_queries_trim(sh_queries *queries);
+
+/* `query->terms` must have room for SHOAL_MAX_TERMS. Values stay where they are. Reports. */
+shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal_query *source,
+                              sh_query *query);
+
+/* Moves the terms and their values into `memory`, which has sh_query_size bytes. */
+size_t sh_query_size(const sh_query *query);
+void sh_query_move(sh_query *query, void *memory);
+
+/* Brings the matcher up to date. False if there is no memory. */
+bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher);
+
+static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
+    const sh_matcher *matcher = query->matcher;
+    size_t candidates =
+        matcher->driver ? matcher->driver->archetypes.count : store->archetypes.count;
+    return SH_LIKELY(matcher->seen == candidates && matcher->epoch == store->epoch) ||
+           sh_matcher_catch_up(store, query->matcher);
+}
+
+/* How many entities have the type, prefabs and disabled ones aside, and where the first is. */
+size_t sh_find_singleton(const sh_type *type, sh_location *location);
+
+/* The rest need a refreshed query. */
+
+bool sh_query_has_singletons(const sh_query *query);
+
+/* Whether anything matches, filters aside. */
+static inline bool sh_query_matches_any(const sh_query *query) {
+    sh_for (sh_archetype *, archetype, query->matcher->matches)
+        if ((*archetype)->count)
+            return !query->has_singletons || sh_query_has_singletons(query);
+    return false;
+}
+
+bool sh_query_passes_values(const sh_query *query, const sh_archetype *archetype);
+
+/* Whether a band has changed since a version, as the query's change filter sees it. */
+bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,
+                             uint64_t since);
+
+/* Writes which of up to SHOAL_MAX_BATCH rows pass the switches, and returns true; or returns false
+ * if no switch has a say in this archetype. */
+bool sh_query_mask(const sh_query *query, const sh_chunk *chunk, uint32_t row, uint32_t count,
+                   bool *mask);
+
+/* The first row from `row` on whose mask is `value`, or `end`. */
+static inline uint32_t sh_mask_find(const bool *mask, uint32_t row, uint32_t end, bool value) {
+    uint64_t unwanted = value ? 0 : 0x0101010101010101U;
+    for (; row + 8 <= end; row += 8) {
+        uint64_t differences = sh_load64(mask + row) ^ unwanted;
+        if (differences)
+            return row + sh_lowest_bit(differences) / 8;
+    }
+    while (row < end && mask[row] != value)
+        row++;
+    return row;
+}
+
+/* Applies an edit to every entity that matches, now. Change filters pass everything. */
+shoal_status sh_edit_matches(sh_queries *queries, sh_origin origin, const sh_query *query,
+                             sh_edit edit);
+
+#endif

@@ -1,0 +1,234 @@
+#include "query/sweep.h"
+
+bool sh_sweep_over_rows(sh_sweep *sweep, sh_arena *arena) {
+    const sh_query *query = &sweep->query;
+    size_t matches = query->matcher->matches.count, rows = 0;
+    sweep->stretches = sh_arena_take(sweep->store->heap, arena, matches * sizeof(sh_stretch));
+    if (!sweep->stretches)
+        return false;
+    /* A power of two, so that no batch straddles a band or a chunk. */
+    uint32_t size = SHOAL_MAX_BATCH;
+    while (sweep->batch_size && size > sweep->batch_size)
+        size /= 2;
+    sweep->batch_size = size;
+    if (query->has_singletons && !sh_query_has_singletons(query))
+        return true;
+    sh_for (sh_archetype *, match, query->matcher->matches) {
+        const sh_archetype *archetype = *match;
+        if (!archetype->count ||
+            (query->filters_values && !sh_query_passes_values(query, archetype)))
+            continue;
+        sweep->stretches[sweep->stretch_count++] =
+            (sh_stretch){archetype, sweep->batch_count, rows};
+        sweep->batch_count += (archetype->count + size - 1) >> sh_lowest_bit(size);
+        rows += archetype->count;
+    }
+    return true;
+}
+
+void sh_sweep_over_indices(sh_sweep *sweep, size_t count) {
+    sweep->batch_size = sweep->batch_size ? sweep->batch_size : SHOAL_MAX_BATCH;
+    sweep->index_count = count;
+    sweep->batch_count = sh_divide_up(count, sweep->batch_size);
+}
+
+static size_t part_stride(const sh_sweep *sweep) {
+    return sh_align_up(sweep->result_size, SH_CACHE_LINE);
+}
+
+bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena) {
+    sweep->parts =
+        sh_arena_array(sweep->store->heap, arena, sweep->batch_count, part_stride(sweep));
+    for (size_t i = 0; sweep->parts && i < sweep->batch_count; i++)
+        memcpy(sweep->parts + i * part_stride(sweep), sweep->result, sweep->result_size);
+    return sweep->parts != NULL;
+}
+
+void *shoal_batch_result(shoal_batch *batch) {
+    const sh_sweep *sweep = batch->sweep;
+    return sweep->parts ? sweep->parts + batch->index * part_stride(sweep) : NULL;
+}
+
+void sh_sweep_reduce(void *context) {
+    const sh_sweep *sweep = context;
+    if (sweep->batch_count)
+        memcpy(sweep->result, sweep->parts, sweep->result_size);
+    for (size_t i = 1; i < sweep->batch_count; i++)
+        sweep->reduce(sweep->result, sweep->parts + i * part_stride(sweep));
+}
+
+void sh_scratch_pool_init(sh_scratch_pool *pool) {
+    *pool = (sh_scratch_pool){.largest = 0};
+    sh_mutex_init(&pool->mutex);
+}
+
+void sh_scratch_pool_trim(sh_heap *heap, sh_scratch_pool *pool) {
+    sh_for (sh_arena, arena, pool->idle)
+        sh_arena_free(heap, arena);
+    sh_array_free(heap, pool->idle);
+    pool->largest = 0;
+}
+
+void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool) {
+    sh_scratch_pool_trim(heap, pool);
+    sh_mutex_finish(&pool->mutex);
+}
+
+void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads) {
+    if (!pool->largest)
+        return;
+    while (pool->idle.count < threads && sh_push(heap, pool->idle, (sh_arena){0}))
+        continue;
+    sh_for (sh_arena, arena, pool->idle)
+        if (arena->capacity < pool->largest) {
+            sh_arena_free(heap, arena);
+            (void)sh_arena_grow(heap, arena, pool->largest);
+        }
+}
+
+void *shoal_batch_scratch(shoal_batch *batch, size_t size) {
+    const sh_store *store = batch->sweep->store;
+    sh_scratch_pool *pool = batch->sweep->scratch_pool;
+    if (!batch->has_scratch) {
+        sh_lock(&pool->mutex);
+        batch->scratch = pool->idle.count ? pool->idle.items[--pool->idle.count] : (sh_arena){0};
+        sh_unlock(&pool->mutex);
+        batch->has_scratch = true;
+    }
+    void *memory = sh_arena_take(store->heap, &batch->scratch, size);
+    if (!memory) {
+        sh_reporter_lose_work(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
+        sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
+                           sh_batch_origin(batch, batch->sweep->origin.site), "taking scratch");
+    }
+    return memory;
+}
+
+static void return_scratch(shoal_batch *batch) {
+    sh_heap *heap = batch->sweep->store->heap;
+    sh_scratch_pool *pool = batch->sweep->scratch_pool;
+    sh_lock(&pool->mutex);
+    pool->largest = SH_MAX(pool->largest, batch->scratch.capacity);
+    if (!sh_push(heap, pool->idle, batch->scratch))
+        sh_arena_free(heap, &batch->scratch);
+    sh_unlock(&pool->mutex);
+}
+
+static void run_switched_rows(shoal_batch *batch) {
+    const sh_sweep *sweep = batch->sweep;
+    uint32_t row = batch->row, count = (uint32_t)batch->count;
+    size_t first = batch->first;
+    bool mask[SHOAL_MAX_BATCH];
+    if (!sh_query_mask(&sweep->query, batch->chunk, row, count, mask)) {
+        sweep->run(batch);
+        return;
+    }
+    uint32_t start = sh_mask_find(mask, 0, count, true);
+    if (sweep->whole_batches && start < count) {
+        batch->mask = mask;
+        sweep->run(batch);
+        batch->mask = NULL;
+        return;
+    }
+    while (start < count) {
+        uint32_t end = sh_mask_find(mask, start, count, false);
+        batch->row = row + start, batch->first = first + start, batch->count = end - start;
+        sweep->run(batch);
+        start = sh_mask_find(mask, end, count, true);
+    }
+}
+
+static void run_rows(shoal_batch *batch) {
+    if (batch->sweep->query.filters_switches)
+        run_switched_rows(batch);
+    else
+        batch->sweep->run(batch);
+}
+
+/* Zero for what the job may write. */
+static uint64_t hash_read_only(const sh_query *query, const sh_term *term, const sh_chunk *chunk,
+                               uint32_t row, size_t count) {
+    for (uint32_t i = 0; i < query->count; i++)
+        if (query->terms[i].type == term->type && (query->terms[i].flags & SHOAL_TERM_WRITE))
+            return 0;
+    const sh_column *column = sh_find_column(chunk->archetype, term->type);
+    if (!column || !(term->flags & SHOAL_TERM_READ))
+        return 0;
+    return column->shared ? sh_hash_bytes(0, column->shared, term->type->size)
+                          : sh_hash_bytes(0, sh_cell(chunk, column, row), count * column->stride);
+}
+
+/* Strict mode: notices a write through a cast-away const. */
+static void run_rows_watched(shoal_batch *batch) {
+    const sh_query *query = &batch->sweep->query;
+    const sh_chunk *chunk = batch->chunk;
+    uint32_t row = batch->row, terms = query->count;
+    size_t count = batch->count;
+    uint64_t before[SHOAL_MAX_TERMS];
+    for (uint32_t i = 0; i < terms; i++)
+        before[i] = hash_read_only(query, &query->terms[i], chunk, row, count);
+    run_rows(batch);
+    for (uint32_t i = 0; i < terms; i++) {
+        if (before[i] == hash_read_only(query, &query->terms[i], chunk, row, count))
+            continue;
+        sh_problem problem = {SHOAL_ERROR_READ_ONLY,
+                              sh_batch_origin(batch, batch->sweep->origin.site),
+                              sh_entities(chunk)[row], query->terms[i].type->name, 1};
+        sh_report(batch->sweep->store->reporter, problem,
+                  "the job changed %s, which it declared read-only; use SHOAL_WRITE", problem.type);
+    }
+}
+
+static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
+    size_t low = 0;
+    for (size_t high = sweep->stretch_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (sweep->stretches[middle].first_batch <= batch)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &sweep->stretches[low];
+}
+
+/* Returns the stretch of the batch after. */
+static const sh_stretch *run_batch_of_rows(shoal_batch *batch, const sh_stretch *stretch) {
+    const sh_sweep *sweep = batch->sweep;
+    uint32_t row = (uint32_t)(batch->index - stretch->first_batch) * sweep->batch_size;
+    uint32_t left = stretch->archetype->count - row;
+    batch->chunk = sh_chunk_at(sweep->store, sh_row_location(stretch->archetype, row));
+    batch->row = sh_row(row);
+    batch->first = stretch->first_row + row;
+    batch->count = SH_MIN(left, sweep->batch_size);
+    if (!sweep->query.filters_changes ||
+        sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since)) {
+        if (sweep->strict)
+            run_rows_watched(batch);
+        else
+            run_rows(batch);
+    }
+    return left <= sweep->batch_size ? stretch + 1 : stretch;
+}
+
+void sh_sweep_run(void *context, size_t first, size_t end) {
+    sh_sweep *sweep = context;
+    shoal_batch batch; /* The aliases are left as they are: clearing them would be most of this. */
+    batch.sweep = sweep, batch.chunk = NULL, batch.row = 0, batch.mask = NULL;
+    batch.has_scratch = false, batch.aliased = 0;
+    const sh_stretch *stretch = sweep->stretches ? find_stretch(sweep, first) : NULL;
+    for (batch.index = first; batch.index < end; batch.index++) {
+        batch.draws = 0;
+        batch.commands = NULL;
+        if (stretch) {
+            stretch = run_batch_of_rows(&batch, stretch);
+        } else {
+            batch.first = batch.index * sweep->batch_size;
+            batch.count = SH_MIN(sweep->index_count - batch.first, sweep->batch_size);
+            sweep->run(&batch);
+        }
+        if (batch.has_scratch)
+            sh_arena_reset(sweep->store->heap, &batch.scratch);
+    }
+    if (batch.has_scratch)
+        return_scratch(&batch);
+}

@@ -1,0 +1,85 @@
+/* A sweep is one job's pass over its batches: of a query's rows, or of a range of indices.
+ *
+ * Batches are numbered from the rows alone, and all that a batch gets (its random numbers, its part
+ * of the result, the place of its reports) follows from that number.
+ */
+#ifndef SH_SWEEP_H
+#define SH_SWEEP_H
+
+#include "query/query.h"
+#include "shoal/job.h"
+
+/* Arenas for shoal_batch_scratch, one for each thread that wants one at the moment. */
+typedef struct sh_scratch_pool {
+    sh_mutex mutex;
+    SH_ARRAY(sh_arena) idle;
+    size_t largest;
+} sh_scratch_pool;
+
+void sh_scratch_pool_init(sh_scratch_pool *pool);
+void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool);
+void sh_scratch_pool_trim(sh_heap *heap, sh_scratch_pool *pool);
+/* Gives every thread an arena as large as any has needed, so that who runs which batch does not
+ * decide whether a frame allocates. */
+void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads);
+
+/* The batches of one archetype. */
+typedef struct sh_stretch {
+    const sh_archetype *archetype;
+    size_t first_batch, first_row;
+} sh_stretch;
+
+typedef struct sh_sweep {
+    const sh_store *store;
+    const shoal_world *world;
+    sh_scratch_pool *scratch_pool;
+    sh_query query;
+    shoal_job_fn run;
+    void *data;
+    uint64_t since, version; /* For change filters, and to stamp with. */
+    uint64_t seed;
+    shoal_time time;
+    sh_origin origin; /* `order` is that of batch 0, or zero on the main thread. */
+    uint32_t batch_size;
+    bool whole_batches, strict;
+
+    sh_stretch *stretches; /* Null for a range of indices. */
+    size_t stretch_count, index_count, batch_count;
+
+    shoal_reduce_fn reduce;
+    void *result;
+    char *parts;
+    size_t result_size;
+} sh_sweep;
+
+struct shoal_batch {
+    sh_sweep *sweep;
+    const sh_chunk *chunk;
+    uint32_t row; /* In the chunk. */
+    size_t count, first, index;
+    const bool *mask;
+    uint64_t draws;
+    struct shoal_commands *commands;
+    sh_arena scratch;
+    bool has_scratch;
+    uint32_t aliased;                           /* Bits for the entries of `aliases` in use. */
+    const shoal_type *aliases[SHOAL_MAX_TERMS]; /* Terms' types, as another file declares them. */
+};
+
+/* Number the batches. The first needs a refreshed query, and is false if there is no memory. */
+bool sh_sweep_over_rows(sh_sweep *sweep, sh_arena *arena);
+void sh_sweep_over_indices(sh_sweep *sweep, size_t count);
+
+/* Gives each batch its part of the result. False if there is no memory. */
+bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena);
+
+/* A job's functions, with the sweep as their context. */
+void sh_sweep_run(void *context, size_t first, size_t end);
+void sh_sweep_reduce(void *context);
+
+static inline sh_origin sh_batch_origin(const shoal_batch *batch, const char *site) {
+    const sh_origin *origin = &batch->sweep->origin;
+    return (sh_origin){site, origin->system, origin->order ? origin->order + batch->index : 0};
+}
+
+#endif

@@ -1,0 +1,317 @@
+#include "snapshot/store_image.h"
+
+#include "store/archetype.h"
+#include "store/buffer.h"
+#include "store/chunk.h"
+#include "store/hierarchy.h"
+
+typedef struct column_image {
+    sh_image_type *type;
+    const char *versions, *switches, *lengths, *values; /* Null where it has none. */
+    sh_buffer *spills;                                  /* For the rows that need one, in order. */
+    size_t spill_count;
+    bool dropped;
+} column_image;
+
+typedef struct sh_table_image {
+    sh_archetype *archetype; /* Null if its entities had nothing left but to die. */
+    uint32_t first_row, rows, column_count;
+    const char *entities, *versions;
+    column_image *columns;
+} sh_table_image;
+
+static uint32_t length_at(const column_image *column, size_t row) {
+    uint32_t length;
+    memcpy(&length, column->lengths + row * sizeof length, sizeof length);
+    return length;
+}
+
+static const char *get_versions(sh_image_reader *in, uint32_t rows) {
+    return sh_get_array(in, sh_divide_up(rows, SH_BAND_ROWS), sizeof(uint64_t));
+}
+
+static void read_column(sh_image_reader *in, uint32_t rows, column_image *column) {
+    column->type = sh_get_type(in);
+    if (!column->type) {
+        sh_image_fail(in, "a column has no type");
+        return;
+    }
+    const sh_type *saved = column->type->saved;
+    if (saved->stride || sh_is_enableable(saved))
+        column->versions = get_versions(in, rows);
+    if (sh_is_enableable(saved))
+        column->switches = sh_get_array(in, rows, 1);
+    uint64_t count = sh_is_shared(saved) ? 1 : sh_is_buffer(saved) ? 0 : rows;
+    if (sh_is_buffer(saved) && (column->lengths = sh_get_array(in, rows, sizeof(uint32_t))))
+        for (uint32_t row = 0; row < rows; row++)
+            count += length_at(column, row);
+    if (sh_image_require(in, count <= SIZE_MAX, "it ends too soon"))
+        column->values = sh_get_array(in, (size_t)count, saved->size);
+}
+
+static void take_column_spills(sh_image_reader *in, uint32_t rows, column_image *column) {
+    const sh_type *type = column->type->now;
+    size_t count = 0;
+    for (uint32_t row = 0; row < rows; row++)
+        count += length_at(column, row) > type->inline_items;
+    column->spills = sh_image_scratch(in, count, sizeof(sh_buffer));
+    for (uint32_t row = 0; row < rows && !in->status; row++) {
+        if (length_at(column, row) <= type->inline_items)
+            continue;
+        shoal_status status = sh_buffer_spare(in->store->heap, type, length_at(column, row),
+                                              &column->spills[column->spill_count++]);
+        if (status)
+            sh_image_run_short(in, status);
+    }
+}
+
+static bool has_values(const column_image *column) {
+    return !column->dropped && !column->type->drops_values;
+}
+
+/* Works out the archetype from the types as they are now. */
+static void place_table(sh_image_reader *in, sh_table_image *table) {
+    bool destroyed = false;
+    for (uint32_t i = 0; i < table->column_count; i++)
+        destroyed |= table->columns[i].type->now->id == SH_DESTROYED;
+    sh_recipe recipe;
+    sh_recipe_from(&recipe, NULL);
+    for (column_image *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        sh_type *type = column->type->now;
+        for (uint32_t i = 0; i < recipe.count; i++)
+            column->dropped |= recipe.items[i].type == type;
+        column->dropped |=
+            destroyed && type->id != SH_DESTROYED && !(type->kinds & SHOAL_KIND_CLEANUP);
+        char *shared =
+            sh_is_shared(type) && has_values(column) ? sh_image_scratch(in, 1, type->size) : NULL;
+        if (shared)
+            sh_convert_values(column->type, shared, column->values, 1);
+        if (!column->dropped)
+            sh_recipe_add(&recipe, type, shared);
+        if (column->lengths && has_values(column))
+            take_column_spills(in, table->rows, column);
+    }
+    if (in->status || (destroyed && recipe.count == 1))
+        return;
+    shoal_status status = sh_archetype_for(in->store, &recipe, &table->archetype);
+    if (status || !sh_store_touch(in->store, table->archetype)) {
+        sh_image_run_short(in, status ? status : SHOAL_ERROR_OUT_OF_MEMORY);
+        return;
+    }
+    table->first_row = table->archetype->arriving;
+    table->archetype->arriving += table->rows;
+}
+
+static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_image *table) {
+    *table = (sh_table_image){.rows = sh_get_count(in, sizeof(shoal_entity))};
+    uint32_t columns = sh_get_u32(in);
+    if (table->rows > in->store->max_entities - image->entity_count)
+        sh_image_run_short(in, SHOAL_ERROR_LIMIT);
+    if (!sh_image_require(in, table->rows && columns <= SHOAL_MAX_COMPONENTS + 1,
+                          "a table is damaged"))
+        return;
+    image->entity_count += table->rows;
+    table->entities = sh_get_array(in, table->rows, sizeof(shoal_entity));
+    table->versions = get_versions(in, table->rows);
+    table->columns = sh_image_scratch(in, columns, sizeof(column_image));
+    while (table->column_count < columns && !in->status) {
+        table->columns[table->column_count] = (column_image){0};
+        read_column(in, table->rows, &table->columns[table->column_count++]);
+    }
+    if (!in->status)
+        place_table(in, table);
+}
+
+static void read_link_pages(sh_image_reader *in, sh_store_image *image) {
+    uint32_t count = sh_get_count(in, sizeof(uint32_t));
+    sh_image_require(in, count <= INT32_MAX / SH_LINK_PAGE, "it has too many links");
+    image->pages = sh_image_scratch(in, count, sizeof(char *));
+    for (; image->page_count < count && !in->status; image->page_count++) {
+        const char *page = sh_get_u32(in) ? sh_get_array(in, SH_LINK_PAGE, sizeof(sh_links)) : NULL;
+        image->pages[image->page_count] = page;
+        if (page && !sh_reserve_links(in->store, image->page_count * SH_LINK_PAGE))
+            sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+    }
+}
+
+/* Enough to make committing safe. The validator sees to the rest. */
+static void check_handles(sh_image_reader *in, const sh_store_image *image, const char *handles,
+                          size_t count) {
+    for (size_t i = 0; i < count && !in->status; i++) {
+        shoal_entity entity = {sh_load64(handles + i * sizeof entity)};
+        sh_image_require(in,
+                         sh_slot(entity) && sh_slot(entity) < image->slot_count &&
+                             sh_generation(entity) && sh_generation(entity) <= SH_LAST_GENERATION,
+                         "an entity's handle is damaged");
+    }
+}
+
+static shoal_status reserve_store(sh_store *store, const sh_store_image *image) {
+    size_t freed = image->free_count;
+    for (uint32_t i = 0; i < image->table_count; i++)
+        freed += image->tables[i].archetype ? 0 : image->tables[i].rows;
+    SH_TRY(sh_reserve_records(store, image->slot_count));
+    SH_TRY(sh_reserve_free(store, freed));
+    sh_for (sh_archetype *, archetype, store->archetypes)
+        if ((*archetype)->count && !sh_store_touch(store, *archetype))
+            return SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_for (sh_archetype *, archetype, store->touched)
+        SH_TRY(sh_reserve_rows(store, *archetype, (*archetype)->arriving, 0));
+    return SHOAL_OK;
+}
+
+void sh_read_store(sh_image_reader *in, sh_store_image *image) {
+    image->version = sh_get_u64(in);
+    image->free_count = sh_get_u32(in);
+    image->free = sh_get_array(in, image->free_count, sizeof(shoal_entity));
+    image->retired_count = sh_get_u32(in);
+    sh_get_array(in, image->retired_count, 1);
+    read_link_pages(in, image);
+    uint32_t tables = sh_get_count(in, 3 * sizeof(uint64_t));
+    image->tables = sh_image_scratch(in, tables, sizeof(sh_table_image));
+    while (image->table_count < tables && !in->status)
+        read_table(in, image, &image->tables[image->table_count++]);
+
+    uint64_t slots = (uint64_t)1 + image->entity_count + image->free_count + image->retired_count;
+    sh_image_require(in, slots <= INT32_MAX && image->version && image->version < INT64_MAX,
+                     "its counts are damaged");
+    image->slot_count = (uint32_t)slots;
+    if (!in->trusted) {
+        check_handles(in, image, image->free, image->free_count);
+        for (uint32_t i = 0; i < image->table_count; i++)
+            check_handles(in, image, image->tables[i].entities, image->tables[i].rows);
+    }
+    shoal_status status = in->status ? SHOAL_OK : reserve_store(in->store, image);
+    if (status)
+        sh_image_run_short(in, status);
+}
+
+void sh_abandon_store(sh_store *store, const sh_store_image *image) {
+    for (uint32_t i = 0; i < image->table_count; i++)
+        for (uint32_t k = 0; k < image->tables[i].column_count; k++)
+            for (size_t spill = 0; spill < image->tables[i].columns[k].spill_count; spill++)
+                sh_buffer_free(store->heap, &image->tables[i].columns[k].spills[spill]);
+}
+
+/* The second pass. */
+
+/* Consecutive rows of a table that land in one chunk. */
+typedef struct table_piece {
+    const sh_chunk *chunk;
+    uint32_t row;   /* In the chunk. */
+    uint32_t first; /* In the table. */
+    uint32_t count;
+} table_piece;
+
+/* Moves the column's values and spills along as it uses them. */
+static void commit_buffers(column_image *saved, const sh_column *column, table_piece piece) {
+    const sh_type *type = column->type;
+    for (uint32_t i = 0; i < piece.count; i++) {
+        uint32_t length = length_at(saved, piece.first + i);
+        sh_buffer *buffer = sh_buffer_at(piece.chunk, column, piece.row + i);
+        *buffer = length > type->inline_items ? *saved->spills++ : (sh_buffer){0};
+        buffer->count = length;
+        if (length)
+            sh_convert_values(saved->type, sh_buffer_items(type, buffer), saved->values, length);
+        saved->values += (size_t)length * saved->type->saved->size;
+    }
+}
+
+static void commit_column(column_image *saved, const sh_column *column, table_piece piece) {
+    const sh_type *type = column->type;
+    char *cells = sh_cell(piece.chunk, column, piece.row);
+    if (column->switches && saved->switches)
+        memcpy(sh_switches(piece.chunk, column) + piece.row, saved->switches + piece.first,
+               piece.count);
+    else if (column->switches)
+        memset(sh_switches(piece.chunk, column) + piece.row, true, piece.count);
+    if (!column->stride)
+        return;
+    if (!has_values(saved))
+        sh_fill(cells, type->initial, column->stride, piece.count);
+    else if (sh_is_buffer(type))
+        commit_buffers(saved, column, piece);
+    else
+        sh_convert_values(saved->type, cells,
+                          saved->values + (size_t)piece.first * saved->type->saved->size,
+                          piece.count);
+}
+
+static void commit_versions(const char *versions, uint32_t slot, table_piece piece) {
+    for (uint32_t row = 0; row < piece.count; row += SH_BAND_ROWS)
+        sh_versions(piece.chunk, row)[slot] =
+            sh_load64(versions + (piece.first + row) / SH_BAND_ROWS * sizeof(uint64_t));
+}
+
+static void commit_piece(sh_store *store, const sh_table_image *table, table_piece piece,
+                         sh_location first) {
+    shoal_entity *entities = sh_entities(piece.chunk) + piece.row;
+    const char *saved = table->entities + piece.first * sizeof(shoal_entity);
+    sh_record *records = store->records.items;
+    for (uint32_t i = 0; i < piece.count; i++) {
+        shoal_entity entity = entities[i] = (shoal_entity){sh_load64(saved + i * sizeof entity)};
+        records[sh_slot(entity)] = (sh_record){sh_generation(entity), first + i};
+    }
+    /* Where two tables have become one archetype, the second counts as changed. */
+    bool keeps_versions = table->first_row == 0;
+    if (keeps_versions)
+        commit_versions(table->versions, 0, piece);
+    for (column_image *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        if (column->dropped)
+            continue;
+        const sh_column *target = sh_find_column(table->archetype, column->type->now);
+        commit_column(column, target, piece);
+        if (keeps_versions && column->versions && target->version)
+            commit_versions(column->versions, target->version, piece);
+    }
+}
+
+static void commit_table(sh_store *store, const sh_table_image *table) {
+    sh_archetype *archetype = table->archetype;
+    if (!archetype) {
+        for (uint32_t i = 0; i < table->rows; i++) {
+            shoal_entity entity = {sh_load64(table->entities + i * sizeof entity)};
+            store->records.items[sh_slot(entity)] = (sh_record){SH_NO_GENERATION, SH_NOWHERE};
+            if (sh_generation(entity) < SH_LAST_GENERATION)
+                store->free.items[store->free.count++] =
+                    sh_handle(sh_slot(entity), sh_generation(entity) + 1);
+        }
+        return;
+    }
+    archetype->count += table->rows;
+    store->entity_count += table->rows;
+    sh_stamp_rows(store, archetype, table->first_row, archetype->count);
+    for (table_piece piece = {0}; piece.first < table->rows; piece.first += piece.count) {
+        sh_location first = sh_row_location(archetype, table->first_row + piece.first);
+        piece.chunk = sh_chunk_at(store, first);
+        piece.row = sh_row(first);
+        piece.count = SH_MIN(table->rows - piece.first, SH_CHUNK_ROWS - piece.row);
+        commit_piece(store, table, piece, first);
+    }
+}
+
+void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted) {
+    const sh_record dead = {SH_NO_GENERATION, SH_NOWHERE};
+    sh_store_drop_rows(store);
+    store->version = image->version;
+    store->records.count = image->slot_count;
+    store->free.count = image->free_count;
+    sh_copy(store->free.items, image->free, image->free_count * sizeof(shoal_entity));
+    if (image->retired_count || !trusted)
+        sh_fill((char *)store->records.items, &dead, sizeof dead, image->slot_count);
+    else
+        sh_for (shoal_entity, entity, store->free)
+            store->records.items[sh_slot(*entity)] = dead;
+
+    for (size_t i = 0; i < store->link_pages.count; i++) {
+        sh_links *page = store->link_pages.items[i];
+        if (i < image->page_count && image->pages[i])
+            memcpy(page, image->pages[i], SH_LINK_PAGE * sizeof *page);
+        else if (page)
+            memset(page, 0, SH_LINK_PAGE * sizeof *page);
+    }
+    for (uint32_t i = 0; i < image->table_count; i++)
+        commit_table(store, &image->tables[i]);
+}

@@ -1,0 +1,126 @@
+#include "snapshot/store_image.h"
+
+#include "store/archetype.h"
+#include "store/buffer.h"
+#include "store/hierarchy.h"
+
+#define FOR_CHUNKS(chunk, store, archetype)                                \
+    for (const sh_chunk *chunk = chunk_number(store, archetype, 0); chunk; \
+         chunk = chunk_number(store, archetype, chunk->index + 1))
+
+static const sh_chunk *chunk_number(const sh_store *store, const sh_archetype *archetype,
+                                    uint32_t index) {
+    return (size_t)index * SH_CHUNK_ROWS < archetype->count
+               ? &store->chunks.items[archetype->chunks.items[index]]
+               : NULL;
+}
+
+static void write_versions(sh_image_writer *out, const sh_store *store,
+                           const sh_archetype *archetype, uint32_t slot) {
+    FOR_CHUNKS (chunk, store, archetype)
+        for (uint32_t row = 0; row < sh_rows_in(chunk); row += SH_BAND_ROWS)
+            sh_put_u64(out, sh_versions(chunk, row)[slot]);
+}
+
+static void write_buffers(sh_image_writer *out, const sh_store *store,
+                          const sh_archetype *archetype, const sh_column *column) {
+    FOR_CHUNKS (chunk, store, archetype)
+        for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
+            sh_put_u32(out, sh_buffer_at(chunk, column, row)->count);
+    FOR_CHUNKS (chunk, store, archetype)
+        for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++) {
+            sh_buffer *buffer = sh_buffer_at(chunk, column, row);
+            if (buffer->count)
+                sh_put_values(out, column->type, sh_buffer_items(column->type, buffer),
+                              buffer->count);
+        }
+}
+
+static void write_column(sh_image_writer *out, const sh_store *store, const sh_archetype *archetype,
+                         const sh_column *column) {
+    const sh_type *type = column->type;
+    sh_put_type(out, type);
+    if (column->version)
+        write_versions(out, store, archetype, column->version);
+    if (column->switches)
+        FOR_CHUNKS (chunk, store, archetype)
+            sh_put_bytes(out, sh_switches(chunk, column), sh_rows_in(chunk));
+    if (column->shared)
+        sh_put_values(out, type, column->shared, 1);
+    else if (sh_is_buffer(type))
+        write_buffers(out, store, archetype, column);
+    else
+        FOR_CHUNKS (chunk, store, archetype)
+            sh_put_values(out, type, sh_cell(chunk, column, 0), sh_rows_in(chunk));
+}
+
+static bool is_written(const sh_image_writer *out, const sh_column *column) {
+    return !out->for_storage || !(column->type->kinds & SHOAL_KIND_NOT_SAVED);
+}
+
+static void write_table(sh_image_writer *out, const sh_store *store,
+                        const sh_archetype *archetype) {
+    uint32_t columns = 0;
+    sh_for_columns (column, archetype)
+        columns += is_written(out, column);
+    sh_put_u32(out, archetype->count);
+    sh_put_u32(out, columns);
+    FOR_CHUNKS (chunk, store, archetype)
+        sh_put_bytes(out, sh_entities(chunk), sh_rows_in(chunk) * sizeof(shoal_entity));
+    write_versions(out, store, archetype, 0);
+    sh_for_columns (column, archetype)
+        if (is_written(out, column))
+            write_column(out, store, archetype, column);
+}
+
+static bool page_is_used(const sh_links *links) {
+    for (size_t i = 0; links && i < SH_LINK_PAGE; i++)
+        if (links[i].parent | links[i].first)
+            return true;
+    return false;
+}
+
+static void write_slots(sh_image_writer *out, const sh_store *store) {
+    size_t retired = store->records.count - 1 - store->entity_count - store->free.count;
+    sh_put_u32(out, (uint32_t)store->free.count);
+    sh_put_bytes(out, store->free.items, store->free.count * sizeof(shoal_entity));
+    /* A byte for each, so that no small file can claim a vast number of slots. */
+    sh_put_u32(out, (uint32_t)retired);
+    char *room = sh_put_room(out, retired);
+    if (room)
+        memset(room, 0, retired);
+
+    size_t pages = store->link_pages.count;
+    while (pages && !page_is_used(store->link_pages.items[pages - 1]))
+        pages--;
+    sh_put_u32(out, (uint32_t)pages);
+    for (size_t i = 0; i < pages; i++) {
+        bool used = page_is_used(store->link_pages.items[i]);
+        sh_put_u32(out, used);
+        sh_put_bytes(out, store->link_pages.items[i], used ? SH_LINK_PAGE * sizeof(sh_links) : 0);
+    }
+}
+
+/* Growing by doubling would copy a large image again, and waste as much. */
+static void reserve_estimate(sh_image_writer *out, const sh_store *store) {
+    size_t bytes = store->free.count * sizeof(shoal_entity) +
+                   store->link_pages.count * SH_LINK_PAGE * sizeof(sh_links);
+    sh_for (sh_archetype *const, archetype, store->archetypes)
+        if ((*archetype)->count)
+            bytes += (*archetype)->chunk_bytes / (*archetype)->chunk_rows * (*archetype)->count;
+    if (bytes > out->bytes->capacity)
+        (void)sh_reserve(out->heap, *out->bytes, bytes + bytes / 16 + 65536);
+}
+
+void sh_write_store(sh_image_writer *out, sh_store *store) {
+    size_t count;
+    sh_archetype **tables = sh_list_archetypes(store, &count);
+    out->failed |= !tables;
+    reserve_estimate(out, store);
+    sh_put_u64(out, store->version);
+    write_slots(out, store);
+    sh_put_u32(out, (uint32_t)count);
+    for (size_t i = 0; i < count && !out->failed; i++)
+        write_table(out, store, tables[i]);
+    sh_arena_reset(store->heap, &store->scratch);
+}

@@ -1,0 +1,36 @@
+/* Finding and making archetypes. Making one is never observable, so a failed operation need not
+ * take it back. The parallel steps of a bulk operation call these under the store's mutex. */
+#ifndef SH_ARCHETYPE_H
+#define SH_ARCHETYPE_H
+
+#include "store/store.h"
+
+/* The makings of an archetype. Start one with sh_recipe_from. */
+typedef struct sh_recipe {
+    uint32_t count;
+    bool overflowed;
+    struct sh_ingredient {
+        sh_type *type;
+        const void *shared;
+    } items[SHOAL_MAX_COMPONENTS + 2];
+} sh_recipe;
+
+/* `archetype` may be null, for no components. */
+void sh_recipe_from(sh_recipe *recipe, const sh_archetype *archetype);
+/* A shared type takes `value`; with null it keeps the one it has, or else takes its default. */
+void sh_recipe_add(sh_recipe *recipe, sh_type *type, const void *value);
+void sh_recipe_remove(sh_recipe *recipe, const sh_type *type);
+/* Keeps only the cleanup components, or only the others. */
+void sh_recipe_keep_cleanup(sh_recipe *recipe, bool cleanup);
+
+shoal_status sh_archetype_for(sh_store *store, const sh_recipe *recipe, sh_archetype **archetype);
+
+/* Iteration order, for qsort on an array of pointers: by the types' names, then shared values. */
+int sh_compare_archetypes(const void *left, const void *right);
+
+/* Lists the archetypes that have rows in iteration order, in scratch. Null without memory. */
+sh_archetype **sh_list_archetypes(sh_store *store, size_t *count);
+
+void sh_drop_empty_archetypes(sh_store *store);
+
+#endif

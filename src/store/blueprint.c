@@ -1,0 +1,90 @@
+#include "shoal/entity.h"
+#include "store/archetype.h"
+#include "store/spawn.h"
+
+/* Reads no record: during a fill, other threads are writing those of dead slots. */
+uint32_t sh_blueprint_node(const sh_store *store, const sh_blueprint *blueprint,
+                           shoal_entity entity) {
+    if (shoal_same(entity, blueprint->nodes[0].entity))
+        return 0;
+    uint32_t node = blueprint->node_count > 1
+                        ? sh_map_get(&store->nodes, blueprint->key | sh_slot(entity))
+                        : SH_ABSENT;
+    return node != SH_ABSENT && shoal_same(entity, blueprint->nodes[node].entity) ? node
+                                                                                  : SH_ABSENT;
+}
+
+static shoal_status clone_archetype(sh_store *store, const sh_archetype *source, bool root,
+                                    sh_archetype **clone) {
+    sh_recipe recipe;
+    sh_recipe_from(&recipe, source);
+    sh_recipe_keep_cleanup(&recipe, false);
+    sh_recipe_remove(&recipe, store->types.all.items[SH_PREFAB]);
+    if (root)
+        sh_recipe_remove(&recipe, store->types.all.items[SH_PARENT]);
+    return sh_archetype_for(store, &recipe, clone);
+}
+
+static uint32_t count_spills(const sh_store *store, const sh_node *node) {
+    const sh_chunk *chunk = sh_chunk_at(store, node->source);
+    uint32_t count = 0;
+    sh_for_columns (column, node->archetype)
+        if (sh_is_buffer(column->type)) {
+            const sh_column *source = sh_find_column(chunk->archetype, column->type);
+            count += sh_buffer_at(chunk, source, sh_row(node->source))->count >
+                     column->type->inline_items;
+        }
+    return count;
+}
+
+/* Appends a node to its parent's children, as sh_relink does with slots. */
+static void link_node(sh_node *nodes, uint32_t index, uint32_t parent) {
+    sh_links *self = &nodes[index].links, *above = &nodes[parent].links;
+    self->parent = parent + 1;
+    nodes[index].depth = SH_MIN(nodes[parent].depth + 1, SHOAL_DEEP);
+    if (above->first) {
+        self->previous = nodes[above->first - 1].links.previous;
+        nodes[self->previous - 1].links.next = index + 1;
+    } else {
+        above->first = index + 1;
+    }
+    nodes[above->first - 1].links.previous = index + 1;
+}
+
+static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t index,
+                             uint32_t slot) {
+    sh_node *node = &blueprint->nodes[index];
+    *node = (sh_node){.entity = sh_entity_in(store, slot),
+                      .source = store->records.items[slot].location,
+                      .first_spill = blueprint->spill_count};
+    SH_TRY(clone_archetype(store, sh_chunk_at(store, node->source)->archetype, index == 0,
+                           &node->archetype));
+    if (node->archetype->traits & SH_HAS_BUFFERS)
+        blueprint->spill_count += count_spills(store, node);
+    if (index == 0)
+        return SHOAL_OK;
+    shoal_entity parent = sh_entity_in(store, sh_links_of(store, slot).parent);
+    link_node(blueprint->nodes, index, sh_blueprint_node(store, blueprint, parent));
+    return sh_map_add(store->heap, &store->nodes, blueprint->key | slot, index)
+               ? SHOAL_OK
+               : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blueprint **result) {
+    uint32_t root = sh_slot(source), count = 1;
+    for (uint32_t slot = root; slot && (slot = sh_walk(store, root, slot, true));)
+        count++;
+    sh_blueprint *blueprint = sh_scratch(store, 1, sizeof *blueprint);
+    sh_node *nodes = sh_scratch(store, count, sizeof *nodes);
+    if (!blueprint || !nodes)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    *blueprint = (sh_blueprint){nodes, count, 0, (uint64_t)store->blueprint_count++ << 32};
+    *result = blueprint;
+    if (!root) {
+        nodes[0] = (sh_node){.source = SH_NOWHERE};
+        return clone_archetype(store, NULL, true, &nodes[0].archetype);
+    }
+    for (uint32_t index = 0, slot = root; slot; slot = sh_walk(store, root, slot, true))
+        SH_TRY(add_node(store, blueprint, index++, slot));
+    return SHOAL_OK;
+}

@@ -1,0 +1,45 @@
+/* An archetype's chunks, and the few operations on rows that every bulk operation is made of. */
+#ifndef SH_CHUNK_H
+#define SH_CHUNK_H
+
+#include "store/store.h"
+
+/* Makes room for `rows` in all, and for `adopted` full chunks to be inserted besides. This may
+ * move the archetype's only chunk, and the store's table of chunks. */
+shoal_status sh_reserve_rows(sh_store *store, sh_archetype *archetype, size_t rows,
+                             uint32_t adopted);
+/* Returns unused chunks to the pool, except a first one. */
+void sh_release_spare_rows(sh_store *store, sh_archetype *archetype);
+/* Returns all unused chunks, and shrinks an only chunk. */
+void sh_fit_rows(sh_store *store, sh_archetype *archetype);
+
+/* Whether their chunks are interchangeable: they differ only in tags and shared values. */
+bool sh_same_layout(const sh_archetype *a, const sh_archetype *b);
+/* Gives a full chunk to an archetype of the same layout, without touching its rows. */
+void sh_transfer_chunk(sh_store *store, uint32_t id, sh_archetype *to);
+
+/* Marks every column of a band as changed. */
+void sh_stamp_band(const sh_store *store, const sh_chunk *chunk, uint32_t row);
+/* The same for the bands of an archetype's rows from `first` up to `end`. */
+void sh_stamp_rows(const sh_store *store, const sh_archetype *archetype, uint32_t first,
+                   uint32_t end);
+
+/* Writes `count` copies of a value. */
+void sh_fill(char *restrict to, const void *restrict value, size_t size, size_t count);
+
+/* A value for the one column, if any, that should not start at its default. */
+typedef struct sh_initial {
+    const sh_type *type;
+    const void *row;
+} sh_initial;
+
+/* Moves rows between chunks, and updates their records. Both lists ascend. Columns that the source
+ * lacks must arrive in consecutive rows. */
+void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, const sh_chunk *from,
+                  const uint16_t *from_rows, uint32_t count, sh_initial initial);
+
+/* Frees the rows' dynamic buffers, except those of types that `keeper` has. It may be null. */
+void sh_free_buffers(sh_store *store, const sh_chunk *chunk, const uint16_t *rows, uint32_t count,
+                     const sh_archetype *keeper);
+
+#endif

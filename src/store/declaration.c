@@ -1,0 +1,190 @@
+#include "store/declaration.h"
+
+enum {
+    ALL_KINDS = SHOAL_KIND_ENABLEABLE | SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP |
+                SHOAL_KIND_NOT_SAVED,
+    MOST_CLAUSES = 8 * SHOAL_MAX_FIELDS
+};
+
+uint32_t sh_clause_element_size(const shoal_clause *field) {
+    switch (field->kind) {
+    case SHOAL_FIELD_I16:
+    case SHOAL_FIELD_U16:
+        return 2;
+    case SHOAL_FIELD_I32:
+    case SHOAL_FIELD_U32:
+    case SHOAL_FIELD_F32:
+        return 4;
+    case SHOAL_FIELD_I64:
+    case SHOAL_FIELD_U64:
+    case SHOAL_FIELD_F64:
+    case SHOAL_FIELD_ENTITY:
+    case SHOAL_FIELD_PREFAB:
+        return 8;
+    case SHOAL_FIELD_ENUM:
+        return field->size;
+    default:
+        return 1;
+    }
+}
+
+static bool takes_bytes(const shoal_clause *clause) {
+    return sh_clause_is_field(clause) || clause->kind == SHOAL_CLAUSE_IGNORED;
+}
+
+static bool is_good_name(const char *name) {
+    return name && *name && strlen(name) <= SHOAL_MAX_NAME;
+}
+
+uint32_t sh_declaration_kinds(const shoal_type *declared) {
+    uint32_t kinds = 0;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_KIND)
+            kinds |= clause->offset;
+    return kinds;
+}
+
+static const char *member_fault(const shoal_type *declared, const shoal_clause *member) {
+    if (!is_good_name(member->text))
+        return "has a field with no name, or too long a one";
+    if (!member->size || member->offset > declared->size ||
+        member->size > declared->size - member->offset)
+        return "has a field that lies outside it";
+    if (member->size % sh_clause_element_size(member))
+        return "has a field whose size does not suit its kind";
+    if (member->kind == SHOAL_FIELD_ENUM &&
+        (!member->choices || (member->size != 1 && member->size != 2 && member->size != 4)))
+        return "has an enum without choices, or not of 1, 2 or 4 bytes";
+    if ((member->kind == SHOAL_FIELD_ENTITY || member->kind == SHOAL_FIELD_PREFAB) &&
+        (sh_declaration_kinds(declared) & SHOAL_KIND_SHARED))
+        return "is shared, so it cannot hold a reference";
+    for (const shoal_clause *earlier = declared->clauses; earlier != member; earlier++)
+        if (takes_bytes(earlier) && (strcmp(earlier->text, member->text) == 0 ||
+                                     (earlier->offset < member->offset + member->size &&
+                                      member->offset < earlier->offset + earlier->size)))
+            return "describes a field twice";
+    return NULL;
+}
+
+static const char *default_fault(const shoal_clause *field, const shoal_clause *clause) {
+    if (!field || field->kind == SHOAL_FIELD_ENTITY || field->kind == SHOAL_FIELD_PREFAB)
+        return "has a default that follows no number or text";
+    if (field->kind == SHOAL_FIELD_TEXT)
+        return clause->text && strlen(clause->text) < field->size
+                   ? NULL
+                   : "needs a SHOAL_DEFAULT_TEXT that fits";
+    if (clause->text || clause->size > SH_LENGTH(clause->numbers))
+        return "needs numbers for a default";
+    shoal_field one = {.kind = field->kind, .element_size = sh_clause_element_size(field)};
+    one.count = 1;
+    uint64_t trial;
+    for (uint32_t i = 0; i < clause->size; i++)
+        if (!shoal_field_set_number(&one, &trial, 0, clause->numbers[i]))
+            return "has a default that its field cannot hold";
+    return NULL;
+}
+
+/* A gap as long as the alignment is a member that saves and hashes would silently leave out. */
+static bool leaves_a_member_out(const shoal_type *declared) {
+    bool described = false;
+    uint32_t first = declared->size;
+    for (const shoal_clause *member = declared->clauses; member->kind; member++) {
+        if (!takes_bytes(member))
+            continue;
+        described = true;
+        first = SH_MIN(first, member->offset);
+        uint32_t end = member->offset + member->size, next = declared->size;
+        for (const shoal_clause *other = declared->clauses; other->kind; other++)
+            if (takes_bytes(other) && other->offset >= end)
+                next = SH_MIN(next, other->offset);
+        if (next - end >= declared->alignment)
+            return true;
+    }
+    return described && first > 0;
+}
+
+static const char *kinds_fault(const shoal_type *declared) {
+    uint32_t kinds = sh_declaration_kinds(declared);
+    if (kinds & ~(uint32_t)ALL_KINDS)
+        return "is of a kind that this release does not know";
+    if (!declared->size && (kinds & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER)))
+        return "is a tag, so it cannot be shared or a buffer";
+    if ((kinds & SHOAL_KIND_SHARED) && (kinds & (SHOAL_KIND_BUFFER | SHOAL_KIND_ENABLEABLE)))
+        return "is shared, so it cannot be a buffer or enableable";
+    return NULL;
+}
+
+static const char *limit_fault(const shoal_type *declared) {
+    if (strlen(declared->name) > SHOAL_MAX_NAME)
+        return "has a name longer than SHOAL_MAX_NAME";
+    if (declared->size > SHOAL_MAX_COMPONENT_SIZE)
+        return "is larger than SHOAL_MAX_COMPONENT_SIZE";
+    if (declared->alignment > SHOAL_MAX_ALIGNMENT)
+        return "is aligned beyond SHOAL_MAX_ALIGNMENT";
+    size_t members = 0;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
+        members += takes_bytes(clause);
+        if (members > SHOAL_MAX_FIELDS || clause - declared->clauses > MOST_CLAUSES)
+            return "has more fields than SHOAL_MAX_FIELDS";
+        if (clause->kind == SHOAL_CLAUSE_KIND &&
+            (uint64_t)clause->size * declared->size > SHOAL_MAX_COMPONENT_SIZE)
+            return "keeps more inline than SHOAL_MAX_COMPONENT_SIZE";
+    }
+    return NULL;
+}
+
+const char *sh_declaration_fault(const shoal_type *declared, const char **member,
+                                 shoal_status *code) {
+    *member = NULL;
+    *code = SHOAL_ERROR_BAD_TYPE;
+    if (!declared->name || !*declared->name || !declared->clauses)
+        return "has no name or no clauses";
+    const char *fault = limit_fault(declared);
+    if (fault) {
+        *code = SHOAL_ERROR_LIMIT;
+        return fault;
+    }
+    if (sh_count_bits(declared->alignment) != 1 || declared->size % declared->alignment)
+        return "has an alignment that is no power of two dividing its size";
+
+    fault = kinds_fault(declared);
+    const shoal_clause *field = NULL;
+    for (const shoal_clause *clause = declared->clauses; clause->kind && !fault; clause++) {
+        if (takes_bytes(clause)) {
+            field = sh_clause_is_field(clause) ? clause : NULL;
+            *member = clause->text;
+            fault = member_fault(declared, clause);
+        } else if (clause->kind == SHOAL_CLAUSE_DEFAULT) {
+            fault = default_fault(field, clause);
+        } else if (clause->kind == SHOAL_CLAUSE_FORMERLY) {
+            fault = is_good_name(clause->text) ? NULL : "has an empty or overlong former name";
+        } else if (clause->kind != SHOAL_CLAUSE_KIND) {
+            fault = "has a clause that this release does not know";
+        }
+    }
+    if (fault)
+        return fault;
+    *member = NULL;
+    return leaves_a_member_out(declared)
+               ? "leaves a member out; describe it, or name it in SHOAL_IGNORED"
+               : NULL;
+}
+
+uint64_t sh_declaration_fingerprint(const shoal_type *declared) {
+    uint64_t hash = sh_hash_text(declared->name);
+    hash = sh_hash_word(hash, (uint64_t)declared->size << 32 | declared->alignment);
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
+        if (!sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_KIND)
+            continue;
+        uint64_t part = sh_hash_word(clause->kind, (uint64_t)clause->offset << 32 | clause->size);
+        part = sh_hash_word(part, clause->text ? sh_hash_text(clause->text) : 0);
+        hash += sh_hash_word(part, clause->choices ? sh_hash_text(clause->choices) : 0);
+    }
+    return hash;
+}
+
+bool sh_declares(const shoal_type *declared, const sh_type *type) {
+    return declared && declared->name && declared->clauses && declared->size == type->size &&
+           strcmp(declared->name, type->name) == 0 &&
+           sh_declaration_fingerprint(declared) == type->fingerprint;
+}

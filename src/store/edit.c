@@ -1,0 +1,169 @@
+#include "store/edit.h"
+
+#include "store/archetype.h"
+#include "store/buffer.h"
+#include "store/hierarchy.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+shoal_status sh_edit_check(sh_edit edit) {
+    const sh_type *type = edit.type;
+    if (!type)
+        return SHOAL_OK;
+    if (type->id == SH_PARENT || type->id == SH_DESTROYED ||
+        (type->id == SH_PREFAB && edit.verb == SH_REMOVE))
+        return SHOAL_ERROR_MANAGED;
+    bool suits = true;
+    if (edit.verb == SH_ADD_VALUE || edit.verb == SH_SET)
+        suits = type->size && (edit.count == 1 || sh_is_buffer(type));
+    else if (edit.verb == SH_APPEND)
+        suits = sh_is_buffer(type);
+    else if (edit.verb == SH_SWITCH_ON || edit.verb == SH_SWITCH_OFF)
+        suits = sh_is_enableable(type);
+    return suits ? SHOAL_OK : SHOAL_ERROR_WRONG_KIND;
+}
+
+static shoal_status after_destruction(sh_store *store, sh_archetype *from, sh_archetype **to) {
+    if (!(from->traits & SH_HAS_CLEANUP)) {
+        *to = NULL;
+        return SHOAL_OK;
+    }
+    sh_recipe recipe;
+    sh_recipe_from(&recipe, from);
+    sh_recipe_keep_cleanup(&recipe, true);
+    sh_recipe_add(&recipe, store->types.all.items[SH_DESTROYED], NULL);
+    return sh_archetype_for(store, &recipe, to);
+}
+
+shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edit,
+                                sh_archetype **to) {
+    *to = from;
+    if (edit.verb == SH_DESTROY)
+        return from ? after_destruction(store, from, to) : SHOAL_OK;
+    if (!from)
+        return SHOAL_ERROR_DEAD_ENTITY;
+    bool has = sh_find_column(from, edit.type), adds = edit.verb <= SH_ADD_VALUE;
+    bool destroyed = from->traits & SH_HAS_DESTROYED;
+    if (destroyed && (!has || adds))
+        return SHOAL_ERROR_DEAD_ENTITY;
+    if (!has && !adds)
+        return edit.verb == SH_REMOVE ? SHOAL_OK : SHOAL_ERROR_MISSING_COMPONENT;
+    if (has && edit.verb != SH_REMOVE && !(sh_is_shared(edit.type) && edit.values))
+        return SHOAL_OK;
+    if (destroyed && edit.verb == SH_REMOVE && from->column_count == 2) {
+        *to = NULL;
+        return SHOAL_OK;
+    }
+    sh_recipe recipe;
+    sh_recipe_from(&recipe, from);
+    if (edit.verb == SH_REMOVE)
+        sh_recipe_remove(&recipe, edit.type);
+    else
+        sh_recipe_add(&recipe, edit.type, edit.values);
+    return sh_archetype_for(store, &recipe, to);
+}
+
+char *sh_edit_write(const sh_store *store, sh_location location, sh_edit edit, bool fresh) {
+    const sh_chunk *chunk = sh_chunk_at(store, location);
+    const sh_type *type = edit.type;
+    const sh_column *column = sh_find_column(chunk->archetype, type);
+    if (!column || !column->version)
+        return NULL;
+    uint32_t row = sh_row(location);
+    sh_stamp(chunk, column, row, store->version);
+    if (column->switches && (fresh || edit.verb == SH_SWITCH_ON || edit.verb == SH_SWITCH_OFF))
+        sh_switches(chunk, column)[row] = edit.verb != SH_SWITCH_OFF;
+
+    char *cell = sh_cell(chunk, column, row);
+    bool has_values = edit.verb >= SH_ADD_VALUE && edit.verb <= SH_APPEND;
+    if (!sh_is_buffer(type)) {
+        if (has_values || fresh)
+            sh_copy(cell, has_values ? edit.values : type->initial, type->stride);
+        return has_values ? cell : NULL;
+    }
+    sh_buffer *buffer = sh_buffer_at(chunk, column, row);
+    if (fresh || (has_values && edit.verb != SH_APPEND))
+        buffer->count = 0;
+    if (!has_values)
+        return NULL;
+    char *end = sh_buffer_items(type, buffer) + (size_t)buffer->count * type->size;
+    sh_copy(end, edit.values, edit.count * type->size);
+    buffer->count += (uint32_t)edit.count;
+    return end;
+}
+
+shoal_entity sh_edit_placeholder(sh_edit edit) {
+    for (uint32_t r = 0; edit.values && r < edit.type->reference_count; r++) {
+        const char *at = (const char *)edit.values + edit.type->references[r].offset;
+        for (size_t i = 0; i < edit.count; i++) {
+            shoal_entity entity = {sh_load64(at + i * edit.type->size)};
+            if (sh_is_placeholder(entity))
+                return entity;
+        }
+    }
+    return shoal_no_entity();
+}
+
+shoal_status sh_parent_check(const sh_store *store, shoal_entity child, shoal_entity parent) {
+    if (shoal_is_null(parent))
+        return SHOAL_OK;
+    if (sh_tree_holds(store, sh_slot(child), sh_slot(parent)))
+        return SHOAL_ERROR_PARENT_CYCLE;
+    return sh_is_prefab(store, child) && !sh_is_prefab(store, parent) ? SHOAL_ERROR_PREFAB_PARENT
+                                                                      : SHOAL_OK;
+}
+
+shoal_label shoal_entity_label(shoal_entity entity) {
+    shoal_label label;
+    if (shoal_is_null(entity))
+        snprintf(label.text, sizeof label.text, "null");
+    else if (sh_is_placeholder(entity))
+        snprintf(label.text, sizeof label.text, "placeholder %" PRIx64,
+                 entity.bits & ~SH_PLACEHOLDER_BIT);
+    else
+        snprintf(label.text, sizeof label.text, "%" PRIu32 "v%" PRIu32, sh_slot(entity),
+                 sh_generation(entity));
+    return label;
+}
+
+static const char *why_refused(shoal_status code, sh_verb verb) {
+    switch (code) {
+    case SHOAL_ERROR_DEAD_ENTITY:
+        return verb == SH_SET_PARENT ? ": it or the parent is dead; check with shoal_alive"
+                                     : ", which is dead; check with shoal_alive";
+    case SHOAL_ERROR_MISSING_COMPONENT:
+        return ", which has none; use add";
+    case SHOAL_ERROR_MANAGED:
+        return ": only the library does that; use set_parent, destroy or instantiate";
+    case SHOAL_ERROR_WRONG_KIND:
+        return verb == SH_SWITCH_ON || verb == SH_SWITCH_OFF
+                   ? ": declare the type SHOAL_ENABLEABLE first"
+                   : ": a tag takes no value, and only a SHOAL_BUFFER takes items";
+    case SHOAL_ERROR_PARENT_CYCLE:
+        return ", which would become its own ancestor";
+    case SHOAL_ERROR_PREFAB_PARENT:
+        return ", a prefab, to an entity that is none; instantiate it first";
+    case SHOAL_ERROR_PLACEHOLDER:
+        return ": a placeholder works only in its own buffer; use shoal_resolve after playback";
+    case SHOAL_ERROR_ARGUMENT:
+        return ": the values or the query are null";
+    case SHOAL_ERROR_OUT_OF_MEMORY:
+        return ": out of memory";
+    default:
+        return ": too many components on one entity, items in one buffer, or chunks";
+    }
+}
+
+shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb,
+                            const sh_type *type) {
+    static const char *const words[SH_VERB_COUNT][2] = {
+        {"add ", " to "},      {"add ", " to "},    {"set ", " on "},
+        {"append ", " to "},   {"enable ", " on "}, {"disable ", " on "},
+        {"remove ", " from "}, {"destroy ", ""},    {"set the parent of ", ""},
+    };
+    problem.type = type ? type->name : NULL;
+    return sh_report(store->reporter, problem, "%s%s%s%s%s", words[verb][0], type ? type->name : "",
+                     words[verb][1], shoal_entity_label(problem.entity).text,
+                     why_refused(problem.code, verb));
+}

@@ -1,0 +1,54 @@
+/* What each change to an entity means. Immediate calls and playback both ask here, so they cannot
+ * disagree. */
+#ifndef SH_EDIT_H
+#define SH_EDIT_H
+
+#include "store/plan.h"
+
+/* Saves hold these numbers. */
+typedef enum sh_verb {
+    SH_ADD,       /* Keeps a value that is there. */
+    SH_ADD_VALUE, /* Overwrites it. */
+    SH_SET,
+    SH_APPEND,
+    SH_SWITCH_ON,
+    SH_SWITCH_OFF,
+    SH_REMOVE,
+    SH_DESTROY,    /* Has no type. */
+    SH_SET_PARENT, /* Has no type; its value is an entity. */
+    SH_VERB_COUNT
+} sh_verb;
+
+typedef struct sh_edit {
+    sh_verb verb;
+    sh_type *type;
+    const void *values;
+    size_t count;
+} sh_edit;
+
+/* Whether the verb suits the type at all. */
+shoal_status sh_edit_check(sh_edit edit);
+
+/* Whether descendants undergo it too. */
+static inline bool sh_edit_cascades(sh_verb verb, const sh_type *type) {
+    return verb == SH_DESTROY || (type && (type->id == SH_DISABLED || type->id == SH_PREFAB));
+}
+
+/* The archetype after the edit, null for death; or why an entity of `from` refuses it. */
+shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edit,
+                                sh_archetype **to);
+
+/* Writes an edit's values or switch, if the row has the column. A buffer must have the room. With
+ * `fresh`, the component first goes back to how a new one is. Returns the values' copy. */
+char *sh_edit_write(const sh_store *store, sh_location location, sh_edit edit, bool fresh);
+
+/* The first placeholder among the edit's values, or null. */
+shoal_entity sh_edit_placeholder(sh_edit edit);
+
+/* Whether `child` may go under `parent`, which may be null. Both are alive. */
+shoal_status sh_parent_check(const sh_store *store, shoal_entity child, shoal_entity parent);
+
+/* Says why an edit of problem.entity was refused. */
+shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb, const sh_type *type);
+
+#endif

@@ -1,0 +1,231 @@
+#include "store/immediate.h"
+
+#include "store/buffer.h"
+#include "store/hierarchy.h"
+
+bool sh_select(sh_heap *heap, sh_selection *selection, sh_location first, uint32_t count) {
+    sh_rows *last = selection->count ? &sh_last(*selection) : NULL;
+    if (!last || last->first + last->count != first || sh_row(first) == 0)
+        return sh_push(heap, *selection, (sh_rows){first, count});
+    last->count += count;
+    return true;
+}
+
+static shoal_entity entity_at(const sh_store *store, sh_location location) {
+    return sh_entities(sh_chunk_at(store, location))[sh_row(location)];
+}
+
+static bool is_marked(const sh_store *store, uint32_t slot) {
+    sh_location location = store->records.items[slot].location;
+    const sh_plan *plan = sh_chunk_at(store, location)->plan;
+    return plan && sh_bit(plan->marked, sh_row(location));
+}
+
+/* Applies the edit on top of what is planned for the first row, and plans the same for all. */
+static shoal_status mark_rows(sh_store *store, sh_rows rows, sh_edit edit, bool on_top) {
+    sh_plan *plan = sh_plan_for(store, sh_chunk_id(rows.first));
+    if (!plan)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    uint32_t first = sh_row(rows.first);
+    sh_archetype *to;
+    SH_TRY(sh_edit_transition(store, on_top ? sh_planned(plan, first) : plan->source, edit, &to));
+    for (uint32_t row = first; row < first + rows.count; row++)
+        sh_mark(plan, row, to);
+    return SHOAL_OK;
+}
+
+static shoal_status mark_slot(sh_store *store, uint32_t slot, sh_edit edit) {
+    return mark_rows(store, (sh_rows){store->records.items[slot].location, 1}, edit, true);
+}
+
+/* A marked entity's descendants are marked already, so nested selections take linear time. */
+static shoal_status mark_tree(sh_store *store, uint32_t root, sh_edit edit) {
+    for (uint32_t slot = root; slot;) {
+        bool fresh = !is_marked(store, slot);
+        if (fresh)
+            SH_TRY(mark_slot(store, slot, edit));
+        slot = sh_walk(store, root, slot, fresh);
+    }
+    return SHOAL_OK;
+}
+
+typedef struct rows_edit {
+    sh_store *store;
+    const sh_selection *selection;
+    sh_edit edit;
+    shoal_entity culprit;
+    uint32_t *leavers; /* The slots that leave their parents. */
+    size_t leaver_count;
+} rows_edit;
+
+static shoal_status mark_selection(rows_edit *work) {
+    sh_store *store = work->store;
+    bool cascades = sh_has_hierarchy(store) && sh_edit_cascades(work->edit.verb, work->edit.type);
+    sh_for (const sh_rows, rows, *work->selection) {
+        work->culprit = entity_at(store, rows->first);
+        if (!cascades)
+            SH_TRY(mark_rows(store, *rows, work->edit, false));
+        for (uint32_t i = 0; cascades && i < rows->count; i++)
+            SH_TRY(mark_tree(store, sh_slot(entity_at(store, rows->first + i)), work->edit));
+    }
+    return SHOAL_OK;
+}
+
+/* A tree that is destroyed or made a prefab leaves a parent that does not share its fate. */
+static shoal_status find_leavers(rows_edit *work) {
+    sh_store *store = work->store;
+    bool destroys = work->edit.verb == SH_DESTROY;
+    if (!sh_has_hierarchy(store) || !(destroys || work->edit.type->id == SH_PREFAB))
+        return SHOAL_OK;
+    size_t total = 0;
+    sh_for (const sh_rows, rows, *work->selection)
+        total += rows->count;
+    work->leavers = sh_scratch(store, total, sizeof(uint32_t));
+    if (!work->leavers)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_for (const sh_rows, rows, *work->selection)
+        for (uint32_t i = 0; i < rows->count; i++) {
+            shoal_entity entity = entity_at(store, rows->first + i);
+            uint32_t parent = sh_links_of(store, sh_slot(entity)).parent;
+            if (!parent || is_marked(store, parent) || (!destroys && sh_is_prefab(store, entity)))
+                continue;
+            work->leavers[work->leaver_count++] = sh_slot(entity);
+            if (!destroys)
+                SH_TRY(mark_slot(store, sh_slot(entity),
+                                 (sh_edit){SH_REMOVE, store->types.all.items[SH_PARENT], NULL, 0}));
+        }
+    return SHOAL_OK;
+}
+
+/* The value may lie in a row that is about to move, so the edit gets a copy: as a whole row of its
+ * column, which is what arriving rows start as. */
+static shoal_status copy_value(rows_edit *work, sh_initial *initial) {
+    const sh_type *type = work->edit.type;
+    if (!work->edit.values || sh_is_shared(type))
+        return SHOAL_OK;
+    char *row =
+        sh_arena_copy(work->store->heap, &work->store->scratch, type->initial, type->stride);
+    if (!row)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    if (sh_is_buffer(type))
+        ((sh_buffer *)(void *)row)->count = 1;
+    work->edit.values = memcpy(row + type->items_offset, work->edit.values, type->size);
+    *initial = (sh_initial){type, row};
+    return SHOAL_OK;
+}
+
+static shoal_status edit_rows(rows_edit *work) {
+    sh_store *store = work->store;
+    sh_initial initial = {0};
+    SH_TRY(copy_value(work, &initial));
+    SH_TRY(mark_selection(work));
+    SH_TRY(find_leavers(work));
+    SH_TRY(sh_plans_reserve(store));
+
+    if (initial.type)
+        sh_for (const sh_rows, rows, *work->selection)
+            if (sh_find_column(sh_chunk_at(store, rows->first)->archetype, initial.type))
+                for (uint32_t i = 0; i < rows->count; i++)
+                    sh_edit_write(store, rows->first + i, work->edit, false);
+    for (size_t i = 0; i < work->leaver_count; i++)
+        sh_relink(store, work->leavers[i], 0, NULL);
+    sh_plans_commit(store, initial);
+    for (size_t i = 0; i < work->leaver_count; i++)
+        sh_refresh_parent(store, work->leavers[i]);
+    return SHOAL_OK;
+}
+
+static shoal_status check_edit(sh_edit edit) {
+    SH_TRY(sh_edit_check(edit));
+    return shoal_is_null(sh_edit_placeholder(edit)) ? SHOAL_OK : SHOAL_ERROR_PLACEHOLDER;
+}
+
+static shoal_status conclude(sh_store *store, shoal_status status, sh_origin origin,
+                             shoal_entity entity, sh_edit edit) {
+    if (status)
+        sh_report_edit(store, (sh_problem){status, origin, .entity = entity}, edit.verb, edit.type);
+    return status;
+}
+
+shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *selection,
+                         sh_edit edit) {
+    rows_edit work = {.store = store, .selection = selection, .edit = edit};
+    if (selection->count)
+        work.culprit = entity_at(store, selection->items[0].first);
+    shoal_status status = check_edit(edit);
+    if (!status)
+        status = edit_rows(&work);
+    sh_store_settle(store);
+    return conclude(store, status, origin, work.culprit, edit);
+}
+
+static shoal_status write_items(sh_store *store, sh_location location, sh_edit edit) {
+    const sh_chunk *chunk = sh_chunk_at(store, location);
+    const sh_type *type = edit.type;
+    sh_buffer *buffer =
+        sh_buffer_at(chunk, sh_find_column(chunk->archetype, type), sh_row(location));
+    if (!sh_buffer_fits(type, edit.count))
+        return SHOAL_ERROR_LIMIT;
+    /* The items may be the buffer's own, which growing it would free. */
+    uintptr_t offset = (uintptr_t)edit.values - (uintptr_t)sh_buffer_items(type, buffer);
+    bool own = offset < (size_t)buffer->count * type->size;
+    size_t kept = edit.verb == SH_APPEND ? buffer->count : 0;
+    SH_TRY(sh_buffer_reserve(store->heap, type, buffer, kept + edit.count));
+    char *items = sh_buffer_items(type, buffer);
+    if (edit.count)
+        memmove(items + kept * type->size, own ? items + offset : edit.values,
+                edit.count * type->size);
+    buffer->count = (uint32_t)(kept + edit.count);
+    sh_stamp(chunk, sh_find_column(chunk->archetype, type), sh_row(location), store->version);
+    return SHOAL_OK;
+}
+
+static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit edit) {
+    sh_archetype *archetype = sh_archetype_of(store, entity);
+    SH_TRY(check_edit(edit));
+    if (sh_is_placeholder(entity))
+        return SHOAL_ERROR_PLACEHOLDER;
+    SH_TRY(sh_edit_transition(store, archetype, edit, &archetype));
+    sh_location location = sh_locate(store, entity);
+    if (sh_is_buffer(edit.type) && edit.verb <= SH_APPEND)
+        return write_items(store, location, edit);
+    const sh_column *column = sh_find_column(archetype, edit.type);
+    if (edit.values == sh_cell(sh_chunk_at(store, location), column, sh_row(location)))
+        edit.verb = SH_ADD; /* The value is in place, and only needs its stamp. */
+    sh_edit_write(store, location, edit, false);
+    return SHOAL_OK;
+}
+
+shoal_status sh_write_now(sh_store *store, sh_origin origin, shoal_entity entity, sh_edit edit) {
+    return conclude(store, write_value(store, entity, edit), origin, entity, edit);
+}
+
+static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity parent) {
+    if (sh_is_placeholder(child) || sh_is_placeholder(parent))
+        return SHOAL_ERROR_PLACEHOLDER;
+    bool attaches = !shoal_is_null(parent);
+    if (!sh_is_alive(store, child) || (attaches && !sh_is_alive(store, parent)))
+        return SHOAL_ERROR_DEAD_ENTITY;
+    SH_TRY(sh_parent_check(store, child, parent));
+    if (attaches &&
+        !(sh_reserve_links(store, sh_slot(child)) && sh_reserve_links(store, sh_slot(parent))))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+
+    sh_type **types = store->types.all.items;
+    if (sh_is_prefab(store, parent) && !sh_is_prefab(store, child))
+        SH_TRY(mark_tree(store, sh_slot(child), (sh_edit){SH_ADD, types[SH_PREFAB], NULL, 0}));
+    SH_TRY(mark_slot(store, sh_slot(child),
+                     (sh_edit){attaches ? SH_ADD : SH_REMOVE, types[SH_PARENT], NULL, 0}));
+    SH_TRY(sh_plans_reserve(store));
+    sh_relink(store, sh_slot(child), sh_slot(parent), NULL);
+    sh_plans_commit(store, (sh_initial){0});
+    sh_refresh_parent(store, sh_slot(child));
+    return SHOAL_OK;
+}
+
+shoal_status sh_set_parent_now(sh_store *store, sh_origin origin, shoal_entity child,
+                               shoal_entity parent) {
+    shoal_status status = set_parent(store, child, parent);
+    sh_store_settle(store);
+    return conclude(store, status, origin, child, (sh_edit){.verb = SH_SET_PARENT});
+}

@@ -1,0 +1,29 @@
+/* Edits that happen now, as whole operations. They report their own refusals, and one that fails
+ * changes nothing. No job may be running, except that sh_write_now needs only its type free. */
+#ifndef SH_IMMEDIATE_H
+#define SH_IMMEDIATE_H
+
+#include "store/edit.h"
+
+/* Consecutive rows of one chunk. */
+typedef struct sh_rows {
+    sh_location first;
+    uint32_t count;
+} sh_rows;
+
+typedef SH_ARRAY(sh_rows) sh_selection;
+
+/* Appends rows. False if there is no memory. */
+bool sh_select(sh_heap *heap, sh_selection *selection, sh_location first, uint32_t count);
+
+/* Adds, removes, destroys or sets a shared value: one edit, with at most one value, for all. */
+shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *selection,
+                         sh_edit edit);
+
+/* Sets, appends or switches, where that moves no row. */
+shoal_status sh_write_now(sh_store *store, sh_origin origin, shoal_entity entity, sh_edit edit);
+
+shoal_status sh_set_parent_now(sh_store *store, sh_origin origin, shoal_entity child,
+                               shoal_entity parent);
+
+#endif

@@ -1,0 +1,54 @@
+/* Moving and destroying rows in bulk: every add, remove and destroy goes through here.
+ *
+ * The caller marks where rows should end up, as often as it likes, in one plan for each chunk.
+ * sh_plans_reserve then gets all the memory that is needed, and sh_plans_commit, which cannot
+ * fail, moves each row once. sh_store_settle ends the operation either way. The order of rows
+ * afterwards depends only on the marks and on the order in which plans were opened.
+ */
+#ifndef SH_PLAN_H
+#define SH_PLAN_H
+
+#include "store/chunk.h"
+
+/* The rows of one chunk that go to one place. */
+typedef struct sh_route {
+    sh_archetype *to;      /* Null for those that die. */
+    uint32_t first, count; /* In the plan's `order`. */
+    size_t arrival;        /* Their first row there, or their place in the free list. */
+} sh_route;
+
+typedef struct sh_plan {
+    uint64_t marked[SH_CHUNK_ROWS / 64];
+    sh_archetype **destinations; /* Of marked rows. */
+    sh_archetype *source;
+    uint32_t chunk, rows;
+    void *owner; /* The caller's. */
+
+    /* Worked out by the steps that follow. */
+    uint16_t *order; /* The rows that leave, route by route. */
+    sh_route *routes, few_routes[2];
+    uint32_t leaving, route_count, holes, first_filler;
+    bool failed, transferred, retires;
+} sh_plan;
+
+/* The chunk's plan, opened if need be. Main thread; null if there is no memory. Different plans
+ * may then be marked in parallel. */
+sh_plan *sh_plan_for(sh_store *store, uint32_t chunk);
+
+/* Where the row is bound so far. */
+static inline sh_archetype *sh_planned(const sh_plan *plan, uint32_t row) {
+    return sh_bit(plan->marked, row) ? plan->destinations[row] : plan->source;
+}
+
+/* A null destination is death. */
+static inline void sh_mark(sh_plan *plan, uint32_t row, sh_archetype *destination) {
+    sh_set_bit(plan->marked, row);
+    plan->destinations[row] = destination;
+}
+
+shoal_status sh_plans_reserve(sh_store *store);
+
+/* Rows that die or await cleanup lose their links, so their trees must have left their parents. */
+void sh_plans_commit(sh_store *store, sh_initial initial);
+
+#endif

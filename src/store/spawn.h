@@ -1,0 +1,85 @@
+/* Making entities in bulk: every create and instantiate goes through here.
+ *
+ * The caller lists orders, each for some copies of a blueprint. sh_spawn_reserve then gets all the
+ * memory that is needed, and sh_spawn_commit, which cannot fail, fills the rows in parallel.
+ * sh_store_settle ends the operation either way.
+ *
+ * New entities are numbered order by order, copy by copy, node by node. The first numbers take
+ * slots from the free list and the rest take fresh ones, so any thread can work out any handle.
+ */
+#ifndef SH_SPAWN_H
+#define SH_SPAWN_H
+
+#include "store/buffer.h"
+#include "store/hierarchy.h"
+
+typedef struct sh_node {
+    shoal_entity entity; /* What it copies, or null. */
+    sh_location source;  /* Where that is, or SH_NOWHERE. */
+    sh_archetype *archetype;
+    sh_links links; /* Nodes, counted from one. */
+    uint32_t depth, first_spill;
+} sh_node;
+
+/* How to clone one tree. It lives in scratch. */
+typedef struct sh_blueprint {
+    sh_node *nodes; /* Parents first. */
+    uint32_t node_count;
+    uint32_t spill_count; /* Buffers in the tree that need a block. */
+    uint64_t key;
+} sh_blueprint;
+
+/* `source` is alive, or null for a blueprint of one entity with no components. */
+shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blueprint **blueprint);
+/* The node that copies `entity`, or SH_ABSENT. */
+uint32_t sh_blueprint_node(const sh_store *store, const sh_blueprint *blueprint,
+                           shoal_entity entity);
+
+/* Values that take the place of the blueprint's, one for each copy's root. */
+typedef struct sh_overlay {
+    const sh_type *type;
+    const char *values;
+} sh_overlay;
+
+typedef struct sh_order {
+    const sh_blueprint *blueprint;
+    sh_archetype *root; /* May have more than the blueprint's root. */
+    size_t count;
+    const sh_overlay *overlays;
+    uint32_t overlay_count;
+
+    /* Set by sh_spawn_add and sh_spawn_reserve. */
+    size_t first_number;
+    uint32_t *first_rows; /* Of each node. */
+    sh_buffer *spills;
+    struct sh_order *next;
+} sh_order;
+
+/* Start with the store and zeros. */
+typedef struct sh_spawn {
+    sh_store *store;
+    sh_order *first, *last;
+    size_t total; /* Entities. */
+    const shoal_entity *reused;
+    size_t reused_count, first_fresh_slot;
+    struct sh_fill_task *tasks;
+    size_t task_count;
+} sh_spawn;
+
+shoal_status sh_spawn_add(sh_spawn *spawn, sh_order order);
+shoal_status sh_spawn_reserve(sh_spawn *spawn);
+void sh_spawn_commit(sh_spawn *spawn);
+
+/* From sh_spawn_reserve until the next entity is destroyed. */
+static inline shoal_entity sh_spawn_handle(const sh_spawn *spawn, size_t number) {
+    return number < spawn->reused_count
+               ? spawn->reused[number]
+               : sh_handle((uint32_t)(spawn->first_fresh_slot + number - spawn->reused_count), 1);
+}
+
+/* A whole operation of one order. `archetype` replaces the root's unless it is null, and `roots`
+ * may be null. */
+shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_archetype *archetype,
+                          size_t count, shoal_entity *roots);
+
+#endif

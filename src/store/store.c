@@ -1,0 +1,133 @@
+#include "store/store.h"
+
+#include "store/archetype.h"
+#include "store/chunk.h"
+#include "store/hierarchy.h"
+#include "store/plan.h"
+
+enum { FEW_ARCHETYPES = 1024 };
+
+bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
+                   const shoal_world_desc *desc) {
+    *store = (sh_store){
+        .version = 1,
+        .max_entities = desc->max_entities,
+        .first_free_chunk = SH_NOWHERE,
+        .crowded_above = FEW_ARCHETYPES,
+        .heap = scheduler->heap,
+        .scheduler = scheduler,
+        .reporter = reporter,
+        .poison = desc->strict,
+    };
+    sh_mutex_init(&store->mutex);
+    return sh_types_init(&store->types, store->heap) &&
+           sh_push(store->heap, store->records, (sh_record){SH_NO_GENERATION, SH_NOWHERE});
+}
+
+void sh_store_drop_rows(sh_store *store) {
+    sh_for (sh_archetype *, archetype, store->archetypes) {
+        if ((*archetype)->traits & SH_HAS_BUFFERS)
+            sh_for (uint32_t, id, (*archetype)->chunks) {
+                const sh_chunk *chunk = &store->chunks.items[*id];
+                for (uint16_t row = 0; row < sh_rows_in(chunk); row++)
+                    sh_free_buffers(store, chunk, &row, 1, NULL);
+            }
+        (*archetype)->count = 0;
+    }
+    store->entity_count = 0;
+}
+
+void sh_store_empty(sh_store *store) {
+    sh_store_drop_rows(store);
+    sh_free_links(store);
+    for (uint32_t slot = 1; slot < store->records.count; slot++) {
+        sh_record *record = &store->records.items[slot];
+        if (record->generation < SH_LAST_GENERATION)
+            store->free.items[store->free.count++] = sh_handle(slot, record->generation + 1);
+        *record = (sh_record){SH_NO_GENERATION, SH_NOWHERE};
+    }
+    sh_for (sh_archetype *, archetype, store->archetypes)
+        sh_fit_rows(store, *archetype);
+    store->operations++;
+}
+
+static void free_working_memory(sh_store *store) {
+    sh_arena_free(store->heap, &store->scratch);
+    sh_array_free(store->heap, store->plans);
+    sh_array_free(store->heap, store->touched);
+    sh_map_free(store->heap, &store->nodes);
+}
+
+void sh_store_finish(sh_store *store) {
+    sh_store_drop_rows(store);
+    sh_drop_empty_archetypes(store);
+    sh_free_links(store);
+    free_working_memory(store);
+    sh_array_free(store->heap, store->archetypes);
+    sh_map_free(store->heap, &store->archetypes_by_key);
+    sh_array_free(store->heap, store->records);
+    sh_array_free(store->heap, store->free);
+    sh_array_free(store->heap, store->chunks);
+    sh_types_finish(&store->types);
+    sh_mutex_finish(&store->mutex);
+}
+
+void sh_store_trim(sh_store *store) {
+    sh_drop_empty_archetypes(store);
+    sh_for (sh_archetype *, archetype, store->archetypes)
+        sh_fit_rows(store, *archetype);
+    sh_trim_links(store);
+    free_working_memory(store);
+    sh_array_fit(store->heap, store->records);
+    sh_array_fit(store->heap, store->free);
+}
+
+void sh_store_tidy(sh_store *store) {
+    if (store->archetypes.count <= store->crowded_above)
+        return;
+    size_t leftovers = 0;
+    sh_for (sh_archetype *, archetype, store->archetypes)
+        leftovers += !(*archetype)->count && ((*archetype)->traits & SH_HAS_SHARED);
+    if (leftovers > store->archetypes.count / 4)
+        sh_drop_empty_archetypes(store);
+    store->crowded_above = SH_MAX(2 * store->archetypes.count, FEW_ARCHETYPES);
+}
+
+bool sh_store_touch(sh_store *store, sh_archetype *archetype) {
+    if (!archetype->touched)
+        archetype->touched = sh_push(store->heap, store->touched, archetype);
+    return archetype->touched;
+}
+
+void sh_store_settle(sh_store *store) {
+    sh_for (sh_plan *, plan, store->plans)
+        store->chunks.items[(*plan)->chunk].plan = NULL;
+    sh_for (sh_archetype *, touched, store->touched) {
+        sh_archetype *archetype = *touched;
+        archetype->arriving = archetype->leaving = archetype->adopting = archetype->filler = 0;
+        archetype->touched = false;
+        sh_release_spare_rows(store, archetype);
+    }
+    store->plans.count = store->touched.count = 0;
+    store->blueprint_count = 0;
+    store->operations++;
+    sh_map_clear(&store->nodes);
+    sh_arena_reset(store->heap, &store->scratch);
+}
+
+/* Records grow by a quarter, not by doubling: they count against the bytes for each entity. */
+shoal_status sh_reserve_records(sh_store *store, size_t total) {
+    size_t capacity = store->records.capacity;
+    if (total <= capacity)
+        return SHOAL_OK;
+    if (total > INT32_MAX)
+        return SHOAL_ERROR_LIMIT;
+    capacity = SH_MAX(total, SH_MAX(capacity + capacity / 4, 256));
+    return sh_array_resize(store->heap, &store->records, capacity, sizeof(sh_record))
+               ? SHOAL_OK
+               : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+shoal_status sh_reserve_free(sh_store *store, size_t total) {
+    return sh_reserve(store->heap, store->free, total) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+}

@@ -1,0 +1,259 @@
+/* Where entities live.
+ *
+ * An archetype is a set of types together with their shared values. Its rows are dense: row r is
+ * in chunk r / 4096, and a hole is filled from the end. While it has one chunk, that chunk doubles
+ * from 4 rows. So the order of rows is all the state there is, and capacities are never observable.
+ *
+ * A chunk is one block: change versions, the entities, then a column for each type, and after an
+ * enableable type's column, a byte for each row's switch.
+ *
+ * A slot's record holds the generation of the handle that is alive there, and its location. The
+ * free list holds the handles that dead slots will give out next. Slot 0 is never used.
+ */
+#ifndef SH_STORE_H
+#define SH_STORE_H
+
+#include "base/atomic.h"
+#include "job/scheduler.h"
+#include "store/type.h"
+
+enum {
+    SH_CHUNK_SHIFT = 12,
+    SH_CHUNK_ROWS = 1 << SH_CHUNK_SHIFT,
+    SH_MAX_CHUNKS = (1 << (32 - SH_CHUNK_SHIFT)) - 1,
+    SH_BAND_ROWS = SHOAL_MAX_BATCH, /* A chunk keeps change versions for each band of rows. */
+    SH_LAST_GENERATION = (1 << 30) - 1,
+    SH_COLUMN_HINTS = 32,
+    SH_NO_COLUMN = 255
+};
+
+#define SH_NO_GENERATION 0x7FFFFFFFU /* In a dead slot's record: no handle has it. */
+#define SH_NOWHERE UINT32_MAX
+#define SH_PLACEHOLDER_BIT ((uint64_t)1 << 63)
+
+/* A chunk's id and a row in it. */
+typedef uint32_t sh_location;
+
+typedef struct sh_record {
+    uint32_t generation;
+    sh_location location;
+} sh_record;
+
+typedef struct sh_column {
+    sh_type *type;
+    size_t offset, switches; /* In a chunk. */
+    const void *shared;      /* The canonical value of a shared type. */
+    uint32_t stride;
+    uint32_t version; /* Its slot in a band's versions. Slot 0 serves those that store nothing. */
+} sh_column;
+
+/* What an archetype has, as bits. The first four are 1 << the id of a built-in type. */
+enum {
+    SH_HAS_PARENT = 1 << SH_PARENT,
+    SH_HAS_PREFAB = 1 << SH_PREFAB,
+    SH_HAS_DISABLED = 1 << SH_DISABLED,
+    SH_HAS_DESTROYED = 1 << SH_DESTROYED,
+    SH_HAS_BUFFERS = 16,
+    SH_HAS_CLEANUP = 32,
+    SH_HAS_SHARED = 64
+};
+
+typedef struct sh_archetype {
+    uint8_t hints[SH_COLUMN_HINTS]; /* A likely column, by a type's id. */
+    uint32_t column_count, traits;
+    uint32_t count;      /* Rows. */
+    uint32_t chunk_rows; /* The capacity of each chunk. */
+    uint32_t id, version_slots;
+    size_t entities_offset, chunk_bytes;
+    SH_ARRAY(uint32_t) chunks;
+    uint64_t key;
+    size_t bytes; /* Of this block, with the columns and shared values. */
+
+    /* The working state of a bulk operation; zero between them. */
+    uint32_t arriving, leaving, adopting, filler;
+    bool touched;
+
+    sh_column columns[]; /* In the order of their types' names. */
+} sh_archetype;
+
+typedef struct sh_chunk {
+    char *data;
+    sh_archetype *archetype;
+    struct sh_plan *plan; /* During a bulk operation. */
+    uint32_t index;       /* In its archetype; in a free chunk, the next free id. */
+} sh_chunk;
+
+typedef struct sh_store {
+    SH_ARRAY(sh_record) records;
+    SH_ARRAY(sh_chunk) chunks;
+    sh_types types;
+    uint64_t version;    /* What changes are stamped with. */
+    uint64_t operations; /* Rises with each one that may have moved rows. */
+
+    SH_ARRAY(shoal_entity) free;
+    uint32_t entity_count, max_entities, first_free_chunk;
+    SH_ARRAY(struct sh_links *) link_pages;
+
+    SH_ARRAY(sh_archetype *) archetypes; /* By id, oldest first. */
+    sh_map archetypes_by_key;
+    uint64_t epoch;       /* Rises when archetypes are dropped, which renumbers them. */
+    size_t crowded_above; /* See sh_store_tidy. */
+
+    sh_heap *heap;
+    sh_scheduler *scheduler;
+    sh_reporter *reporter;
+    bool poison; /* Unused rows are poisoned for AddressSanitizer. */
+
+    /* For the bulk operation under way. */
+    sh_mutex mutex; /* Guards archetypes and scratch during its parallel steps. */
+    sh_arena scratch;
+    SH_ARRAY(struct sh_plan *) plans;
+    SH_ARRAY(sh_archetype *) touched;
+    sh_map nodes; /* Of blueprints. */
+    uint32_t blueprint_count;
+} sh_store;
+
+bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
+                   const shoal_world_desc *desc);
+void sh_store_finish(sh_store *store);
+void sh_store_trim(sh_store *store);
+/* Drops empty archetypes if there are very many, as changing shared values leaves behind. */
+void sh_store_tidy(sh_store *store);
+/* Drops every row, and frees their buffers. Records, links and the free list are left stale. */
+void sh_store_drop_rows(sh_store *store);
+
+/* Makes every entity dead. The free list must have room for every slot. */
+void sh_store_empty(sh_store *store);
+
+/* Ends a bulk operation, done or not, and takes back its scratch. */
+void sh_store_settle(sh_store *store);
+/* Lists an archetype as part of the bulk operation. False if there is no memory. */
+bool sh_store_touch(sh_store *store, sh_archetype *archetype);
+static inline void *sh_scratch(sh_store *store, size_t count, size_t size) {
+    return sh_arena_array(store->heap, &store->scratch, count, size);
+}
+
+/* Make room for that many in all. */
+shoal_status sh_reserve_records(sh_store *store, size_t total);
+shoal_status sh_reserve_free(sh_store *store, size_t total);
+
+/* Handles. */
+
+static inline uint32_t sh_slot(shoal_entity entity) {
+    return (uint32_t)entity.bits;
+}
+
+static inline uint32_t sh_generation(shoal_entity entity) {
+    return (uint32_t)(entity.bits >> 32);
+}
+
+static inline shoal_entity sh_handle(uint32_t slot, uint32_t generation) {
+    return (shoal_entity){(uint64_t)generation << 32 | slot};
+}
+
+static inline bool sh_is_placeholder(shoal_entity entity) {
+    return entity.bits & SH_PLACEHOLDER_BIT;
+}
+
+static inline shoal_entity sh_entity_in(const sh_store *store, uint32_t slot) {
+    return slot ? sh_handle(slot, store->records.items[slot].generation) : shoal_no_entity();
+}
+
+/* SH_NOWHERE for the dead, null and placeholders. */
+static inline sh_location sh_locate(const sh_store *store, shoal_entity entity) {
+    if (sh_slot(entity) >= store->records.count)
+        return SH_NOWHERE;
+    sh_record record = store->records.items[sh_slot(entity)];
+    return record.generation == sh_generation(entity) ? record.location : SH_NOWHERE;
+}
+
+/* Locations. */
+
+static inline sh_location sh_location_of(uint32_t chunk, uint32_t row) {
+    return chunk << SH_CHUNK_SHIFT | row;
+}
+
+static inline uint32_t sh_chunk_id(sh_location location) {
+    return location >> SH_CHUNK_SHIFT;
+}
+
+static inline uint32_t sh_row(sh_location location) {
+    return location & (SH_CHUNK_ROWS - 1);
+}
+
+static inline sh_chunk *sh_chunk_at(const sh_store *store, sh_location location) {
+    return &store->chunks.items[sh_chunk_id(location)];
+}
+
+/* The location of an archetype's row. */
+static inline sh_location sh_row_location(const sh_archetype *archetype, uint32_t row) {
+    return sh_location_of(archetype->chunks.items[row >> SH_CHUNK_SHIFT], sh_row(row));
+}
+
+/* Null for the dead. */
+static inline sh_archetype *sh_archetype_of(const sh_store *store, shoal_entity entity) {
+    sh_location location = sh_locate(store, entity);
+    return location == SH_NOWHERE ? NULL : sh_chunk_at(store, location)->archetype;
+}
+
+static inline bool sh_is_alive(const sh_store *store, shoal_entity entity) {
+    const sh_archetype *archetype = sh_archetype_of(store, entity);
+    return archetype && !(archetype->traits & SH_HAS_DESTROYED);
+}
+
+static inline bool sh_is_prefab(const sh_store *store, shoal_entity entity) {
+    const sh_archetype *archetype = sh_archetype_of(store, entity);
+    return archetype && (archetype->traits & SH_HAS_PREFAB);
+}
+
+/* Columns. */
+
+static inline const sh_column *sh_find_column(const sh_archetype *archetype, const sh_type *type) {
+    for (uint32_t i = archetype->hints[type->id % SH_COLUMN_HINTS]; i < archetype->column_count;
+         i++)
+        if (SH_LIKELY(archetype->columns[i].type == type))
+            return &archetype->columns[i];
+    return NULL;
+}
+
+#define sh_for_columns(column, archetype)                \
+    for (const sh_column *column = (archetype)->columns; \
+         column != (archetype)->columns + (archetype)->column_count; column++)
+
+static inline shoal_entity *sh_entities(const sh_chunk *chunk) {
+    return (shoal_entity *)(void *)(chunk->data + chunk->archetype->entities_offset);
+}
+
+static inline char *sh_cell(const sh_chunk *chunk, const sh_column *column, uint32_t row) {
+    return chunk->data + column->offset + (size_t)row * column->stride;
+}
+
+static inline bool *sh_switches(const sh_chunk *chunk, const sh_column *column) {
+    return (bool *)(chunk->data + column->switches);
+}
+
+static inline uint32_t sh_rows_in(const sh_chunk *chunk) {
+    uint32_t first = chunk->index << SH_CHUNK_SHIFT, count = chunk->archetype->count;
+    return count > first ? SH_MIN(count - first, (uint32_t)SH_CHUNK_ROWS) : 0;
+}
+
+/* Change versions. Batches smaller than a band share its stamps, hence the atomics. */
+
+static inline uint64_t *sh_versions(const sh_chunk *chunk, uint32_t row) {
+    size_t band = row / SH_BAND_ROWS;
+    return (uint64_t *)(void *)chunk->data + band * chunk->archetype->version_slots;
+}
+
+static inline void sh_stamp(const sh_chunk *chunk, const sh_column *column, uint32_t row,
+                            uint64_t version) {
+    uint64_t *stamp = &sh_versions(chunk, row)[column->version];
+    if (sh_atomic_load64(stamp) != version)
+        sh_atomic_store64(stamp, version);
+}
+
+static inline bool sh_changed_since(const sh_chunk *chunk, const sh_column *column, uint32_t row,
+                                    uint64_t since) {
+    return sh_atomic_load64(&sh_versions(chunk, row)[column->version]) > since;
+}
+
+#endif

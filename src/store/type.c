@@ -1,0 +1,243 @@
+#include "store/type.h"
+
+#include "shoal/entity.h"
+#include "store/declaration.h"
+
+/* A type and its parts share one block. */
+typedef struct type_parts {
+    size_t clause_count, field_count, reference_count, choice_count, choice_bytes;
+    shoal_clause *clauses;
+    shoal_field *fields;
+    const shoal_field **field_list;
+    sh_reference *references;
+    const char **choices;
+    char *choice_text, *default_value, *initial;
+    unsigned char *mask;
+} type_parts;
+
+static type_parts count_parts(const shoal_type *declared) {
+    type_parts parts = {.clause_count = 1, .field_count = 1};
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
+        parts.clause_count++;
+        parts.field_count += sh_clause_is_field(clause);
+        if (clause->kind == SHOAL_FIELD_ENTITY || clause->kind == SHOAL_FIELD_PREFAB)
+            parts.reference_count += clause->size / sizeof(shoal_entity);
+        if (clause->kind == SHOAL_FIELD_ENUM) {
+            parts.choice_bytes += strlen(clause->choices) + 1;
+            parts.choice_count += strlen(clause->choices) / 2 + 2;
+        }
+    }
+    return parts;
+}
+
+static void *carve(char *block, size_t *used, size_t size) {
+    size_t start = *used;
+    *used = sh_align_up(start + size, SHOAL_MAX_ALIGNMENT);
+    return block ? block + start : NULL;
+}
+
+/* With a null block this only measures. */
+static size_t place_parts(type_parts *parts, char *block, const sh_type *type) {
+    size_t used = 0;
+    carve(block, &used, sizeof *type);
+    parts->clauses = carve(block, &used, parts->clause_count * sizeof(shoal_clause));
+    parts->fields = carve(block, &used, parts->field_count * sizeof(shoal_field));
+    parts->field_list = carve(block, &used, parts->field_count * sizeof(void *));
+    parts->references = carve(block, &used, parts->reference_count * sizeof(sh_reference));
+    parts->choices = carve(block, &used, parts->choice_count * sizeof(char *));
+    parts->choice_text = carve(block, &used, parts->choice_bytes);
+    parts->default_value = carve(block, &used, type->size);
+    parts->mask = carve(block, &used, type->size);
+    parts->initial = sh_is_buffer(type) ? carve(block, &used, type->stride) : parts->default_value;
+    return used;
+}
+
+static sh_type shape_of(const shoal_type *declared) {
+    sh_type type = {
+        .kinds = sh_declaration_kinds(declared),
+        .size = declared->size,
+        .alignment = declared->alignment,
+        .name_hash = sh_hash_text(declared->name),
+        .fingerprint = sh_declaration_fingerprint(declared),
+        .declaration = *declared,
+    };
+    type.stride = sh_is_shared(&type) ? 0 : type.size;
+    if (!sh_is_buffer(&type))
+        return type;
+    type.inline_items = 1;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_KIND)
+            type.inline_items = SH_MAX(type.inline_items, clause->size);
+    type.alignment = SH_MAX(type.alignment, 8);
+    type.items_offset = SH_MAX(type.alignment, SH_BUFFER_HEADER);
+    type.stride = (uint32_t)sh_align_up(type.items_offset + (size_t)type.inline_items * type.size,
+                                        type.alignment);
+    return type;
+}
+
+static const char *const *split_choices(type_parts *parts, const char *choices) {
+    const char **first = parts->choices;
+    for (bool in_word = false; *choices; choices++, parts->choice_text++) {
+        if (*choices != ' ' && !in_word)
+            *parts->choices++ = parts->choice_text;
+        in_word = *choices != ' ';
+        if (in_word)
+            *parts->choice_text = *choices;
+    }
+    parts->choices++;
+    parts->choice_text++;
+    return first;
+}
+
+static void add_field(sh_type *type, type_parts *parts, const shoal_clause *clause) {
+    shoal_field *field = &parts->fields[type->info.field_count];
+    parts->field_list[type->info.field_count++] = field;
+    uint32_t element_size = sh_clause_element_size(clause);
+    *field = (shoal_field){
+        clause->text, clause->kind, clause->offset, element_size, clause->size / element_size,
+        NULL};
+    memset(parts->mask + clause->offset, 0xFF, clause->size);
+    if (field->kind == SHOAL_FIELD_ENUM)
+        field->choices = split_choices(parts, clause->choices);
+    if (field->kind == SHOAL_FIELD_ENTITY || field->kind == SHOAL_FIELD_PREFAB)
+        for (uint32_t i = 0; i < field->count; i++)
+            parts->references[type->reference_count++] =
+                (sh_reference){field->offset + i * element_size, field->kind == SHOAL_FIELD_ENTITY};
+}
+
+static void set_default(const shoal_field *field, char *value, const shoal_clause *clause) {
+    if (field->kind == SHOAL_FIELD_TEXT)
+        memcpy(value + field->offset, clause->text, strlen(clause->text) + 1);
+    else
+        for (uint32_t i = 0; i < clause->size && i < field->count; i++)
+            shoal_field_set_number(field, value, i, clause->numbers[i]);
+}
+
+static void digest_clauses(sh_type *type, type_parts *parts) {
+    bool opaque = type->size > 0, text = false;
+    for (const shoal_clause *clause = parts->clauses; clause->kind; clause++) {
+        if (sh_clause_is_field(clause))
+            add_field(type, parts, clause);
+        else if (clause->kind == SHOAL_CLAUSE_DEFAULT)
+            set_default(&parts->fields[type->info.field_count - 1], parts->default_value, clause);
+        opaque &= !sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_IGNORED;
+        text |= clause->kind == SHOAL_FIELD_TEXT;
+    }
+    if (opaque)
+        add_field(type, parts, &(shoal_clause){SHOAL_FIELD_U8, 0, type->size, "bytes", NULL, {0}});
+    type->dense = !text && !memchr(parts->mask, 0, type->size);
+}
+
+static sh_type *copy_type(sh_types *types, const shoal_type *declared) {
+    sh_type shape = shape_of(declared);
+    type_parts parts = count_parts(declared);
+    shape.bytes = place_parts(&parts, NULL, &shape);
+    sh_type *type = sh_allocate_zeroed(types->heap, shape.bytes);
+    if (!type)
+        return NULL;
+    *type = shape;
+    place_parts(&parts, (char *)type, type);
+
+    bool kept = sh_keep(types->heap, &types->strings, &type->declaration.name);
+    for (size_t i = 0; i + 1 < parts.clause_count && kept; i++) {
+        parts.clauses[i] = declared->clauses[i];
+        kept = sh_keep(types->heap, &types->strings, &parts.clauses[i].text) &&
+               sh_keep(types->heap, &types->strings, &parts.clauses[i].choices);
+    }
+    if (!kept) {
+        sh_release(types->heap, type, type->bytes);
+        return NULL;
+    }
+    type->declaration.clauses = parts.clauses;
+    type->name = type->declaration.name;
+    type->info = (shoal_type_info){&type->declaration, type->kinds, 0, parts.field_list,
+                                   parts.default_value};
+    type->references = parts.references;
+    type->initial = parts.initial;
+    type->mask = parts.mask;
+    digest_clauses(type, &parts);
+    return type;
+}
+
+static sh_type *add_type(sh_types *types, const shoal_type *declared) {
+    sh_type *type = copy_type(types, declared);
+    if (!type)
+        return NULL;
+    type->id = (uint32_t)types->all.count;
+    if (!sh_reserve(types->heap, types->all, types->all.count + 1) ||
+        !sh_map_add(types->heap, &types->by_name, type->name_hash, type->id)) {
+        sh_release(types->heap, type, type->bytes);
+        return NULL;
+    }
+    return types->all.items[types->all.count++] = type;
+}
+
+bool sh_types_init(sh_types *types, sh_heap *heap) {
+    *types = (sh_types){.heap = heap};
+    return add_type(types, SHOAL_TYPE(shoal_parent)) && add_type(types, SHOAL_TYPE(shoal_prefab)) &&
+           add_type(types, SHOAL_TYPE(shoal_disabled)) &&
+           add_type(types, SHOAL_TYPE(shoal_destroyed));
+}
+
+void sh_types_finish(sh_types *types) {
+    sh_for (sh_type *, type, types->all) {
+        sh_array_free(types->heap, (*type)->archetypes);
+        sh_release(types->heap, *type, (*type)->bytes);
+    }
+    sh_array_free(types->heap, types->all);
+    sh_map_free(types->heap, &types->by_name);
+    sh_map_free(types->heap, &types->by_address);
+    sh_strings_free(types->heap, &types->strings);
+}
+
+void sh_types_unbind(sh_types *types) {
+    sh_map_clear(&types->by_address);
+}
+
+sh_type *sh_type_named(const sh_types *types, const char *name) {
+    uint64_t hash = sh_hash_text(name);
+    for (uint32_t probe = 0, id; (id = sh_map_next(&types->by_name, hash, &probe)) != SH_ABSENT;)
+        if (strcmp(types->all.items[id]->name, name) == 0)
+            return types->all.items[id];
+    return NULL;
+}
+
+shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                           const shoal_type *declared, sh_type **type) {
+    *type = NULL;
+    sh_problem problem = {.code = SHOAL_ERROR_ARGUMENT, .origin = origin};
+    if (!declared)
+        return sh_report(reporter, problem, "the component type is null");
+    const char *member, *fault = sh_declaration_fault(declared, &member, &problem.code);
+    if (fault)
+        return sh_report(reporter, problem, "component %.127s %s%s%.127s",
+                         declared->name ? declared->name : "", fault, member ? ": " : "",
+                         member ? member : "");
+
+    sh_type *known = sh_type_named(types, declared->name);
+    if (known && known->fingerprint != sh_declaration_fingerprint(declared)) {
+        problem = (sh_problem){SHOAL_ERROR_TYPE_CONFLICT, origin, .type = known->name};
+        return sh_report(reporter, problem,
+                         "this world already knows %s with another layout; rename one of them",
+                         known->name);
+    }
+    if (!known && types->all.count == SHOAL_MAX_TYPES) {
+        problem.code = SHOAL_ERROR_LIMIT;
+        return sh_report(reporter, problem, "%s is one type more than SHOAL_MAX_TYPES",
+                         declared->name);
+    }
+    *type = known ? known : add_type(types, declared);
+    return *type ? SHOAL_OK
+                 : sh_report_shortage(reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin, "adding a type");
+}
+
+shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                              const shoal_type *declared, sh_type **type) {
+    *type = sh_type_seen(types, declared);
+    if (*type)
+        return SHOAL_OK;
+    SH_TRY(sh_type_learn(types, reporter, origin, declared, type));
+    /* This is only a cache: without memory for it, the next use goes by name again. */
+    (void)sh_map_add(types->heap, &types->by_address, (uintptr_t)declared, (*type)->id);
+    return SHOAL_OK;
+}

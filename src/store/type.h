@@ -1,0 +1,88 @@
+/* The types that a world knows. Each is a copy of its declaration, so nothing here points into the
+ * caller's code. Ids are in the order of first use, and nothing observable may depend on them. */
+#ifndef SH_TYPE_H
+#define SH_TYPE_H
+
+#include "base/intern.h"
+#include "base/report.h"
+#include "shoal/type.h"
+
+/* The library's own components, which every registry starts with. */
+enum { SH_PARENT, SH_PREFAB, SH_DISABLED, SH_DESTROYED, SH_BUILT_IN_TYPES };
+
+/* A dynamic buffer's column holds this, then its inline items. */
+enum { SH_BUFFER_HEADER = 16 };
+
+/* A place in a value that holds an entity. */
+typedef struct sh_reference {
+    uint32_t offset;
+    bool follows; /* Into a prefab's instances. */
+} sh_reference;
+
+typedef struct sh_type {
+    shoal_type_info info;
+    const char *name;
+    uint32_t id;
+    uint32_t kinds;
+    uint32_t size;         /* Of a value or a buffer's item. */
+    uint32_t stride;       /* Of a row in its column; zero for tags and shared components. */
+    uint32_t alignment;    /* Of its column. */
+    uint32_t inline_items; /* For buffers: at least one. */
+    uint32_t items_offset;
+    uint32_t reference_count;
+    const sh_reference *references;
+    const void *initial;       /* A new row: `stride` bytes. */
+    const unsigned char *mask; /* All ones where a field is, zero in padding. */
+    bool dense;                /* No padding and no text: equal values have equal bytes. */
+    uint64_t name_hash, fingerprint;
+
+    SH_ARRAY(struct sh_archetype *) archetypes; /* That have it, oldest first. */
+    shoal_type declaration;
+    size_t bytes; /* Of the block that holds this and all it points to. */
+} sh_type;
+
+typedef struct sh_types {
+    sh_heap *heap;
+    SH_ARRAY(sh_type *) all;
+    sh_map by_name, by_address;
+    sh_strings strings;
+} sh_types;
+
+bool sh_types_init(sh_types *types, sh_heap *heap);
+void sh_types_finish(sh_types *types);
+/* Forgets where declarations were seen. */
+void sh_types_unbind(sh_types *types);
+
+sh_type *sh_type_named(const sh_types *types, const char *name);
+
+/* Finds or adds a type without remembering the declaration's address. Reports a refusal. */
+shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                           const shoal_type *declared, sh_type **type);
+/* The same, remembering it for sh_type_seen. */
+shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                              const shoal_type *declared, sh_type **type);
+
+static inline sh_type *sh_type_seen(const sh_types *types, const shoal_type *declared) {
+    uint32_t id = sh_map_get(&types->by_address, (uintptr_t)declared);
+    return id == SH_ABSENT ? NULL : types->all.items[id];
+}
+
+static inline bool sh_is_buffer(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_BUFFER;
+}
+
+static inline bool sh_is_shared(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_SHARED;
+}
+
+static inline bool sh_is_enableable(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_ENABLEABLE;
+}
+
+/* Copies `count` values with zeros for padding and after the end of text. They may coincide. */
+void sh_canonical_copy(const sh_type *type, void *to, const void *from, size_t count);
+/* These two look past padding, and past the end of text. */
+uint64_t sh_hash_value(uint64_t hash, const sh_type *type, const void *value);
+bool sh_values_equal(const sh_type *type, const void *a, const void *b);
+
+#endif

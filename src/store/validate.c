@@ -1,0 +1,140 @@
+#include "store/validate.h"
+
+#include "shoal/entity.h"
+#include "store/buffer.h"
+#include "store/hierarchy.h"
+
+#define REQUIRE(condition, fault) \
+    do {                          \
+        if (!(condition))         \
+            return fault;         \
+    } while (0)
+
+static bool slot_is_used(const sh_store *store, uint32_t slot) {
+    return slot < store->records.count && store->records.items[slot].location != SH_NOWHERE;
+}
+
+static const char *cells_fault(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
+    sh_for_columns (column, chunk->archetype) {
+        const sh_type *type = column->type;
+        REQUIRE(sh_versions(chunk, row)[column->version] <= store->version,
+                "a change is stamped in the future");
+        REQUIRE(!column->switches || (unsigned char)chunk->data[column->switches + row] <= 1,
+                "a switch is neither on nor off");
+        if (!sh_is_buffer(type))
+            continue;
+        const sh_buffer *buffer = sh_buffer_at(chunk, column, row);
+        REQUIRE(buffer->count <=
+                    (buffer->block ? buffer->block_bytes / type->size : type->inline_items),
+                "a buffer is longer than its room");
+    }
+    return NULL;
+}
+
+static const char *links_fault(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
+    uint32_t slot = sh_slot(sh_entities(chunk)[row]), traits = chunk->archetype->traits;
+    sh_links links = sh_links_of(store, slot);
+    REQUIRE(!links.parent == !(traits & SH_HAS_PARENT), "shoal_parent is missing or left over");
+    REQUIRE(!(traits & SH_HAS_DESTROYED) || !(links.parent | links.first),
+            "a destroyed entity has relatives");
+    REQUIRE(!links.first || sh_links_of(store, links.first).parent == slot,
+            "a first child has another parent");
+    if (!links.parent)
+        return links.next || links.previous ? "a root has siblings" : NULL;
+
+    REQUIRE(slot_is_used(store, links.parent), "a parent is dead");
+    uint32_t first = sh_links_of(store, links.parent).first;
+    sh_links follower = sh_links_of(store, links.next ? links.next : first);
+    REQUIRE(follower.parent == links.parent && follower.previous == slot && links.next != first,
+            "siblings disagree");
+    shoal_entity parent = sh_entity_in(store, links.parent);
+    REQUIRE(sh_is_prefab(store, parent) == ((traits & SH_HAS_PREFAB) != 0),
+            "only part of a tree is a prefab");
+    uint32_t depth = 0;
+    for (uint32_t above = links.parent; above && depth < SHOAL_DEEP; depth++)
+        above = sh_links_of(store, above).parent;
+    const sh_column *column = sh_find_column(chunk->archetype, store->types.all.items[SH_PARENT]);
+    const shoal_parent *value = (const shoal_parent *)(void *)sh_cell(chunk, column, row);
+    REQUIRE(shoal_same(value->entity, parent) && value->depth == depth,
+            "shoal_parent is out of date");
+    return NULL;
+}
+
+static const char *archetype_fault(const sh_store *store, const sh_archetype *archetype,
+                                   shoal_entity *culprit) {
+    REQUIRE(archetype->count <= archetype->chunks.count * archetype->chunk_rows,
+            "an archetype has more rows than room");
+    REQUIRE(!archetype->touched, "a bulk operation was left unfinished");
+    if (archetype->count && (archetype->traits & SH_HAS_DESTROYED)) {
+        REQUIRE(archetype->column_count > 1, "a destroyed entity has nothing to clean up");
+        sh_for_columns (column, archetype)
+            REQUIRE(column->type->id == SH_DESTROYED || (column->type->kinds & SHOAL_KIND_CLEANUP),
+                    "a destroyed entity has an ordinary component");
+    }
+    for (uint32_t row = 0; row < archetype->count; row++) {
+        sh_location location = sh_row_location(archetype, row);
+        const sh_chunk *chunk = sh_chunk_at(store, location);
+        REQUIRE(chunk->archetype == archetype && chunk->index == row >> SH_CHUNK_SHIFT &&
+                    !chunk->plan,
+                "a chunk does not know its place");
+        *culprit = sh_entities(chunk)[sh_row(row)];
+        REQUIRE(sh_locate(store, *culprit) == location && sh_generation(*culprit) >= 1 &&
+                    sh_generation(*culprit) <= SH_LAST_GENERATION,
+                "a row and its record disagree");
+        const char *fault = cells_fault(store, chunk, sh_row(row));
+        fault = fault ? fault : links_fault(store, chunk, sh_row(row));
+        REQUIRE(!fault, fault);
+    }
+    *culprit = shoal_no_entity();
+    return NULL;
+}
+
+/* Borrows the records of free slots as marks, to find one that is listed twice. */
+static const char *free_list_fault(sh_store *store) {
+    size_t marked = 0;
+    for (; marked < store->free.count; marked++) {
+        shoal_entity next = store->free.items[marked];
+        if (!sh_slot(next) || sh_slot(next) >= store->records.count || !sh_generation(next) ||
+            sh_generation(next) > SH_LAST_GENERATION ||
+            store->records.items[sh_slot(next)].generation != SH_NO_GENERATION)
+            break;
+        store->records.items[sh_slot(next)].generation = 0;
+    }
+    for (size_t i = 0; i < marked; i++)
+        store->records.items[sh_slot(store->free.items[i])].generation = SH_NO_GENERATION;
+    return marked == store->free.count ? NULL : "a free slot is in use, or listed twice";
+}
+
+/* With consistent links, the trees under the roots hold every entity unless there is a cycle. */
+static const char *slots_fault(const sh_store *store) {
+    for (uint32_t slot = 0; slot < store->link_pages.count * SH_LINK_PAGE; slot++) {
+        sh_links links = sh_links_of(store, slot);
+        REQUIRE(slot_is_used(store, slot) ||
+                    !(links.parent | links.first | links.next | links.previous),
+                "a dead slot has relatives");
+    }
+    size_t used = 0, reached = 0;
+    for (uint32_t slot = 0; slot < store->records.count; slot++) {
+        if (!slot_is_used(store, slot))
+            continue;
+        used++;
+        if (!sh_links_of(store, slot).parent)
+            for (uint32_t node = slot; node; node = sh_walk(store, slot, node, true))
+                reached++;
+    }
+    REQUIRE(used == store->entity_count, "a record has no row");
+    return reached == used ? NULL : "the hierarchy has a cycle";
+}
+
+const char *sh_store_fault(sh_store *store, shoal_entity *culprit) {
+    size_t rows = 0;
+    *culprit = shoal_no_entity();
+    sh_for (sh_archetype *, archetype, store->archetypes) {
+        const char *fault = archetype_fault(store, *archetype, culprit);
+        REQUIRE(!fault, fault);
+        rows += (*archetype)->count;
+    }
+    REQUIRE(rows == store->entity_count, "the count of entities is wrong");
+    const char *fault = free_list_fault(store);
+    return fault ? fault : slots_fault(store);
+}

@@ -1,0 +1,99 @@
+#include "store/view.h"
+
+#include "store/chunk.h"
+#include "store/declaration.h"
+
+_Static_assert(sizeof(sh_view) <= sizeof((shoal_buffer *)0)->private_, "a view must fit");
+
+shoal_buffer sh_make_view(sh_view view) {
+    shoal_buffer buffer = {.count = view.buffer ? view.buffer->count : 0, .exists = view.buffer};
+    view.operations = view.store->operations;
+    memcpy(buffer.private_, &view, sizeof view);
+    return buffer;
+}
+
+static shoal_status refuse_view(const sh_view *view, shoal_status code, const char *site,
+                                const char *why) {
+    sh_problem problem = {code, {site, view->system, view->order}, .type = view->type->name};
+    return sh_report(view->store->reporter, problem, "the view of buffer %s %s", view->type->name,
+                     why);
+}
+
+/* A view that was refused when it was made has no store, and has been reported already. */
+static shoal_status open_view(shoal_buffer *buffer, const shoal_type *declared, bool write,
+                              const char *site, sh_view *view) {
+    if (!buffer)
+        return SHOAL_ERROR_ARGUMENT;
+    memcpy(view, buffer->private_, sizeof *view);
+    buffer->count = 0;
+    if (!view->store)
+        return SHOAL_ERROR_ARGUMENT;
+    if (view->operations != view->store->operations)
+        return refuse_view(view, SHOAL_ERROR_STALE, site,
+                           "is from before a structural change; get it again");
+    if (declared && declared != view->declared && !sh_declares(declared, view->type))
+        return refuse_view(view, SHOAL_ERROR_WRONG_KIND, site, "was used with another type");
+    if (!view->buffer)
+        return SHOAL_ERROR_MISSING_COMPONENT;
+    if (write && !view->writable)
+        return refuse_view(view, SHOAL_ERROR_READ_ONLY, site, "is read-only; open it for writing");
+    buffer->count = view->buffer->count;
+    return SHOAL_OK;
+}
+
+const void *shoal_items_at(shoal_buffer *buffer, const shoal_type *type, const char *site) {
+    sh_view view;
+    return open_view(buffer, type, false, site, &view) ? NULL
+                                                       : sh_buffer_items(view.type, view.buffer);
+}
+
+void *shoal_edit_items_at(shoal_buffer *buffer, const shoal_type *type, const char *site) {
+    sh_view view;
+    return open_view(buffer, type, true, site, &view) ? NULL
+                                                      : sh_buffer_items(view.type, view.buffer);
+}
+
+static shoal_status open_to_resize(shoal_buffer *buffer, const shoal_type *declared,
+                                   const char *site, sh_view *view) {
+    shoal_status status = open_view(buffer, declared, true, site, view);
+    return status == SHOAL_ERROR_MISSING_COMPONENT
+               ? refuse_view(view, status, site, "belongs to no entity; check `exists` first")
+               : status;
+}
+
+static shoal_status make_room(const sh_view *view, size_t count, const char *site) {
+    shoal_status status = sh_buffer_reserve(view->store->heap, view->type, view->buffer, count);
+    if (!status)
+        return SHOAL_OK;
+    if (view->order)
+        sh_reporter_lose_work(view->store->reporter, status);
+    return sh_report_shortage(view->store->reporter, status,
+                              (sh_origin){site, view->system, view->order}, "growing a buffer");
+}
+
+shoal_status shoal_buffer_append_at(shoal_buffer *buffer, const shoal_type *type, const void *item,
+                                    const char *site) {
+    sh_view view;
+    SH_TRY(open_to_resize(buffer, type, site, &view));
+    if (!item)
+        return refuse_view(&view, SHOAL_ERROR_ARGUMENT, site, "was given a null item");
+    size_t size = view.type->size, end = buffer->count * size;
+    uintptr_t own = (uintptr_t)item - (uintptr_t)sh_buffer_items(view.type, view.buffer);
+    SH_TRY(make_room(&view, buffer->count + 1, site));
+    char *items = sh_buffer_items(view.type, view.buffer);
+    sh_copy(items + end, own < end ? items + own : item, size);
+    buffer->count = ++view.buffer->count;
+    return SHOAL_OK;
+}
+
+shoal_status shoal_buffer_resize_at(shoal_buffer *buffer, size_t count, const char *site) {
+    sh_view view;
+    SH_TRY(open_to_resize(buffer, NULL, site, &view));
+    if (count > buffer->count) {
+        SH_TRY(make_room(&view, count, site));
+        sh_fill(sh_buffer_items(view.type, view.buffer) + buffer->count * view.type->size,
+                view.type->info.default_value, view.type->size, count - buffer->count);
+    }
+    buffer->count = view.buffer->count = (uint32_t)count;
+    return SHOAL_OK;
+}

@@ -1,0 +1,210 @@
+/* Running a frame.
+ *
+ * When a barrier or the scheduling of a system's own job runs out of memory, nothing is lost, so
+ * the frame stops there. Each group on the way keeps its cursor, and the next update walks back
+ * down to the same spot.
+ */
+#include "command/playback.h"
+#include "system/dispatch.h"
+
+enum {
+    SMALL_JOB_NS = 2000, /* Less than handing a job to a worker costs. */
+    SMALL_JOB_ROWS = 4096,
+    MEASURE_EVERY = 64,
+    MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */
+};
+
+/* Ticks come due despite rounding in the sum of the frames' deltas. */
+#define TICK_TOLERANCE 1e-6
+
+static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin);
+
+/* Fails only for lack of memory. */
+static shoal_status decide_to_run(shoal_world *world, const shoal_system *system, bool *runs) {
+    bool watches = system->has_query, matches = false;
+    *runs = system->progress.enabled && (system->bound || system->kind != SHOAL_SYSTEM);
+    if (*runs && system->has_query) {
+        if (!sh_query_refresh(&world->store, &system->own.query))
+            return SHOAL_ERROR_OUT_OF_MEMORY;
+        matches = sh_query_matches_any(&system->own.query);
+    }
+    for (size_t i = 0; *runs && i < system->watches.count; i++) {
+        const sh_watch *watch = &system->watches.items[i];
+        if (!sh_query_refresh(&world->store, &watch->query))
+            return SHOAL_ERROR_OUT_OF_MEMORY;
+        bool any = sh_query_matches_any(&watch->query);
+        *runs = any || !watch->required;
+        watches |= !watch->required;
+        matches |= any && !watch->required;
+    }
+    *runs = *runs && (system->always || matches || !watches);
+    return SHOAL_OK;
+}
+
+static size_t matching_rows(const sh_query *query) {
+    size_t rows = 0;
+    sh_for (sh_archetype *const, archetype, query->matcher->matches)
+        rows += (*archetype)->count;
+    return rows;
+}
+
+/* A job that was quick when it was last timed, and has not grown much, runs on the main thread. */
+static sh_placement placement_for(shoal_world *world, shoal_system *system, bool *measure) {
+    *measure = false;
+    if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
+        world->desc.time_systems || !sh_query_refresh(&world->store, &system->own.query))
+        return SH_ON_WORKERS;
+    size_t rows = matching_rows(&system->own.query);
+    uint64_t measured = sh_atomic_load64(&system->job_cost_ns);
+    *measure = !measured || measured >= SMALL_JOB_NS || rows > 2 * system->job_cost_rows ||
+               system->progress.runs % MEASURE_EVERY == 0;
+    bool small = measured && measured < SMALL_JOB_NS && rows <= 2 * system->job_cost_rows;
+    *measure &= rows <= SMALL_JOB_ROWS;
+    if (*measure) {
+        system->job_cost_rows = rows;
+        sh_atomic_store64(&system->job_cost_ns, 0);
+    }
+    return small ? SH_HERE_IF_FREE : SH_ON_WORKERS;
+}
+
+static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
+    bool measure;
+    sh_request request = {
+        .query = &system->own.query,
+        .run = system->job,
+        .data = system->user,
+        .batch_size = system->batch_size,
+        .serial = system->serial,
+        .placement = placement_for(world, system, &measure),
+        .site = system->site,
+    };
+    request.busy_ns = measure ? &system->job_cost_ns : NULL;
+    uint64_t job;
+    shoal_status status = sh_dispatch(world, &request, &job);
+    return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
+}
+
+/* A system's changes bear a version of their own, so that its filters can leave them aside. */
+static shoal_status update_system(shoal_world *world, shoal_system *system) {
+    if (!system->resuming) {
+        world->store.version++;
+        world->clock.request++;
+        system->jobs_this_run = 0;
+        if (system->update)
+            sh_system_call(system, system->update);
+    }
+    world->current = system;
+    shoal_status status = system->job ? schedule_own_job(world, system) : SHOAL_OK;
+    world->current = NULL;
+    SH_TRY(status);
+    if (system->added)
+        system->changes_with->progress.last_version = world->store.version;
+    world->store.version++;
+    world->clock.request++;
+    return SHOAL_OK;
+}
+
+static shoal_status run_members(shoal_world *world, shoal_system *group, sh_origin origin) {
+    for (; group->cursor < group->order.count; group->cursor++) {
+        shoal_system *member = group->order.items[group->cursor];
+        if (member->added && member->group == group)
+            SH_TRY(run_system(world, member, origin));
+    }
+    group->cursor = 0;
+    return SHOAL_OK;
+}
+
+static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
+    sh_clock *clock = &world->clock;
+    double step = clock->fixed_step;
+    double most = SH_MAX(SH_MIN(clock->max_catch_up / step + TICK_TOLERANCE, MOST_TICKS), 1);
+    if (!group->resuming) {
+        clock->backlog += clock->time.delta;
+        world->ticks_this_frame = 0;
+    }
+    while (clock->backlog >= -step * TICK_TOLERANCE && world->ticks_this_frame + 1.0 <= most) {
+        world->time = (shoal_time){(double)clock->time.tick * step, step, clock->time.frame,
+                                   clock->time.tick};
+        SH_TRY(run_members(world, group, origin));
+        clock->backlog -= step;
+        clock->time.tick++;
+        world->ticks_this_frame++;
+    }
+    world->time = clock->time;
+    return SHOAL_OK;
+}
+
+static shoal_status play_barrier(shoal_world *world, shoal_system *barrier, sh_origin origin) {
+    origin.system = barrier->name;
+    shoal_status status = sh_play(&world->desk, &barrier->queue, barrier->name, origin);
+    if (status && !barrier->queue.playing)
+        sh_reporter_lose_work(&world->reporter, status);
+    return barrier->queue.playing ? status : SHOAL_OK;
+}
+
+static shoal_status do_work(shoal_world *world, shoal_system *system, sh_origin origin) {
+    if (system->kind == SHOAL_SYSTEM)
+        return update_system(world, system);
+    if (system->kind == SHOAL_BARRIER)
+        return play_barrier(world, system, origin);
+    return system == world->systems.fixed_step ? run_ticks(world, system, origin)
+                                               : run_members(world, system, origin);
+}
+
+static shoal_status do_observed_work(shoal_world *world, shoal_system *system, sh_origin origin) {
+    uint64_t begin = shoal_clock_ns();
+    SH_TRY(do_work(world, system, origin));
+    if (world->desc.time_systems)
+        system->update_ns += shoal_clock_ns() - begin;
+    sh_span_end(&world->scheduler, SHOAL_SPAN_SYSTEM, system->name, begin);
+    if (world->desc.after_system && system->kind != SHOAL_GROUP)
+        world->desc.after_system(world, system->name, world->desc.after_system_user);
+    return SHOAL_OK;
+}
+
+static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin) {
+    if (!system->resuming) {
+        bool runs;
+        if (decide_to_run(world, system, &runs))
+            return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                                      "matching a query");
+        if (!runs) {
+            system->skips++;
+            sh_system_stop(system);
+            return SHOAL_OK;
+        }
+        if (!system->progress.running) {
+            system->progress.running = true;
+            sh_system_call(system, system->start);
+        }
+    }
+    const shoal_world_desc *desc = &world->desc;
+    shoal_status status = desc->time_systems || desc->on_span || desc->after_system
+                              ? do_observed_work(world, system, origin)
+                              : do_work(world, system, origin);
+    system->resuming = status != SHOAL_OK;
+    system->progress.runs += !status && system->added;
+    return status;
+}
+
+shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin) {
+    if (!world->interrupted) {
+        SH_TRY(sh_order_systems(world, origin));
+        shoal_time *time = &world->clock.time;
+        *time = (shoal_time){time->now + delta, delta, time->frame + 1, time->tick};
+        world->time = *time;
+    }
+    world->callbacks++;
+    shoal_status status = run_members(world, &world->systems.root, origin);
+    sh_world_sync(world);
+    world->callbacks--;
+
+    world->interrupted = status != SHOAL_OK;
+    SH_TRY(status);
+    shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
+    sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
+    sh_arena_reset(&world->heap, &world->frame_memory);
+    sh_scratch_pool_level(&world->heap, &world->scratch_pool, world->scheduler.threads);
+    sh_store_tidy(&world->store);
+    return lost;
+}

@@ -1,0 +1,281 @@
+#include "system/persist.h"
+
+#include "snapshot/command_image.h"
+#include "snapshot/store_image.h"
+
+#include <float.h>
+
+enum { IMAGE_VERSION = 1, SYSTEM_ENABLED = 1, SYSTEM_RUNNING = 2 };
+
+/* Writing. */
+
+static void write_clock(sh_image_writer *out, const shoal_world *world) {
+    const sh_clock *clock = &world->clock;
+    sh_put_f64(out, clock->time.now);
+    sh_put_f64(out, clock->time.delta);
+    sh_put_f64(out, clock->backlog);
+    sh_put_f64(out, clock->fixed_step);
+    sh_put_f64(out, clock->max_catch_up);
+    uint64_t counters[] = {clock->time.frame, clock->time.tick,    clock->seed,
+                           clock->request,    clock->outside_jobs, world->desk.next_serial};
+    sh_put_bytes(out, counters, sizeof counters);
+}
+
+static void write_system(sh_image_writer *out, const shoal_system *system) {
+    sh_system_progress progress = system->progress;
+    sh_put_text(out, system->name);
+    sh_put_u32(out,
+               (progress.enabled ? SYSTEM_ENABLED : 0U) | (progress.running ? SYSTEM_RUNNING : 0U));
+    sh_put_u64(out, progress.runs);
+    sh_put_u64(out, progress.last_version);
+    const sh_type *state = system->state_type;
+    if (state && out->for_storage && (state->kinds & SHOAL_KIND_NOT_SAVED))
+        state = NULL;
+    sh_put_type(out, state);
+    if (state)
+        sh_put_values(out, state, system->state, 1);
+
+    sh_write_resolutions(out, &system->queue);
+    uint32_t waiting = 0;
+    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
+        waiting += !sh_buffer_is_empty(*buffer);
+    sh_put_u32(out, waiting);
+    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
+        if (!sh_buffer_is_empty(*buffer)) {
+            sh_put_text(out, (*buffer)->owner);
+            sh_put_u64(out, (*buffer)->request);
+            sh_write_buffer(out, *buffer);
+        }
+}
+
+void sh_write_world(sh_image_writer *out, shoal_world *world) {
+    sh_put_u32(out, IMAGE_VERSION);
+    write_clock(out, world);
+    sh_write_store(out, &world->store);
+    sh_put_u32(out, (uint32_t)world->systems.records.count);
+    sh_for (shoal_system *, system, world->systems.records)
+        write_system(out, *system);
+}
+
+/* Reading. */
+
+typedef struct system_image {
+    shoal_system *system;
+    sh_system_progress progress;
+    sh_image_type *state_type; /* Null if there is no state to restore. */
+    const char *state;
+    void *fresh_state; /* For a record that has none of that type yet. */
+    bool drops_state;
+    sh_resolutions_image resolutions;
+    shoal_command_buffer **buffers;
+    uint32_t buffer_count;
+} system_image;
+
+typedef struct world_image {
+    sh_image_reader in;
+    shoal_world *world;
+    sh_clock clock;
+    uint64_t next_serial;
+    sh_store_image store;
+    system_image *systems;
+    uint32_t system_count;
+} world_image;
+
+static bool is_between(double number, double low) {
+    return number >= low && number <= DBL_MAX;
+}
+
+static void read_clock(world_image *image) {
+    sh_image_reader *in = &image->in;
+    sh_clock *clock = &image->clock;
+    double *numbers[] = {&clock->time.now, &clock->time.delta, &clock->backlog, &clock->fixed_step,
+                         &clock->max_catch_up};
+    for (size_t i = 0; i < SH_LENGTH(numbers); i++)
+        *numbers[i] = sh_get_f64(in);
+    uint64_t *counters[] = {&clock->time.frame, &clock->time.tick,    &clock->seed,
+                            &clock->request,    &clock->outside_jobs, &image->next_serial};
+    for (size_t i = 0; i < SH_LENGTH(counters); i++)
+        *counters[i] = sh_get_u64(in);
+    sh_image_require(in,
+                     is_between(clock->time.now, 0) && is_between(clock->time.delta, 0) &&
+                         is_between(clock->backlog, -DBL_MAX) &&
+                         is_between(clock->fixed_step, DBL_MIN) &&
+                         is_between(clock->max_catch_up, 0),
+                     "its clock is damaged");
+}
+
+/* Null if the reader has failed. A null name stands for the world itself. */
+static shoal_system *record_for(world_image *image, const char *name) {
+    if (!sh_image_require(&image->in, !name || strlen(name) <= SHOAL_MAX_NAME,
+                          "a system's name is too long"))
+        return NULL;
+    shoal_system *system =
+        name ? sh_system_record(image->world, name) : &image->world->systems.root;
+    if (!system)
+        sh_image_run_short(&image->in, SHOAL_ERROR_OUT_OF_MEMORY);
+    return system;
+}
+
+static void read_state(world_image *image, system_image *saved) {
+    sh_image_reader *in = &image->in;
+    sh_image_type *type = sh_get_type(in);
+    if (!type)
+        return;
+    saved->state = sh_get_array(in, 1, type->saved->size);
+    saved->drops_state = !type->now->size || sh_is_buffer(type->now) ||
+                         (saved->system->added && saved->system->state_type != type->now);
+    if (in->status || saved->drops_state)
+        return;
+    saved->state_type = type;
+    if (saved->system->state_type != type->now &&
+        !(saved->fresh_state = sh_allocate(in->store->heap, type->now->size)))
+        sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+}
+
+static void read_waiting_buffers(world_image *image, system_image *saved) {
+    sh_image_reader *in = &image->in;
+    uint32_t count = sh_get_count(in, 5 * sizeof(uint32_t));
+    saved->buffers = sh_image_scratch(in, count, sizeof(shoal_command_buffer *));
+    if (!sh_reserve(in->store->heap, saved->system->queue.buffers, count))
+        sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+    while (saved->buffer_count < count && !in->status) {
+        shoal_system *owner = record_for(image, sh_get_text(in));
+        shoal_command_buffer *buffer = owner ? sh_system_spare_buffer(owner) : NULL;
+        if (!buffer) {
+            sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+            return;
+        }
+        saved->buffers[saved->buffer_count++] = buffer;
+        buffer->queued = true;
+        buffer->request = sh_get_u64(in);
+        sh_read_buffer(in, buffer, &owner->tally, &image->world->strings);
+    }
+}
+
+static void read_system(world_image *image, system_image *saved) {
+    sh_image_reader *in = &image->in;
+    const char *name = sh_get_text(in);
+    *saved = (system_image){0};
+    shoal_system *system =
+        sh_image_require(in, name, "a system has no name") ? record_for(image, name) : NULL;
+    if (!system || !sh_image_require(in, !system->restored, "it lists a system twice"))
+        return;
+    saved->system = system;
+    system->restored = true;
+    uint32_t flags = sh_get_u32(in);
+    saved->progress.enabled = flags & SYSTEM_ENABLED;
+    saved->progress.running = flags & SYSTEM_RUNNING;
+    saved->progress.runs = sh_get_u64(in);
+    saved->progress.last_version = sh_get_u64(in);
+    read_state(image, saved);
+    saved->resolutions = sh_read_resolutions(in, &system->queue);
+    read_waiting_buffers(image, saved);
+}
+
+static void read_image(world_image *image) {
+    sh_image_reader *in = &image->in;
+    uint32_t version = sh_get_u32(in);
+    sh_image_require(in, version == IMAGE_VERSION,
+                     version > IMAGE_VERSION ? "it is from a later release of Shoal"
+                                             : "it is empty");
+    read_clock(image);
+    sh_read_store(in, &image->store);
+    uint32_t count = sh_get_count(in, 8 * sizeof(uint32_t));
+    image->systems = sh_image_scratch(in, count, sizeof(system_image));
+    while (image->system_count < count && !in->status)
+        read_system(image, &image->systems[image->system_count++]);
+    sh_image_require(in, in->left == 0, "it goes on past its end");
+}
+
+static void abandon_image(world_image *image) {
+    sh_abandon_store(&image->world->store, &image->store);
+    for (uint32_t i = 0; i < image->system_count; i++) {
+        system_image *saved = &image->systems[i];
+        if (saved->fresh_state)
+            sh_release(&image->world->heap, saved->fresh_state, saved->state_type->now->size);
+        for (uint32_t k = 0; k < saved->buffer_count; k++) {
+            sh_buffer_clear(saved->buffers[k]);
+            saved->buffers[k]->queued = false;
+        }
+    }
+}
+
+/* A system that the image does not know starts afresh. */
+static void reset_system(shoal_system *system) {
+    sh_queue_clear(&system->queue);
+    system->resuming = false;
+    system->cursor = 0;
+    if (system->restored)
+        return;
+    system->progress.runs = system->progress.last_version = 0;
+    if (!system->added)
+        sh_system_set_state(system, NULL, NULL);
+    else if (system->state && !(system->state_type->kinds & SHOAL_KIND_NOT_SAVED))
+        memcpy(system->state, system->state_type->info.default_value, system->state_type->size);
+}
+
+static void commit_system(const system_image *saved) {
+    shoal_system *system = saved->system;
+    system->progress = saved->progress;
+    if (saved->fresh_state)
+        sh_system_set_state(system, saved->state_type->now, saved->fresh_state);
+    if (saved->state_type)
+        sh_convert_values(saved->state_type, system->state, saved->state, 1);
+    else if (!system->added)
+        sh_system_set_state(system, NULL, NULL);
+    sh_commit_resolutions(&system->queue, &saved->resolutions);
+    for (uint32_t i = 0; i < saved->buffer_count; i++)
+        system->queue.buffers.items[system->queue.buffers.count++] = saved->buffers[i];
+}
+
+static void commit_image(world_image *image) {
+    shoal_world *world = image->world;
+    sh_commit_store(&world->store, &image->store, image->in.trusted);
+    reset_system(&world->systems.root);
+    sh_for (shoal_system *, system, world->systems.records)
+        reset_system(*system);
+    for (uint32_t i = 0; i < image->system_count; i++)
+        commit_system(&image->systems[i]);
+    world->clock = image->clock;
+    world->time = image->clock.time;
+    world->interrupted = false;
+    sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
+
+    /* Serials come round again, so the user's own buffers must not answer for them any more. */
+    world->desk.next_serial = image->next_serial;
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
+        if (!(*buffer)->playing)
+            (*buffer)->own_queue->resolutions.count = 0;
+
+    sh_report_migrations(&image->in);
+    for (uint32_t i = 0; i < image->system_count; i++)
+        if (image->systems[i].drops_state)
+            sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED},
+                      "dropped the state of system %s, which now has another type or none",
+                      image->systems[i].system->name);
+}
+
+shoal_status sh_read_world(shoal_world *world, const void *bytes, size_t size, bool trusted,
+                           sh_origin origin) {
+    world_image image = {
+        .in = {.at = bytes,
+               .left = size,
+               .store = &world->store,
+               .origin = origin,
+               .trusted = trusted},
+        .world = world,
+    };
+    read_image(&image);
+    if (image.in.status)
+        abandon_image(&image);
+    else
+        commit_image(&image);
+    sh_for (shoal_system *, system, world->systems.records)
+        (*system)->restored = false;
+    sh_image_reader_finish(&image.in);
+    sh_store_settle(&world->store);
+    if (image.in.fault)
+        sh_report(&world->reporter, (sh_problem){.code = SHOAL_ERROR_BAD_SAVE, .origin = origin},
+                  "cannot restore the world: %s", image.in.fault);
+    return image.in.status;
+}

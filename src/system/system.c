@@ -1,0 +1,361 @@
+/* Adding and removing systems. */
+#include "system/world.h"
+
+#include "system/dispatch.h"
+
+shoal_system *sh_system_named(const shoal_world *world, const char *name) {
+    const sh_systems *systems = &world->systems;
+    uint64_t hash = sh_hash_text(name);
+    for (uint32_t probe = 0, at; (at = sh_map_next(&systems->by_name, hash, &probe)) != SH_ABSENT;)
+        if (strcmp(systems->records.items[at]->name, name) == 0)
+            return systems->records.items[at];
+    return NULL;
+}
+
+shoal_system *sh_system_record(shoal_world *world, const char *name) {
+    sh_systems *systems = &world->systems;
+    shoal_system *system = sh_system_named(world, name);
+    if (system)
+        return system;
+    name = sh_intern(&world->heap, &world->strings, name);
+    system = name ? sh_allocate(&world->heap, sizeof *system) : NULL;
+    if (!system || !sh_reserve(&world->heap, systems->records, systems->records.count + 1) ||
+        !sh_map_add(&world->heap, &systems->by_name, sh_hash_text(name),
+                    (uint32_t)systems->records.count)) {
+        sh_release(&world->heap, system, sizeof *system);
+        return NULL;
+    }
+    *system = (shoal_system){.progress = {.enabled = true},
+                             .changes_with = system,
+                             .name = name,
+                             .name_hash = sh_hash_text(name),
+                             .world = world};
+    return systems->records.items[systems->records.count++] = system;
+}
+
+void sh_system_set_state(shoal_system *system, const sh_type *type, void *state) {
+    if (system->state)
+        sh_release(&system->world->heap, system->state, system->state_type->size);
+    system->state_type = type;
+    system->state = state;
+}
+
+void sh_system_unbind(shoal_system *system) {
+    sh_heap *heap = &system->world->heap;
+    if (system->has_query)
+        sh_release(heap, system->own.query.terms, sh_query_size(&system->own.query));
+    sh_for (sh_watch, watch, system->watches)
+        sh_release(heap, watch->query.terms, sh_query_size(&watch->query));
+    sh_array_free(heap, system->watches);
+    system->has_query = system->bound = false;
+    system->start = system->update = system->stop = system->destroy = NULL;
+    system->job = NULL;
+    system->user = NULL;
+}
+
+void sh_system_call(shoal_system *system, shoal_system_fn callback) {
+    if (!callback)
+        return;
+    shoal_world *world = system->world;
+    shoal_system *outer = world->current;
+    world->current = system;
+    world->callbacks++;
+    callback(world, system);
+    world->callbacks--;
+    world->current = outer;
+}
+
+void sh_system_stop(shoal_system *system) {
+    if (!system->progress.running)
+        return;
+    system->progress.running = false;
+    for (size_t i = system->members.count; i-- > 0;)
+        if (i < system->members.count)
+            sh_system_stop(system->members.items[i]);
+    sh_system_call(system, system->stop);
+}
+
+shoal_command_buffer *sh_system_spare_buffer(shoal_system *system) {
+    shoal_world *world = system->world;
+    sh_for (shoal_command_buffer *, buffer, system->buffers)
+        if (!(*buffer)->queued)
+            return *buffer;
+    if (!sh_reserve(&world->heap, system->buffers, system->buffers.count + 1))
+        return NULL;
+    shoal_command_buffer *buffer = sh_buffer_create(&world->desk, world);
+    if (!buffer)
+        return NULL;
+    buffer->owner = system->name;
+    return system->buffers.items[system->buffers.count++] = buffer;
+}
+
+static shoal_status out_of_memory(shoal_world *world, sh_origin origin) {
+    return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                              "adding a system");
+}
+
+static shoal_status compile_to_keep(shoal_world *world, sh_origin origin, const shoal_query *source,
+                                    sh_query *query) {
+    sh_term terms[SHOAL_MAX_TERMS];
+    sh_query compiled = {.terms = terms};
+    SH_TRY(sh_query_compile(&world->queries, origin, source, &compiled));
+    void *memory = sh_allocate(&world->heap, sh_query_size(&compiled));
+    if (!memory)
+        return out_of_memory(world, origin);
+    sh_query_move(&compiled, memory);
+    *query = compiled;
+    return SHOAL_OK;
+}
+
+shoal_status sh_system_watch(shoal_system *system, sh_origin origin, const shoal_query *query,
+                             bool required) {
+    sh_watch watch = {.required = required};
+    if (!sh_reserve(&system->world->heap, system->watches, system->watches.count + 1))
+        return out_of_memory(system->world, origin);
+    SH_TRY(compile_to_keep(system->world, origin, query, &watch.query));
+    system->watches.items[system->watches.count++] = watch;
+    return SHOAL_OK;
+}
+
+/* Adding. */
+
+static size_t depth_of(const shoal_system *system) {
+    size_t depth = 0;
+    for (; system->group; system = system->group)
+        depth++;
+    return depth;
+}
+
+static const char *descriptor_fault(const shoal_system_desc *desc, shoal_status *code) {
+    *code = SHOAL_ERROR_ARGUMENT;
+    if (!desc->name || !*desc->name || strchr(desc->name, ','))
+        return "needs a name, without commas";
+    if ((unsigned)desc->kind > SHOAL_BARRIER || (unsigned)desc->place > SHOAL_OPENING)
+        return "has an unknown kind or place";
+    if (desc->kind != SHOAL_SYSTEM && (desc->job || desc->update))
+        return "is a group or barrier, so it cannot have a job or an update";
+    *code = SHOAL_ERROR_LIMIT;
+    if (strlen(desc->name) > SHOAL_MAX_NAME ||
+        (desc->barrier && strlen(desc->barrier) > SHOAL_MAX_NAME))
+        return "has a name longer than SHOAL_MAX_NAME";
+    return NULL;
+}
+
+static shoal_system *added_named(const shoal_world *world, const char *name) {
+    shoal_system *system = sh_system_named(world, name);
+    return system && system->added ? system : NULL;
+}
+
+static shoal_status check_descriptor(shoal_world *world, sh_origin origin,
+                                     const shoal_system_desc *desc, shoal_system **group) {
+    sh_problem problem = {.origin = origin};
+    const char *fault = descriptor_fault(desc, &problem.code);
+    const char *name = desc->name ? desc->name : "";
+    if (fault)
+        return sh_report(&world->reporter, problem, "system %.127s %s", name, fault);
+    const shoal_system *existing = sh_system_named(world, name);
+    problem.code = SHOAL_ERROR_DUPLICATE_SYSTEM;
+    if (existing &&
+        (existing->leaving || existing->bound || (existing->added && existing->kind != desc->kind)))
+        return sh_report(&world->reporter, problem,
+                         "there is a system %s already; rename one, or use shoal_system_ensure",
+                         name);
+
+    problem.code = SHOAL_ERROR_UNKNOWN_SYSTEM;
+    if (!*group)
+        *group = desc->group ? added_named(world, desc->group) : world->systems.simulation;
+    if (!*group || (*group)->kind != SHOAL_GROUP || !(*group)->added)
+        return sh_report(&world->reporter, problem,
+                         "%s is to go in %.127s, which is no group; add that first", name,
+                         desc->group ? desc->group : SHOAL_SIMULATION);
+    if (desc->changes_with && !added_named(world, desc->changes_with))
+        return sh_report(&world->reporter, problem,
+                         "%s changes with %.127s, which is no system; add that first", name,
+                         desc->changes_with);
+    problem.code = SHOAL_ERROR_LIMIT;
+    if (depth_of(*group) >= SHOAL_MAX_GROUP_DEPTH + (desc->kind != SHOAL_GROUP))
+        return sh_report(&world->reporter, problem, "%s lies deeper than SHOAL_MAX_GROUP_DEPTH",
+                         name);
+    return SHOAL_OK;
+}
+
+/* A state that is there already, from a save or from before a reload, is kept. */
+static shoal_status adopt_state(shoal_system *system, sh_origin origin,
+                                const shoal_type *declared) {
+    shoal_world *world = system->world;
+    sh_type *type = NULL;
+    if (declared)
+        SH_TRY(sh_type_register(&world->store.types, &world->reporter, origin, declared, &type));
+    if (type && (!type->size || sh_is_buffer(type)))
+        return sh_report(&world->reporter,
+                         (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = type->name},
+                         "%s is a tag or a buffer, which cannot be a system's state", type->name);
+    if (type == system->state_type)
+        return SHOAL_OK;
+    void *state = type ? sh_allocate(&world->heap, type->size) : NULL;
+    if (type && !state)
+        return out_of_memory(world, origin);
+    sh_system_set_state(system, type,
+                        type ? memcpy(state, type->info.default_value, type->size) : NULL);
+    return SHOAL_OK;
+}
+
+static shoal_status bind_system(shoal_system *system, sh_origin origin,
+                                const shoal_system_desc *desc) {
+    shoal_world *world = system->world;
+    if (desc->job || desc->query.terms[0].type) {
+        SH_TRY(compile_to_keep(world, origin, &desc->query, &system->own.query));
+        system->has_query = true;
+    }
+    if (desc->job && !desc->serial && !desc->disjoint)
+        SH_TRY(sh_refuse_races(world, origin, &system->own.query));
+    if (desc->required.terms[0].type)
+        SH_TRY(sh_system_watch(system, origin, &desc->required, true));
+
+    const char *texts[] = {origin.site, desc->before, desc->after, desc->library};
+    for (size_t i = 0; i < SH_LENGTH(texts); i++)
+        if (!sh_keep(&world->heap, &world->strings, &texts[i]))
+            return out_of_memory(world, origin);
+    system->barrier = desc->barrier ? sh_system_record(world, desc->barrier) : NULL;
+    if (desc->barrier && !system->barrier)
+        return out_of_memory(world, origin);
+    SH_TRY(adopt_state(system, origin, desc->state));
+
+    static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
+    system->site = texts[0], system->before = texts[1], system->after = texts[2];
+    system->library = texts[3];
+    system->kind = desc->kind, system->rank = ranks[desc->place];
+    system->always = desc->always, system->serial = desc->serial;
+    system->batch_size = desc->batch_size, system->job_cost_ns = 0;
+    system->job = desc->job, system->user = desc->user;
+    system->start = desc->start, system->update = desc->update;
+    system->stop = desc->stop, system->destroy = desc->destroy;
+    system->changes_with =
+        desc->changes_with ? added_named(world, desc->changes_with)->changes_with : system;
+    system->bound = true;
+    return SHOAL_OK;
+}
+
+static void mark_unsorted(shoal_system *group) {
+    group->unsorted = group->world->systems.unsorted = true;
+}
+
+static shoal_status add_to_group(shoal_world *world, sh_origin origin,
+                                 const shoal_system_desc *desc, shoal_system *group,
+                                 shoal_system **added) {
+    *added = NULL;
+    SH_TRY(check_descriptor(world, origin, desc, &group));
+    shoal_system *system = sh_system_record(world, desc->name);
+    sh_system_list *all = &world->systems.added;
+    if (!system || !sh_reserve(&world->heap, group->members, group->members.count + 1) ||
+        !sh_reserve(&world->heap, *all, all->count + 1))
+        return out_of_memory(world, origin);
+    shoal_status status = bind_system(system, origin, desc);
+    if (status) {
+        sh_system_unbind(system);
+        return status;
+    }
+    if (!system->added) { /* One that is bound again stays where it was. */
+        group->members.items[group->members.count++] = system;
+        system->group = group;
+        all->items[all->count++] = system;
+        system->added = true;
+    }
+    mark_unsorted(system->group);
+    *added = system;
+    sh_system_call(system, desc->create);
+    return SHOAL_OK;
+}
+
+shoal_status sh_system_add(shoal_world *world, sh_origin origin, const shoal_system_desc *desc,
+                           shoal_system **added) {
+    return add_to_group(world, origin, desc, NULL, added);
+}
+
+static shoal_status add_built_in(shoal_system *group, sh_origin origin, const char *name,
+                                 sh_rank rank, shoal_system **added) {
+    bool barrier = rank == SH_RANK_BEGIN || rank == SH_RANK_END;
+    shoal_system_desc desc = {.name = name, .kind = barrier ? SHOAL_BARRIER : SHOAL_GROUP};
+    SH_TRY(add_to_group(group->world, origin, &desc, group, added));
+    (*added)->rank = rank;
+    (*added)->built_in = true;
+    return SHOAL_OK;
+}
+
+shoal_status sh_systems_init(shoal_world *world, sh_origin origin) {
+    static const char *const names[4][3] = {
+        {SHOAL_INITIALIZATION, SHOAL_BEGIN_INITIALIZATION, SHOAL_END_INITIALIZATION},
+        {SHOAL_SIMULATION, SHOAL_BEGIN_SIMULATION, SHOAL_END_SIMULATION},
+        {SHOAL_PRESENTATION, SHOAL_BEGIN_PRESENTATION, SHOAL_END_PRESENTATION},
+        {SHOAL_FIXED_STEP, SHOAL_BEGIN_FIXED_STEP, SHOAL_END_FIXED_STEP},
+    };
+    sh_systems *systems = &world->systems;
+    systems->root = (shoal_system){.kind = SHOAL_GROUP, .added = true, .world = world};
+    shoal_system *groups[4] = {NULL}, *begin;
+    for (size_t i = 0; i < 4; i++) {
+        SH_TRY(add_built_in(i == 3 ? groups[1] : &systems->root, origin, names[i][0],
+                            SH_RANK_ORDINARY, &groups[i]));
+        SH_TRY(add_built_in(groups[i], origin, names[i][1], SH_RANK_BEGIN, &begin));
+        SH_TRY(add_built_in(groups[i], origin, names[i][2], SH_RANK_END, &groups[i]->end_barrier));
+    }
+    systems->simulation = groups[1];
+    systems->fixed_step = groups[3];
+    systems->root.end_barrier = groups[1]->end_barrier;
+    return SHOAL_OK;
+}
+
+/* Removing. */
+
+static void strike_off(sh_system_list *list, const shoal_system *system) {
+    size_t at = list->count - 1;
+    while (list->items[at] != system)
+        at--;
+    memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof(shoal_system *));
+}
+
+void sh_system_remove(shoal_system *system) {
+    shoal_world *world = system->world;
+    strike_off(&system->group->members, system);
+    strike_off(&world->systems.added, system);
+    mark_unsorted(system->group);
+    system->added = false;
+    system->leaving = true;
+
+    while (system->members.count)
+        sh_system_remove(sh_last(system->members));
+    sh_world_sync(world);
+    sh_system_stop(system);
+    sh_system_call(system, system->destroy);
+    sh_world_sync(world);
+    system->leaving = false;
+    sh_system_unbind(system);
+    sh_system_set_state(system, NULL, NULL);
+    sh_queue_clear(&system->queue);
+    system->progress = (sh_system_progress){.enabled = true};
+}
+
+void sh_systems_remove_all(shoal_world *world) {
+    while (world->systems.added.count)
+        sh_system_remove(sh_last(world->systems.added));
+}
+
+static void free_system_parts(shoal_world *world, shoal_system *system) {
+    sh_for (shoal_command_buffer *, buffer, system->buffers)
+        sh_buffer_destroy(*buffer);
+    sh_array_free(&world->heap, system->buffers);
+    sh_array_free(&world->heap, system->members);
+    sh_array_free(&world->heap, system->order);
+    sh_queue_free(&world->heap, &system->queue);
+}
+
+void sh_systems_finish(shoal_world *world) {
+    free_system_parts(world, &world->systems.root);
+    sh_for (shoal_system *, system, world->systems.records) {
+        free_system_parts(world, *system);
+        sh_system_set_state(*system, NULL, NULL);
+        sh_release(&world->heap, *system, sizeof **system);
+    }
+    sh_array_free(&world->heap, world->systems.records);
+    sh_array_free(&world->heap, world->systems.added);
+    sh_map_free(&world->heap, &world->systems.by_name);
+}

@@ -1,0 +1,122 @@
+/* Systems, groups and barriers.
+ *
+ * A record is made for a name once and lasts as long as the world, so pointers to it never dangle.
+ * It may exist without having been added: after removal, or to hold what a save says about a
+ * system that the program has yet to add.
+ */
+#ifndef SH_SYSTEM_H
+#define SH_SYSTEM_H
+
+#include "command/buffer.h"
+#include "shoal/system.h"
+
+/* Members of a group run by rank; rules order those of one rank. */
+typedef enum sh_rank {
+    SH_RANK_BEGIN,
+    SH_RANK_OPENING,
+    SH_RANK_FIRST,
+    SH_RANK_ORDINARY,
+    SH_RANK_LAST,
+    SH_RANK_END
+} sh_rank;
+
+typedef struct sh_watch {
+    sh_query query;
+    bool required;
+} sh_watch;
+
+typedef SH_ARRAY(shoal_system *) sh_system_list;
+
+/* What a snapshot holds of a system, beside its state and queue. */
+typedef struct sh_system_progress {
+    uint64_t runs;
+    uint64_t last_version; /* When it last ran, for change filters. */
+    bool enabled, running;
+} sh_system_progress;
+
+struct shoal_system {
+    /* What every update touches. */
+    shoal_system *group;
+    shoal_system_kind kind;
+    bool added, bound, always, serial;
+    bool resuming; /* The frame stopped inside it. */
+    sh_system_progress progress;
+    shoal_system *changes_with; /* Itself, by default. */
+    shoal_system_fn update, start;
+    shoal_job_fn job;
+    void *user;
+    sh_watch own; /* Its query, if `has_query`. */
+    bool has_query;
+    uint32_t batch_size;
+    uint32_t jobs_this_run;
+    uint64_t job_cost_ns; /* When it was last timed, with this many rows; zero if unknown. */
+    size_t job_cost_rows;
+    SH_ARRAY(sh_watch) watches;
+    shoal_system *barrier; /* Named in its descriptor, or null. */
+    const char *name, *site;
+    uint64_t name_hash;
+
+    shoal_world *world;
+    shoal_system_fn stop, destroy;
+    const char *before, *after, *library;
+    sh_rank rank;
+    bool built_in, leaving;
+    bool restored; /* The image that is being read has it. */
+    const sh_type *state_type;
+    void *state;
+    SH_ARRAY(shoal_command_buffer *) buffers; /* That it has ever requested. */
+    sh_tally tally;
+    uint64_t skips, update_ns, job_ns;
+
+    /* A group's. */
+    sh_system_list members, order;
+    shoal_system *end_barrier;
+    size_t cursor;
+    bool unsorted;
+    uint32_t position; /* Among its group's members, while they are being sorted. */
+
+    /* A barrier's. */
+    sh_queue queue;
+};
+
+typedef struct sh_systems {
+    sh_system_list records, added; /* The second in the order of adding. */
+    sh_map by_name;
+    shoal_system root; /* The group of the three groups. It also owns outsiders' buffers. */
+    shoal_system *fixed_step, *simulation;
+    bool unsorted;
+} sh_systems;
+
+/* Adds the groups and barriers of the frame. */
+shoal_status sh_systems_init(shoal_world *world, sh_origin origin);
+/* Last added first. */
+void sh_systems_remove_all(shoal_world *world);
+void sh_systems_finish(shoal_world *world);
+
+/* The record of that name, added or not. The second makes it, and is null without memory. */
+shoal_system *sh_system_named(const shoal_world *world, const char *name);
+shoal_system *sh_system_record(shoal_world *world, const char *name);
+
+/* These report their refusals. */
+shoal_status sh_system_add(shoal_world *world, sh_origin origin, const shoal_system_desc *desc,
+                           shoal_system **added);
+shoal_status sh_system_watch(shoal_system *system, sh_origin origin, const shoal_query *query,
+                             bool required);
+void sh_system_remove(shoal_system *system);
+
+/* Replaces the state by `state`, a block of the type's size; both may be null. */
+void sh_system_set_state(shoal_system *system, const sh_type *type, void *state);
+/* Forgets its callbacks and queries. */
+void sh_system_unbind(shoal_system *system);
+/* Runs a callback, if there is one, with the system as the current one. */
+void sh_system_call(shoal_system *system, shoal_system_fn callback);
+/* Stops it if it is running, and a group's members. */
+void sh_system_stop(shoal_system *system);
+
+/* A buffer of the system's that waits at no barrier. Null if there is no memory. */
+shoal_command_buffer *sh_system_spare_buffer(shoal_system *system);
+
+/* Puts the members of every group that has changed in order. Reports. */
+shoal_status sh_order_systems(shoal_world *world, sh_origin origin);
+
+#endif

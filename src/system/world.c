@@ -1,0 +1,186 @@
+#include "system/world.h"
+
+#include <float.h>
+
+static const char *desc_fault(const shoal_world_desc *desc, shoal_status *code) {
+    *code = SHOAL_ERROR_LIMIT;
+    if (desc->threads > SHOAL_MAX_THREADS)
+        return "more threads than SHOAL_MAX_THREADS";
+    if (desc->max_entities > SHOAL_MAX_ENTITIES)
+        return "a max_entities above SHOAL_MAX_ENTITIES";
+    *code = SHOAL_ERROR_ARGUMENT;
+    if (!(desc->fixed_step >= 0 && desc->fixed_step <= DBL_MAX) ||
+        !(desc->max_catch_up >= 0 && desc->max_catch_up <= DBL_MAX))
+        return "a fixed_step or max_catch_up that is negative or not finite";
+    if (!desc->allocator.allocate != !desc->allocator.release)
+        return "an allocator with only one of its two functions";
+    if (!desc->executor.submit != !desc->executor.wait)
+        return "an executor with only one of its two functions";
+    return NULL;
+}
+
+static shoal_world_desc with_defaults(shoal_world_desc desc) {
+    if (!desc.threads)
+        desc.threads = SH_MIN(sh_core_count(), (uint32_t)SHOAL_MAX_THREADS);
+    if (desc.fixed_step == 0)
+        desc.fixed_step = 1.0 / 60;
+    if (desc.max_catch_up == 0)
+        desc.max_catch_up = 1.0 / 3;
+    if (!desc.max_entities)
+        desc.max_entities = SHOAL_MAX_ENTITIES;
+    if (!desc.allocator.allocate)
+        desc.allocator = sh_default_allocator();
+    return desc;
+}
+
+/* There is no world to report through yet. */
+static SH_COLD shoal_world *refuse_world(const shoal_world_desc *desc, const char *site,
+                                         shoal_status code, const char *fault) {
+    sh_heap heap;
+    sh_reporter reporter;
+    sh_heap_init(&heap, sh_default_allocator());
+    sh_reporter_init(&reporter, &heap, desc->on_diagnostic, desc->diagnostic_user);
+    sh_report(&reporter, (sh_problem){.code = code, .origin = {.site = site}},
+              "cannot make a world with %s", fault);
+    sh_reporter_finish(&reporter);
+    sh_heap_finish(&heap);
+    return NULL;
+}
+
+shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
+    shoal_status code;
+    const char *fault = desc_fault(given, &code);
+    if (fault)
+        return refuse_world(given, site, code, fault);
+    shoal_world_desc desc = with_defaults(*given);
+    shoal_world *world = desc.allocator.allocate(sizeof *world, SH_CACHE_LINE, desc.allocator.user);
+    if (!world)
+        return refuse_world(given, site, SHOAL_ERROR_OUT_OF_MEMORY, "so little memory");
+
+    memset(world, 0, sizeof *world);
+    world->desc = desc;
+    world->clock = (sh_clock){
+        .fixed_step = desc.fixed_step, .max_catch_up = desc.max_catch_up, .seed = desc.seed};
+    sh_heap_init(&world->heap, desc.allocator);
+    sh_reporter_init(&world->reporter, &world->heap, desc.on_diagnostic, desc.diagnostic_user);
+    sh_scratch_pool_init(&world->scratch_pool);
+    world->queries.store = &world->store;
+    world->desk = (sh_desk){.store = &world->store, .queries = &world->queries};
+    world->access.scheduler = &world->scheduler;
+    bool ready = sh_scheduler_init(&world->scheduler, &world->heap, &desc);
+    ready &= sh_store_init(&world->store, &world->scheduler, &world->reporter, &desc);
+
+    sh_origin origin = {.site = site};
+    if (!ready)
+        sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin, "making a world");
+    if (!ready || sh_systems_init(world, origin)) {
+        sh_world_destroy(world);
+        return NULL;
+    }
+    if (world->scheduler.threads < desc.threads)
+        sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_THREADS, .origin = origin},
+                  "only %u of %u threads could be started; the results will be the same",
+                  world->scheduler.threads, desc.threads);
+    return world;
+}
+
+void sh_own_buffer_destroy(shoal_command_buffer *buffer) {
+    sh_heap *heap = &buffer->world->heap;
+    sh_queue_free(heap, buffer->own_queue);
+    sh_release(heap, buffer->own_queue, sizeof(sh_queue));
+    sh_buffer_destroy(buffer);
+}
+
+static void free_caches(shoal_world *world) {
+    sh_desk_trim(&world->desk);
+    sh_access_free(&world->access);
+    sh_arena_free(&world->heap, &world->frame_memory);
+    sh_arena_free(&world->heap, &world->inline_memory);
+}
+
+void sh_world_destroy(shoal_world *world) {
+    sh_systems_remove_all(world);
+    sh_world_sync(world);
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
+        sh_own_buffer_destroy(*buffer);
+    sh_array_free(&world->heap, world->own_buffers);
+    sh_systems_finish(world);
+    free_caches(world);
+    sh_queries_finish(&world->queries);
+    sh_store_finish(&world->store);
+    sh_scheduler_finish(&world->scheduler);
+    sh_scratch_pool_finish(&world->heap, &world->scratch_pool);
+    sh_reporter_finish(&world->reporter);
+    sh_strings_free(&world->heap, &world->strings);
+    sh_heap_finish(&world->heap);
+    shoal_allocator allocator = world->desc.allocator;
+    allocator.release(world, sizeof *world, SH_CACHE_LINE, allocator.user);
+}
+
+static void trim_system(shoal_system *system) {
+    sh_for (shoal_command_buffer *, buffer, system->buffers)
+        sh_buffer_trim(*buffer);
+    sh_queue_trim(&system->world->heap, &system->queue);
+}
+
+void sh_world_trim(shoal_world *world) {
+    trim_system(&world->systems.root);
+    sh_for (shoal_system *, system, world->systems.records)
+        trim_system(*system);
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers) {
+        sh_buffer_trim(*buffer);
+        sh_queue_trim(&world->heap, (*buffer)->own_queue);
+    }
+    free_caches(world);
+    sh_queries_trim(&world->queries);
+    sh_store_trim(&world->store);
+    sh_scheduler_trim(&world->scheduler);
+    sh_scratch_pool_trim(&world->heap, &world->scratch_pool);
+    sh_pool_trim(&world->heap);
+}
+
+static bool keep_shape(shoal_world *world, sh_shape *shape, const char *system) {
+    sh_type *type = NULL;
+    sh_origin origin = {shape->site, system, 0};
+    if (shape->declared && sh_type_learn(&world->store.types, &world->reporter, origin,
+                                         shape->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY)
+        return false;
+    shape->declared = type ? &type->declaration : NULL;
+    return sh_keep(&world->heap, &world->strings, &shape->site);
+}
+
+/* Makes the commands point only to the world's own copies of types and call sites. */
+static bool keep_buffer(shoal_world *world, shoal_command_buffer *buffer) {
+    bool kept = true;
+    sh_writer_walk walk = {0};
+    for (shoal_commands *writer; kept && (writer = sh_next_writer(buffer, &walk));) {
+        sh_writer_interrupt(writer);
+        kept = sh_keep(&world->heap, &world->strings, &writer->failure_site);
+        sh_for (sh_shape, shape, writer->shapes)
+            kept = kept && keep_shape(world, shape, writer->system);
+        for (uint32_t i = 0; i < writer->staged_count; i++)
+            kept = kept && keep_shape(world, &writer->staged.items[i].shape, writer->system);
+        sh_for (sh_group, group, writer->groups)
+            kept = kept && sh_keep(&world->heap, &world->strings, &group->site);
+        sh_for (sh_child, child, writer->children)
+            kept = kept && sh_keep(&world->heap, &world->strings, &child->site);
+    }
+    return kept;
+}
+
+shoal_status sh_world_unbind(shoal_world *world, const char *library) {
+    bool kept = true;
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
+        kept = kept && keep_buffer(world, *buffer);
+    sh_for (shoal_system *, system, world->systems.records)
+        sh_for (shoal_command_buffer *, buffer, (*system)->queue.buffers)
+            kept = kept && keep_buffer(world, *buffer);
+    if (!kept)
+        return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, (sh_origin){0},
+                                  "letting go of a library");
+    sh_for (shoal_system *, system, world->systems.records)
+        if (library && (*system)->library && strcmp((*system)->library, library) == 0)
+            sh_system_unbind(*system);
+    sh_types_unbind(&world->store.types);
+    return SHOAL_OK;
+}

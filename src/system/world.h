@@ -1,0 +1,70 @@
+/* A world: the layers below, assembled, and the state of its frame. */
+#ifndef SH_WORLD_H
+#define SH_WORLD_H
+
+#include "query/sweep.h"
+#include "system/access.h"
+#include "system/system.h"
+
+/* What a snapshot holds of the frame. */
+typedef struct sh_clock {
+    shoal_time time;
+    double backlog; /* Seconds since the next tick was due; negative until it is. */
+    double fixed_step, max_catch_up;
+    uint64_t seed;
+    uint64_t request;      /* Rises as each system's update begins and ends. */
+    uint64_t outside_jobs; /* Scheduled outside systems, for their random numbers. */
+} sh_clock;
+
+struct shoal_world {
+    sh_scheduler scheduler;
+    sh_store store;
+    uint32_t iterating; /* Depth of shoal_each. */
+    uint32_t callbacks; /* Depth of calls into the user's systems and visitors. */
+    shoal_system *current;
+    shoal_world_desc desc; /* With its defaults filled in. */
+
+    sh_clock clock;
+    shoal_time time; /* As systems see it: inside the fixed step, the tick's. */
+    uint32_t ticks_this_frame;
+    bool interrupted;
+    uint64_t sweeps; /* Scheduled so far, for the order of their reports. */
+
+    sh_queries queries;
+    sh_desk desk;
+    sh_access access;
+    sh_systems systems;
+    SH_ARRAY(shoal_command_buffer *) own_buffers;
+    sh_scratch_pool scratch_pool;
+    sh_arena frame_memory, inline_memory;
+    sh_strings strings;
+
+    sh_heap heap;
+    sh_reporter reporter;
+};
+
+/* Checks the descriptor, and reports failure through its handler. */
+shoal_world *sh_world_create(const shoal_world_desc *desc, const char *site);
+void sh_world_destroy(shoal_world *world);
+void sh_world_trim(shoal_world *world);
+shoal_status sh_world_unbind(shoal_world *world, const char *library);
+
+/* Runs a frame, or the rest of one. */
+shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin);
+
+/* Waits for every job, and delivers what they reported. */
+static inline void sh_world_sync(shoal_world *world) {
+    if (!sh_scheduler_is_idle(&world->scheduler))
+        sh_job_wait_all(&world->scheduler);
+    if (sh_atomic_load(&world->reporter.held_count))
+        sh_reporter_flush(&world->reporter);
+}
+
+/* For a report from the main thread. */
+static inline sh_origin sh_origin_at(const shoal_world *world, const char *site) {
+    return (sh_origin){site, world->current ? world->current->name : NULL, 0};
+}
+
+void sh_own_buffer_destroy(shoal_command_buffer *buffer);
+
+#endif
