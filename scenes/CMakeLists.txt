@@ -1,0 +1,5 @@
+# The simulations, written once for the player, the tests and the benchmarks.
+add_library(shoal_scenes STATIC stock.c boids.c battle.c)
+shoal_configure(shoal_scenes)
+target_include_directories(shoal_scenes PUBLIC .)
+target_link_libraries(shoal_scenes PUBLIC shoal::transform)

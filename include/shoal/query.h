@@ -71,6 +71,9 @@ typedef struct shoal_query {
 
 /** How many entities a `const shoal_query *` matches, with its filters applied. */
 #define shoal_count(world, ...) shoal_count_at(world, (__VA_ARGS__), SHOAL_HERE)
+/** How many batches of the default size a job over it would have: a bound for
+ * shoal_batch_index(). */
+#define shoal_count_batches(world, ...) shoal_count_batches_at(world, (__VA_ARGS__), SHOAL_HERE)
 /** Adds `T` to every entity that `query` matches, a chunk at a time. */
 #define shoal_add_all(world, query, T) \
     shoal_add_all_at(world, query, SHOAL_TYPE(T), SHOAL_NULL, SHOAL_HERE)
@@ -87,6 +90,9 @@ SHOAL_BEGIN_C
 
 /** See shoal_count(). Zero if the query is refused. */
 SHOAL_API size_t shoal_count_at(shoal_world *world, const shoal_query *query, const char *site);
+/** See shoal_count_batches(). Zero if the query is refused. */
+SHOAL_API size_t shoal_count_batches_at(shoal_world *world, const shoal_query *query,
+                                        const char *site);
 /** See shoal_add_all(). `value` may be null. */
 SHOAL_API shoal_status shoal_add_all_at(shoal_world *world, const shoal_query *query,
                                         const shoal_type *type, const void *value,

@@ -192,13 +192,8 @@ static void schedule_level(shoal_world *world, level_pass pass) {
             .disjoint = true /* It writes one depth, and reads the one above. */});
 }
 
-static void schedule_children(shoal_world *world, size_t children) {
-    /* Only the last batch of each archetype can be short. */
-    shoal_world_stats stats;
-    shoal_world_get_stats(world, &stats);
-    size_t most = children / SHOAL_MAX_BATCH +
-                  (size_t)(stats.archetypes < children ? stats.archetypes : children);
-    level_pass pass = {shoal_frame_memory(world, most * sizeof(batch_levels)), 0};
+static void schedule_children(shoal_world *world, size_t batches) {
+    level_pass pass = {shoal_frame_memory(world, batches * sizeof(batch_levels)), 0};
     if (!pass.batches)
         return;
     uint32_t present = 0;
@@ -235,8 +230,8 @@ void shoal_update_transforms(shoal_world *world, shoal_system *system) {
                     SHOAL_TERM(shoal_rotation, SHOAL_TERM_OPTIONAL | SHOAL_TERM_CHANGED),
                     SHOAL_TERM(shoal_scale, SHOAL_TERM_OPTIONAL | SHOAL_TERM_CHANGED));
     size_t children =
-        shoal_count(world, &(shoal_query)SHOAL_QUERY(SHOAL_WITH(shoal_parent),
-                                                     SHOAL_WITH(shoal_local_to_world)));
+        shoal_count_batches(world, &(shoal_query)SHOAL_QUERY(SHOAL_WITH(shoal_parent),
+                                                             SHOAL_WITH(shoal_local_to_world)));
     if (children && !shoal_count(world, &changed))
         return;
     shoal_schedule(world, &(shoal_job_desc){.run = place_roots,

@@ -212,12 +212,28 @@ static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
     return total;
 }
 
+static bool open_to_count(shoal_world *world, const shoal_query *source, sh_query *query,
+                          const char *site) {
+    return !sh_enter(world, site) &&
+           !sh_query_compile(&world->queries, sh_origin_at(world, site), source, query) &&
+           sh_query_matches_any(query);
+}
+
+size_t shoal_count_batches_at(shoal_world *world, const shoal_query *source, const char *site) {
+    sh_term terms[SHOAL_MAX_TERMS];
+    sh_query query = {.terms = terms};
+    size_t total = 0;
+    if (open_to_count(world, source, &query, site))
+        sh_for (sh_archetype *, archetype, query.matcher->matches)
+            if (sh_query_passes_values(&query, *archetype))
+                total += sh_divide_up((*archetype)->count, SHOAL_MAX_BATCH);
+    return total;
+}
+
 size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char *site) {
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query query = {.terms = terms};
-    if (sh_enter(world, site) ||
-        sh_query_compile(&world->queries, sh_origin_at(world, site), source, &query) ||
-        !sh_query_matches_any(&query))
+    if (!open_to_count(world, source, &query, site))
         return 0;
     for (const sh_term *term = terms; term < terms + query.count; term++)
         if ((term->flags & SHOAL_TERM_CHANGED) || sh_is_enableable(term->type))

@@ -54,7 +54,7 @@ static reference pick_entity(driver *d, uint32_t first_step, uint32_t index) {
     int id = 0;
     for (int tries = 0; tries < 3 && !model_alive(&d->now, id); tries++)
         id = (int)(roll(d, 2) ? roll(d, count + 1) : count - roll(d, recent + 1));
-    return id;
+    return shoal_is_null(d->now.all[id].handle) ? 0 : id; /* A clone may die unnamed. */
 }
 
 static part pick_part(driver *d, verb what) {
@@ -157,7 +157,7 @@ static void record_edit(const driver *d, const step *s, shoal_entity target,
     const shoal_type *type = type_of(s->change.part);
     values v = real_values(d, s);
     shoal_query query = real_query(&s->which);
-    const void *value = s->change.verb == ADD ? NULL : &v;
+    const void *given = s->change.verb == ADD ? NULL : &v;
     switch (s->change.verb) {
     case DESTROY:
         s->on_query ? shoal_cmd_destroy_all(commands, &query) : shoal_cmd_destroy(commands, target);
@@ -179,8 +179,8 @@ static void record_edit(const driver *d, const step *s, shoal_entity target,
         shoal_cmd_set_parent(commands, target, real_entity(d, s->other));
         break;
     default:
-        s->on_query ? shoal_cmd_add_all_at(commands, &query, type, value, SHOAL_HERE)
-                    : shoal_cmd_add_at(commands, target, type, value, SHOAL_HERE);
+        s->on_query ? shoal_cmd_add_all_at(commands, &query, type, given, SHOAL_HERE)
+                    : shoal_cmd_add_at(commands, target, type, given, SHOAL_HERE);
     }
 }
 
@@ -206,7 +206,7 @@ static shoal_status edit_at_once(driver *d, const step *s, shoal_entity target) 
     const shoal_type *type = type_of(s->change.part);
     values v = real_values(d, s);
     shoal_query query = real_query(&s->which);
-    const void *value = s->change.verb == ADD ? NULL : &v;
+    const void *given = s->change.verb == ADD ? NULL : &v;
     switch (s->change.verb) {
     case DESTROY:
         return s->on_query ? shoal_destroy_all(d->world, &query) : shoal_destroy(d->world, target);
@@ -222,8 +222,8 @@ static shoal_status edit_at_once(driver *d, const step *s, shoal_entity target) 
     case SET_PARENT:
         return shoal_set_parent(d->world, target, real_entity(d, s->other));
     default:
-        return s->on_query ? shoal_add_all_at(d->world, &query, type, value, NULL)
-                           : shoal_add_at(d->world, &target, 1, type, value, NULL);
+        return s->on_query ? shoal_add_all_at(d->world, &query, type, given, NULL)
+                           : shoal_add_at(d->world, &target, 1, type, given, NULL);
     }
 }
 

@@ -1,0 +1,58 @@
+/** @file
+ * Seeing a world: in a window, or in a PNG with no display. Link `shoal::viewer`.
+ *
+ * It draws the entities that have a matrix and a ::shoal_mesh or ::shoal_shape.
+ */
+#ifndef SHOAL_VIEWER_H
+#define SHOAL_VIEWER_H
+
+#include "shoal/input.h"
+#include "shoal/transform.h"
+#include "shoal/visual.h"
+
+/** The name of the system in the Presentation group that draws a window. */
+#define SHOAL_VIEWER "Viewer"
+
+/** The most pixels on a side of a picture. */
+#define SHOAL_MAX_PICTURE 8192
+
+/** An OpenGL context and what it has been given. It belongs to its world's main thread. Destroy it
+ * before the world. */
+typedef struct shoal_viewer shoal_viewer;
+
+/** How to make a viewer. */
+typedef struct shoal_viewer_desc {
+    bool window;       /**< Without one, it draws only for shoal_viewer_write_png(). */
+    uint32_t width;    /**< Default: 1280. */
+    uint32_t height;   /**< Default: 720. */
+    const char *title; /**< Of the window. */
+} shoal_viewer_desc;
+
+/** What the user wants of the next frame. */
+typedef enum shoal_pace {
+    SHOAL_RUN,    /**< Update the world by the time that has passed. */
+    SHOAL_STEP,   /**< Update it by one step. */
+    SHOAL_PAUSED, /**< Leave it; the window has been drawn. */
+    SHOAL_QUIT    /**< The window was closed. */
+} shoal_pace;
+
+/** Makes a viewer from a ::shoal_viewer_desc. Null, with ::SHOAL_ERROR_NO_GRAPHICS, where there is
+ * no OpenGL 3.3 or no display. */
+#define shoal_viewer_create(world, ...) shoal_viewer_create_at(world, SHOAL_SIZED(__VA_ARGS__))
+
+SHOAL_BEGIN_C
+
+/** Handles the window's events between frames, and sets the ::shoal_input singleton. */
+SHOAL_API shoal_pace shoal_viewer_poll(shoal_viewer *viewer);
+/** Draws the world as it is now into a file, at the viewer's size. */
+SHOAL_API shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path);
+/** Closes it. Null is ignored. */
+SHOAL_API void shoal_viewer_destroy(shoal_viewer *viewer);
+
+/** See shoal_viewer_create(). */
+SHOAL_API shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc *desc,
+                                               size_t desc_size);
+
+SHOAL_END_C
+
+#endif

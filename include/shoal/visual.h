@@ -1,0 +1,97 @@
+/** @file
+ * The components that say what an entity is called and looks like. Scenes make them, and the
+ * viewer, or your own renderer, reads them. This header needs no library of its own.
+ *
+ * Mesh data lives in the world, on asset entities, so snapshots and saves carry it along. An id is
+ * a hash of the contents.
+ */
+#ifndef SHOAL_VISUAL_H
+#define SHOAL_VISUAL_H
+
+#include "shoal/type.h"
+
+/** The name of the node that an entity came from. */
+typedef struct shoal_name {
+    char text[64]; /**< UTF-8, cut short if need be. */
+} shoal_name;
+/** Declares ::shoal_name. */
+SHOAL_COMPONENT(shoal_name, SHOAL_TEXT(text));
+
+/** The stock shapes. Each fills a cube of side one; the cone points up. */
+typedef enum shoal_shape_kind {
+    SHOAL_CUBE,   /**< `cube`. */
+    SHOAL_SPHERE, /**< `sphere`. */
+    SHOAL_CONE    /**< `cone`. */
+} shoal_shape_kind;
+
+/** A look that needs no mesh. Scenes call it `Shape`. */
+typedef struct shoal_shape {
+    uint32_t kind;   /**< A ::shoal_shape_kind. */
+    float colour[4]; /**< Linear red, green, blue and alpha. */
+} shoal_shape;
+/** Declares ::shoal_shape. */
+SHOAL_COMPONENT(shoal_shape, SHOAL_ENUM(kind, "cube sphere cone"), SHOAL_F32(colour),
+                SHOAL_DEFAULT(0.8, 0.8, 0.8, 1));
+
+/** A camera, looking along its own -Z. */
+typedef struct shoal_camera {
+    float field_of_view; /**< Vertical, in radians; zero for an orthographic one. */
+    float half_height;   /**< Of an orthographic view. */
+    float near_plane;    /**< The least distance that is drawn. */
+    float far_plane;     /**< The greatest; zero for no limit. */
+} shoal_camera;
+/** Declares ::shoal_camera. */
+SHOAL_COMPONENT(shoal_camera, SHOAL_F32(field_of_view), SHOAL_DEFAULT(0.7), SHOAL_F32(half_height),
+                SHOAL_F32(near_plane), SHOAL_DEFAULT(0.1), SHOAL_F32(far_plane));
+
+/** The mesh that an entity is drawn with. Shared, so a chunk has one mesh. */
+typedef struct shoal_mesh {
+    uint64_t id; /**< Of a ::shoal_asset. */
+} shoal_mesh;
+/** Declares ::shoal_mesh. */
+SHOAL_COMPONENT(shoal_mesh, SHOAL_SHARED, SHOAL_U64(id));
+
+/** Marks a mesh, which has buffers of vertices, indices and primitives; or an image. */
+typedef struct shoal_asset {
+    uint64_t id; /**< Never zero. */
+} shoal_asset;
+/** Declares ::shoal_asset. */
+SHOAL_COMPONENT(shoal_asset, SHOAL_U64(id));
+
+/** A corner of a mesh. */
+typedef struct shoal_vertex {
+    float position[3]; /**< In the entity's own space. */
+    float normal[3];   /**< Zero for flat shading. */
+    float uv[2];       /**< From the image's top left. */
+    float colour[4];   /**< Linear. */
+} shoal_vertex;
+/** Declares ::shoal_vertex. */
+SHOAL_COMPONENT(shoal_vertex, SHOAL_BUFFER(1), SHOAL_F32(position), SHOAL_F32(normal),
+                SHOAL_F32(uv), SHOAL_F32(colour), SHOAL_DEFAULT(1, 1, 1, 1));
+
+/** Three of these make a triangle. */
+typedef struct shoal_index {
+    uint32_t vertex; /**< In the mesh. */
+} shoal_index;
+/** Declares ::shoal_index. */
+SHOAL_COMPONENT(shoal_index, SHOAL_BUFFER(1), SHOAL_U32(vertex));
+
+/** The triangles of a mesh that share a material. */
+typedef struct shoal_primitive {
+    uint64_t image;       /**< The ::shoal_asset of its base colour, or zero. */
+    uint32_t first_index; /**< Where its indices start. */
+    uint32_t index_count; /**< How many it has. */
+    float colour[4];      /**< Its base colour factor. */
+} shoal_primitive;
+/** Declares ::shoal_primitive. */
+SHOAL_COMPONENT(shoal_primitive, SHOAL_BUFFER(1), SHOAL_U64(image), SHOAL_U32(first_index),
+                SHOAL_U32(index_count), SHOAL_F32(colour), SHOAL_DEFAULT(1, 1, 1, 1));
+
+/** A byte of a PNG or JPEG file. */
+typedef struct shoal_image_byte {
+    uint8_t value; /**< As in the file. */
+} shoal_image_byte;
+/** Declares ::shoal_image_byte. */
+SHOAL_COMPONENT(shoal_image_byte, SHOAL_BUFFER(1), SHOAL_U8(value));
+
+#endif

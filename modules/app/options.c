@@ -1,0 +1,182 @@
+#include "app/options.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_FRAMES = 60, DEFAULT_MAX_ENTITIES = 8000000, LARGEST_SIDE = 8192 };
+
+static const char help_text[] =
+    "Commands:\n"
+    "  run [SCENE]       run a .gltf or .glb file, a save, or a built-in scene\n"
+    "  check [SCENE]     read and convert a scene, and report every mistake\n"
+    "  components        list what scenes can author, with fields and defaults\n"
+    "  inspect SAVE      describe a save\n"
+    "  diff SAVE SAVE    list how two saves differ; exit status 1 if they do\n"
+    "\n"
+    "Options:\n"
+    "  --frames N        frames to run (default 60; in a window, until it is closed)\n"
+    "  --threads N       threads, with the main one (default: one for each core)\n"
+    "  --set NODE.Component.field=VALUE\n"
+    "                    override the scene; may be repeated\n"
+    "  --seed N          seed the random numbers\n"
+    "  --window          show it: drag to orbit, wheel to zoom, space to pause, . to step\n"
+    "  --png FILE        draw the last frame; needs no display\n"
+    "  --size WxH        of the picture or window (default 1280x720)\n"
+    "  --dump FILE       write the entities as JSON Lines after the last frame\n"
+    "  --save FILE       save the world after the last frame\n"
+    "  --trace FILE      write a trace for Perfetto\n"
+    "  --report          print the systems, commands and archetypes\n"
+    "  --verify          run under several schedules, and name where they first part\n"
+    "  --strict          make the slow checks too\n"
+    "  --max-entities N  refuse to spawn past N (default 8000000)\n"
+    "  --allow-outside   let a scene name files outside its folder\n"
+    "  --help, --version\n";
+
+static int print_help(const shoal_app_desc *app) {
+    printf("Usage: %s COMMAND [OPTION]...\n\n%s", app->name, help_text);
+    for (size_t i = 0; app->scenes && app->scenes[i]; i++)
+        printf(i ? ", %s" : "\nBuilt-in scenes: %s (the default)", app->scenes[i]);
+    fputs(app->scenes ? "\n" : "", stdout);
+    return EXIT_SUCCESS;
+}
+
+SHOAL_PRINTF(2, 3)
+static int usage_error(const app_options *options, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s: ", options->app.name);
+    vfprintf(stderr, format, arguments);
+    fprintf(stderr, "; see %s --help\n", options->app.name);
+    va_end(arguments);
+    return EXIT_USAGE;
+}
+
+/* Returns what follows the number, or null. */
+static const char *parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number) {
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !errno && *number >= least && *number <= most ? end
+                                                                                         : NULL;
+}
+
+typedef struct app_flag {
+    const char *name;
+    bool *on; /* Set when it is given. */
+    const char **text;
+    uint64_t *number, least, most;
+} app_flag;
+
+static int take_value(app_options *options, const app_flag *flag, const char *value) {
+    const char *rest =
+        flag->number ? parse_number(value, flag->least, flag->most, flag->number) : "";
+    if (flag->number == &options->width) {
+        rest = rest && (*rest == 'x' || *rest == 'X')
+                   ? parse_number(rest + 1, 1, flag->most, &options->height)
+                   : NULL;
+        return rest && !*rest
+                   ? GO_ON
+                   : usage_error(options, "--size needs WIDTHxHEIGHT, up to %d each, not '%s'",
+                                 LARGEST_SIDE, value);
+    }
+    if (!rest || *rest)
+        return usage_error(options, "%s needs a whole number from %.0f to %.0f, not '%s'",
+                           flag->name, (double)flag->least, (double)flag->most, value);
+    if (flag->text == options->overrides + options->override_count) {
+        const char *equals = strchr(value, '='), *dot = strchr(value, '.');
+        dot = dot ? strchr(dot + 1, '.') : NULL;
+        if (!equals || !dot || dot > equals)
+            return usage_error(options, "--set needs NODE.Component.field=VALUE, not '%s'", value);
+        if (options->override_count++ == MOST_OVERRIDES)
+            return usage_error(options, "--set can be given %d times at most", MOST_OVERRIDES);
+    }
+    if (flag->text)
+        *flag->text = value;
+    return GO_ON;
+}
+
+/* Moves `*at` past a value that it takes from the next argument. */
+static int take_flag(app_options *o, int argc, char **argv, int *at) {
+    const app_flag flags[] = {
+        {"--frames", &o->frames_given, .number = &o->frames, .most = UINT32_MAX},
+        {"--threads", .number = &o->threads, .least = 1, .most = SHOAL_MAX_THREADS},
+        {"--seed", .number = &o->seed, .most = UINT64_MAX},
+        {"--max-entities", .number = &o->max_entities, .least = 1, .most = SHOAL_MAX_ENTITIES},
+        {"--size", .number = &o->width, .least = 1, .most = LARGEST_SIDE},
+        {"--set", .text = o->overrides + o->override_count},
+        {"--dump", .text = &o->dump},
+        {"--png", .text = &o->png},
+        {"--save", .text = &o->save},
+        {"--trace", .text = &o->trace},
+        {"--window", .on = &o->window},
+        {"--report", .on = &o->report},
+        {"--verify", .on = &o->verify},
+        {"--strict", .on = &o->strict},
+        {"--allow-outside", .on = &o->allow_outside},
+    };
+    const char *argument = argv[*at];
+    size_t length = strcspn(argument, "=");
+    for (const app_flag *flag = flags; flag < flags + sizeof flags / sizeof *flags; flag++) {
+        if (strlen(flag->name) != length || strncmp(flag->name, argument, length) != 0)
+            continue;
+        bool reads_scene = flag->on == &o->allow_outside || strcmp(flag->name, "--set") == 0;
+        if (o->command != COMMAND_RUN && !(o->command == COMMAND_CHECK && reads_scene))
+            return usage_error(o, "%s does not go with %s", flag->name, argv[1]);
+        if (flag->on)
+            *flag->on = true;
+        if (!flag->text && !flag->number)
+            return argument[length] ? usage_error(o, "%s takes no value", flag->name) : GO_ON;
+        if (!argument[length] && *at + 1 == argc)
+            return usage_error(o, "%s needs a value", flag->name);
+        return take_value(o, flag, argument[length] ? argument + length + 1 : argv[++*at]);
+    }
+    return usage_error(o, "there is no option %s", argument);
+}
+
+static int check_inputs(app_options *options, size_t count, const char *command) {
+    if (!count && options->command <= COMMAND_CHECK && options->app.scenes &&
+        options->app.scenes[0])
+        options->inputs[count++] = options->app.scenes[0];
+    size_t wanted = options->command == COMMAND_DIFF ? 2 : options->command != COMMAND_COMPONENTS;
+    if (count != wanted)
+        return usage_error(options, "%s takes %s", command,
+                           wanted == 2 ? "two files"
+                           : wanted    ? "one file"
+                                       : "no file");
+    if (options->verify && (options->window || options->png || options->dump || options->save ||
+                            options->trace || options->report))
+        return usage_error(options, "--verify only compares, and writes and shows nothing");
+    return GO_ON;
+}
+
+int sh_parse_options(app_options *options, int argc, char **argv) {
+    static const char *const commands[] = {"run", "check", "components", "inspect", "diff"};
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0 ||
+            strcmp(argv[1], "help") == 0)
+            return print_help(&options->app);
+        if (strcmp(argv[i], "--version") == 0)
+            return printf("%s %s\n", options->app.name, options->app.version) < 0;
+    }
+    size_t command = 0, inputs = 0;
+    while (argc > 1 && command <= COMMAND_DIFF && strcmp(argv[1], commands[command]) != 0)
+        command++;
+    if (argc < 2 || command > COMMAND_DIFF)
+        return argc < 2 ? usage_error(options, "give a command, such as run")
+                        : usage_error(options, "there is no command '%s'", argv[1]);
+    options->command = (app_command)command;
+    options->frames = DEFAULT_FRAMES;
+    options->max_entities = command <= COMMAND_CHECK ? DEFAULT_MAX_ENTITIES : 0;
+    for (int i = 2; i < argc; i++) {
+        bool is_flag = argv[i][0] == '-';
+        if (!is_flag && inputs++ < 2)
+            options->inputs[inputs - 1] = argv[i];
+        int status = is_flag ? take_flag(options, argc, argv, &i) : GO_ON;
+        if (status != GO_ON)
+            return status;
+    }
+    return check_inputs(options, inputs, argv[1]);
+}

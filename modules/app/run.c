@@ -1,0 +1,139 @@
+/* The frame loop. */
+#include "app/commands.h"
+
+#include "shoal/save.h"
+#include "shoal/viewer.h"
+
+#include <errno.h>
+#include <string.h>
+
+#if defined(_WIN32)
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#define LONGEST_FRAME_SECONDS 0.1
+#define PROGRESS_SECONDS 0.5
+
+#if !defined(SHOAL_HAS_VIEWER)
+#undef shoal_viewer_create
+#define shoal_viewer_create(world, desc)                                                     \
+    ((void)(desc), shoal_report(world, SHOAL_ERROR_NO_GRAPHICS, "this build has no viewer"), \
+     (shoal_viewer *)NULL)
+#define shoal_viewer_poll(viewer) SHOAL_STEP
+#define shoal_viewer_write_png(viewer, path) ((void)(viewer))
+#define shoal_viewer_destroy(viewer) ((void)(viewer))
+#endif
+
+typedef struct run_state {
+    const app_options *options;
+    shoal_world *world;
+    shoal_viewer *viewer;
+    uint64_t frames, start_ns, progress_ns;
+    bool failed, shows_progress;
+} run_state;
+
+static double seconds_since(uint64_t start_ns) {
+    return (double)(shoal_clock_ns() - start_ns) / 1e9;
+}
+
+static void open_viewer(run_state *run, bool window) {
+    const app_options *options = run->options;
+    shoal_viewer_desc desc = {window, (uint32_t)options->width, (uint32_t)options->height,
+                              options->inputs[0]};
+    run->viewer = shoal_viewer_create(run->world, &desc);
+}
+
+static void show_progress(run_state *run) {
+    if (seconds_since(run->progress_ns) < PROGRESS_SECONDS)
+        return;
+    run->progress_ns = shoal_clock_ns();
+    run->shows_progress = true;
+    fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 ", about %.0f s left   ", run->frames,
+            run->options->frames,
+            seconds_since(run->start_ns) / (double)run->frames *
+                (double)(run->options->frames - run->frames));
+}
+
+static void run_frames(run_state *run) {
+    const app_options *options = run->options;
+    bool endless = run->viewer && !options->frames_given,
+         watched = !run->viewer && isatty(fileno(stderr));
+    uint64_t last_ns = run->progress_ns = run->start_ns = shoal_clock_ns();
+    while (!run->failed && (endless || run->frames < options->frames)) {
+        shoal_pace pace = run->viewer ? shoal_viewer_poll(run->viewer) : SHOAL_STEP;
+        double passed = pace == SHOAL_RUN ? seconds_since(last_ns) : FRAME_SECONDS;
+        last_ns = shoal_clock_ns();
+        if (pace == SHOAL_QUIT)
+            break;
+        if (pace == SHOAL_PAUSED)
+            continue;
+        run->failed = shoal_world_update(
+            run->world, passed < LONGEST_FRAME_SECONDS ? passed : LONGEST_FRAME_SECONDS);
+        run->frames++;
+        if (watched)
+            show_progress(run);
+    }
+    if (run->shows_progress)
+        fprintf(stderr, "\r%60s\r", "");
+}
+
+static void write_results(run_state *run) {
+    const app_options *options = run->options;
+    if (options->dump)
+        shoal_world_dump(run->world, options->dump);
+    if (options->save)
+        shoal_world_save(run->world, options->save);
+    if (options->png && !run->viewer)
+        open_viewer(run, false);
+    if (options->png && run->viewer)
+        shoal_viewer_write_png(run->viewer, options->png);
+}
+
+static void print_summary(const run_state *run, const shoal_world_stats *stats, double seconds) {
+    printf("entities  %" PRIu64 "\n", stats->entities);
+    printf("commands  %" PRIu64 " played, %" PRIu64 " skipped\n", stats->commands_played,
+           stats->commands_skipped);
+    printf("time      %.3f s for %" PRIu64 " frames on %" PRIu32 " thread%s, %.3f ms each\n",
+           seconds, run->frames, stats->threads, stats->threads == 1 ? "" : "s",
+           run->frames ? 1e3 * seconds / (double)run->frames : 0);
+    printf("hash %016" PRIx64 "\n", shoal_world_hash(run->world));
+}
+
+static int trace_failed(const app_options *options) {
+    fprintf(stderr, "%s: cannot write %s: %s\n", options->app.name, options->trace,
+            strerror(errno));
+    return EXIT_FAILED;
+}
+
+int sh_run(const app_options *options) {
+    trace_file trace = {0};
+    if (options->trace && !sh_trace_open(&trace, options->trace))
+        return trace_failed(options);
+    shoal_world_desc desc = {.on_span = options->trace ? sh_trace_span : NULL,
+                             .span_user = &trace,
+                             .time_systems = options->report};
+    run_state run = {.options = options, .world = sh_open_world(options, desc, options->inputs[0])};
+    shoal_world_stats stats = {0};
+    if (run.world) {
+        if (options->window)
+            open_viewer(&run, true);
+        run_frames(&run);
+        double seconds = seconds_since(run.start_ns);
+        shoal_world_get_stats(run.world, &stats);
+        if (run.failed) {
+            fprintf(stderr, "%s: stopped in frame %" PRIu64 "\n", options->app.name,
+                    shoal_world_time(run.world).frame);
+        } else {
+            write_results(&run);
+            if (options->report)
+                sh_print_report(run.world);
+            print_summary(&run, &stats, seconds);
+        }
+        shoal_viewer_destroy(run.viewer);
+    }
+    int status = sh_close_world(run.world, run.failed ? EXIT_FAILED : EXIT_SUCCESS);
+    return options->trace && !sh_trace_close(&trace, stats.threads) ? trace_failed(options)
+                                                                    : status;
+}

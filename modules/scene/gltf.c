@@ -1,0 +1,219 @@
+/* A glTF file as a whole: its container, its JSON, and what it requires. */
+#include "scene/gltf.h"
+
+#include "support/file.h"
+
+#include <float.h>
+#include <stdarg.h>
+
+bool sh_gltf_fail(gltf_reader *reader, const char *format, ...) {
+    if (reader->status)
+        return false;
+    char text[360];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    reader->status = shoal_report(reader->scene->world, SHOAL_ERROR_BAD_SCENE, "%s: %s",
+                                  reader->scene->name, text);
+    return false;
+}
+
+bool sh_gltf_run_short(gltf_reader *reader) {
+    if (!reader->status)
+        reader->status = sh_scene_out_of_memory(reader->scene);
+    return false;
+}
+
+static bool is_size(const json_t *value) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number <= INT32_MAX &&
+           number == (double)(size_t)number;
+}
+
+json_t *sh_gltf_item(gltf_reader *reader, const char *list, const json_t *reference,
+                     size_t *index) {
+    *index = is_size(reference) ? (size_t)json_number_value(reference) : 0;
+    json_t *item = json_array_get(json_object_get(reader->root, list), *index);
+    if (!is_size(reference))
+        sh_gltf_fail(reader, "an index into \"%s\" is missing, or no whole number", list);
+    else if (!json_is_object(item))
+        sh_gltf_fail(reader, "%s[%zu] is referred to, and is not there", list, *index);
+    return reader->status ? NULL : item;
+}
+
+size_t sh_gltf_size(gltf_reader *reader, const json_t *object, const char *key, size_t otherwise) {
+    const json_t *value = json_object_get(object, key);
+    if (value && !is_size(value))
+        sh_gltf_fail(reader, "a \"%s\" is no whole number from 0 to 2^31", key);
+    return is_size(value) ? (size_t)json_number_value(value) : otherwise;
+}
+
+bool sh_gltf_floats(gltf_reader *reader, const json_t *object, const char *key, float *numbers,
+                    size_t count) {
+    const json_t *value = json_object_get(object, key);
+    bool good = count == 1 || json_array_size(value) == count;
+    for (size_t i = 0; i < count && good; i++) {
+        const json_t *element = count == 1 ? value : json_array_get(value, i);
+        good = json_is_number(element) && fabs(json_number_value(element)) <= (double)FLT_MAX;
+        numbers[i] = good ? (float)json_number_value(element) : numbers[i];
+    }
+    const char *name = json_string_value(json_object_get(object, "name"));
+    if (value && !good)
+        sh_gltf_fail(reader, "the \"%s\" of '%.100s' is not %zu number%s", key,
+                     name ? name : "an unnamed object", count, count == 1 ? "" : "s");
+    return good;
+}
+
+static uint32_t word_of(const unsigned char *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* Leaves the JSON chunk in `file`. */
+static bool open_glb(gltf_reader *reader, gltf_bytes *file) {
+    enum { HEADER = 12, CHUNK_HEADER = 8 };
+    if (file->size < HEADER || word_of(file->at + 8) > file->size)
+        return sh_gltf_fail(reader, "the file is truncated: it ends after %zu bytes", file->size);
+    if (word_of(file->at + 4) != 2)
+        return sh_gltf_fail(reader, "it is GLB version %u; only 2 is read", word_of(file->at + 4));
+    gltf_bytes json = {NULL, 0};
+    for (size_t at = HEADER, end = word_of(file->at + 8); at < end;) {
+        if (end - at < CHUNK_HEADER || word_of(file->at + at) > end - at - CHUNK_HEADER)
+            return sh_gltf_fail(reader, "the file is truncated: a chunk runs past its end");
+        gltf_bytes chunk = {file->at + at + CHUNK_HEADER, word_of(file->at + at)};
+        if (at == HEADER && memcmp(file->at + at + 4, "JSON", 4) == 0)
+            json = chunk;
+        else if (!reader->binary_chunk.at && memcmp(file->at + at + 4, "BIN", 4) == 0)
+            reader->binary_chunk = chunk;
+        at += CHUNK_HEADER + chunk.size;
+    }
+    while (json.size && !json.at[json.size - 1])
+        json.size--;
+    *file = json;
+    return json.at || sh_gltf_fail(reader, "its first chunk is not JSON");
+}
+
+static bool starts_with(gltf_bytes file, const char *prefix) {
+    return file.size >= strlen(prefix) && memcmp(file.at, prefix, strlen(prefix)) == 0;
+}
+
+static bool parse_file(gltf_reader *reader, gltf_bytes file) {
+    if (starts_with(file, "glTF") && !open_glb(reader, &file))
+        return false;
+    if (starts_with(file, "\xEF\xBB\xBF"))
+        file = (gltf_bytes){file.at + 3, file.size - 3};
+    if (starts_with(file, "\xFF\xFE") || starts_with(file, "\xFE\xFF") ||
+        (file.size > 1 && file.at[0] == '{' && !file.at[1]))
+        return sh_gltf_fail(reader, "it is UTF-16; save it as UTF-8");
+    size_t first = 0;
+    while (first < file.size && file.at[first] && strchr(" \t\r\n", file.at[first]))
+        first++;
+    if (first == file.size || file.at[first] != '{')
+        return sh_gltf_fail(reader, "it is not a glTF file: %s",
+                            first == file.size ? "it is empty"
+                                               : "it starts with neither { nor glTF");
+    json_error_t error;
+    reader->root = json_loadb((const char *)file.at, file.size,
+                              SCENE_JSON_FLAGS | JSON_REJECT_DUPLICATES, &error);
+    if (!reader->root && json_error_code(&error) == json_error_out_of_memory)
+        return sh_gltf_run_short(reader);
+    return reader->root ||
+           sh_gltf_fail(reader, "line %d, column %d: %s%s", error.line, error.column, error.text,
+                        json_error_code(&error) == json_error_premature_end_of_input
+                            ? "; is the file truncated?"
+                            : "");
+}
+
+static bool is_harmless_extension(const char *name) {
+    /* The first two are read; the rest concern only how things are lit. */
+    static const char *const known[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+                                        "KHR_lights_punctual", "KHR_materials_unlit"};
+    for (size_t i = 0; name && i < sizeof known / sizeof *known; i++)
+        if (strcmp(name, known[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool check_requirements(gltf_reader *reader) {
+    const json_t *asset = json_object_get(reader->root, "asset");
+    const char *version = json_string_value(json_object_get(asset, "version"));
+    if (!asset && !json_object_get(reader->root, "nodes"))
+        return sh_gltf_fail(reader,
+                            "it is JSON, but not glTF: it has neither \"asset\" nor \"nodes\"");
+    if (version && *version != '2')
+        return sh_gltf_fail(reader, "it is glTF version %.20s; only 2 is read", version);
+    const json_t *required = json_object_get(reader->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (!is_harmless_extension(name))
+            return sh_gltf_fail(
+                reader, "it requires the extension %.100s, which Shoal lacks; export without it",
+                name ? name : "?");
+    }
+    return true;
+}
+
+static void notice_what_is_ignored(const gltf_reader *reader) {
+    const shoal_scene *scene = reader->scene;
+    if (json_array_size(json_object_get(reader->root, "skins")) ||
+        json_array_size(json_object_get(reader->root, "animations")))
+        shoal_report(scene->world, SHOAL_WARNING_IGNORED, "%s: skins and animations are ignored",
+                     scene->name);
+    if (reader->has_lines)
+        shoal_report(scene->world, SHOAL_WARNING_IGNORED, "%s: points and lines are ignored",
+                     scene->name);
+}
+
+static void read_contents(gltf_reader *reader) {
+    static const char *const lists[] = {"buffers", "meshes", "images"};
+    gltf_cached **caches[] = {&reader->buffers, &reader->meshes, &reader->images};
+    shoal_allocator allocator = reader->scene->allocator;
+    size_t counts[3];
+    for (size_t i = 0; i < 3; i++) {
+        counts[i] = json_array_size(json_object_get(reader->root, lists[i]));
+        if (!(*caches[i] = take_block(allocator, counts[i], sizeof(gltf_cached))))
+            sh_gltf_run_short(reader);
+    }
+    if (!reader->status && sh_gltf_read_nodes(reader))
+        notice_what_is_ignored(reader);
+    for (size_t i = 0; reader->buffers && i < counts[0]; i++)
+        vector_free(allocator, reader->buffers[i].bytes);
+    for (size_t i = 0; i < 3; i++)
+        give_block(allocator, *caches[i], counts[i], sizeof(gltf_cached));
+}
+
+shoal_scene *shoal_scene_read_at(shoal_world *world, const shoal_gltf_desc *desc,
+                                 size_t desc_size) {
+    gltf_reader reader = {0};
+    if (!read_descriptor(world, &reader.desc, sizeof reader.desc, desc, desc_size) ||
+        !(reader.scene = shoal_scene_create(world, reader.desc.path)))
+        return NULL;
+    byte_vector file = {0};
+    gltf_bytes bytes = {reader.desc.bytes, reader.desc.size};
+    const char *why =
+        bytes.at ? "it is larger than SHOAL_MAX_SCENE_BYTES" : "it has neither a path nor bytes";
+    if (!bytes.at && reader.desc.path) {
+        reader.status = read_whole_file(reader.scene->allocator, reader.desc.path,
+                                        SHOAL_MAX_SCENE_BYTES, &file, &why);
+        bytes = (gltf_bytes){(const unsigned char *)file.items, file.count};
+    } else if (!bytes.at || bytes.size > SHOAL_MAX_SCENE_BYTES) {
+        reader.status = bytes.at ? SHOAL_ERROR_LIMIT : SHOAL_ERROR_ARGUMENT;
+    }
+    if (reader.status)
+        shoal_report(world, reader.status, "cannot read %s: %s", reader.scene->name, why);
+    else if (parse_file(&reader, bytes) && check_requirements(&reader))
+        read_contents(&reader);
+    json_decref(reader.root);
+    vector_free(reader.scene->allocator, file);
+    if (!reader.status)
+        return reader.scene;
+    shoal_scene_destroy(reader.scene);
+    return NULL;
+}
+
+shoal_status shoal_scene_load(shoal_world *world, const char *path) {
+    shoal_scene *scene = shoal_scene_read(world, &(shoal_gltf_desc){.path = path});
+    shoal_status status = scene ? shoal_scene_convert(scene, NULL) : shoal_world_last_error(world);
+    shoal_scene_destroy(scene);
+    return status;
+}

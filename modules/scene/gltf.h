@@ -1,0 +1,65 @@
+/* The glTF reader. It looks only at what a scene uses, checks all of that, and stops at the first
+ * thing that is wrong. */
+#ifndef SH_GLTF_H
+#define SH_GLTF_H
+
+#include "scene/tree.h"
+
+typedef struct gltf_bytes {
+    const unsigned char *at;
+    size_t size;
+} gltf_bytes;
+
+/* What has been made of one buffer, mesh or image. */
+typedef struct gltf_cached {
+    bool done;
+    uint64_t asset;
+    byte_vector bytes;
+} gltf_cached;
+
+typedef struct gltf_reader {
+    shoal_scene *scene;
+    shoal_gltf_desc desc;
+    json_t *root;
+    gltf_bytes binary_chunk;
+    gltf_cached *buffers, *meshes, *images;
+    size_t elements; /* Read so far, for the limit. */
+    bool has_lines;
+    shoal_status status;
+} gltf_reader;
+
+/* These return false. Only the first failure is reported. */
+bool sh_gltf_fail(gltf_reader *reader, const char *format, ...) SHOAL_PRINTF(2, 3);
+bool sh_gltf_run_short(gltf_reader *reader);
+
+/* The object that `reference` numbers in a top-level list; null, and failed, if there is none. */
+json_t *sh_gltf_item(gltf_reader *reader, const char *list, const json_t *reference, size_t *index);
+/* A member that is a whole number from zero up, or `otherwise` if it is absent. */
+size_t sh_gltf_size(gltf_reader *reader, const json_t *object, const char *key, size_t otherwise);
+/* A member of `count` numbers. If it is absent, `numbers` stay as they are and this is false. */
+bool sh_gltf_floats(gltf_reader *reader, const json_t *object, const char *key, float *numbers,
+                    size_t count);
+
+/* Fills an empty vector. Otherwise it says why not, and reports nothing. */
+shoal_status sh_gltf_fetch(gltf_reader *reader, const char *uri, byte_vector *bytes,
+                           const char **why);
+/* `stride` may be null. */
+bool sh_gltf_view(gltf_reader *reader, const json_t *reference, gltf_bytes *bytes, size_t *stride);
+
+typedef struct gltf_accessor {
+    const json_t *json;
+    size_t index, count, width, component_type;
+} gltf_accessor;
+
+bool sh_gltf_open_accessor(gltf_reader *reader, const json_t *reference, gltf_accessor *accessor);
+/* Writes up to `width` values for each element, `stride` bytes apart: floats, or with
+ * `as_indices`, uint32_t. */
+bool sh_gltf_read_accessor(gltf_reader *reader, const gltf_accessor *accessor, void *to,
+                           size_t stride, size_t width, bool as_indices);
+
+/* The asset's id; zero if the mesh has no triangles, or on failure. */
+uint64_t sh_gltf_mesh(gltf_reader *reader, const json_t *reference);
+
+bool sh_gltf_read_nodes(gltf_reader *reader);
+
+#endif

@@ -1,0 +1,166 @@
+/* Nodes, with their transforms, cameras and instances. Parents are added before their children, a
+ * level at a time, so no depth is too deep. */
+#include "scene/gltf.h"
+
+typedef struct node_link {
+    size_t queued;   /* The node at this place in the queue. */
+    uint32_t parent; /* In the authoring tree, once that is known. */
+    bool is_child, placed;
+} node_link;
+
+static void read_transform(gltf_reader *reader, const json_t *json, scene_node *node) {
+    float t[3] = {0, 0, 0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1}, matrix[16] = {0};
+    sh_gltf_floats(reader, json, "translation", t, 3);
+    sh_gltf_floats(reader, json, "rotation", r, 4);
+    sh_gltf_floats(reader, json, "scale", s, 3);
+    node->translation.value = (shoal_vec3){t[0], t[1], t[2]};
+    node->scale.value = (shoal_vec3){s[0], s[1], s[2]};
+    /* One that was typed to a digit or two would otherwise scale what it turns. */
+    node->rotation.value =
+        shoal_quat_multiply((shoal_quat){0, 0, 0, 1}, (shoal_quat){r[0], r[1], r[2], r[3]});
+    if (sh_gltf_floats(reader, json, "matrix", matrix, 16) &&
+        !shoal_decompose(matrix, &node->translation.value, &node->rotation.value,
+                         &node->scale.value))
+        sh_gltf_fail(reader,
+                     "node '%.100s': its matrix has shear or perspective, which glTF forbids",
+                     sh_node_name(node));
+}
+
+static void read_camera(gltf_reader *reader, const json_t *reference, scene_node *node) {
+    size_t index;
+    const json_t *camera = sh_gltf_item(reader, "cameras", reference, &index);
+    const json_t *flat = json_object_get(camera, "orthographic");
+    const json_t *lens = flat ? flat : json_object_get(camera, "perspective");
+    node->has_camera = true;
+    node->camera = (shoal_camera){flat ? 0 : 0.7F, flat ? 1 : 0, 0.1F, 0};
+    sh_gltf_floats(reader, lens, flat ? "ymag" : "yfov",
+                   flat ? &node->camera.half_height : &node->camera.field_of_view, 1);
+    sh_gltf_floats(reader, lens, "znear", &node->camera.near_plane, 1);
+    sh_gltf_floats(reader, lens, "zfar", &node->camera.far_plane, 1);
+}
+
+static uint32_t push_node(gltf_reader *reader, scene_node node) {
+    uint32_t id = sh_scene_push_node(reader->scene, node);
+    if (!id && !reader->status)
+        reader->status = shoal_world_last_error(reader->scene->world);
+    return id;
+}
+
+/* EXT_mesh_gpu_instancing: each instance becomes a child, which takes the mesh from the node. */
+static void read_instances(gltf_reader *reader, const json_t *attributes, uint32_t parent) {
+    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    static const size_t offsets[] = {offsetof(scene_node, translation),
+                                     offsetof(scene_node, rotation), offsetof(scene_node, scale)};
+    shoal_scene *scene = reader->scene;
+    size_t first = scene->nodes.count;
+    scene_node instance = {.parent = parent,
+                           .rotation = {{0, 0, 0, 1}},
+                           .scale = {{1, 1, 1}},
+                           .mesh = scene->nodes.items[parent].mesh};
+    for (size_t i = 0; i < 3 && !reader->status; i++) {
+        gltf_accessor accessor;
+        const json_t *reference = json_object_get(attributes, names[i]);
+        if (!reference || !sh_gltf_open_accessor(reader, reference, &accessor))
+            continue;
+        if (first + accessor.count > SHOAL_MAX_SCENE_NODES)
+            sh_gltf_fail(reader, "it has more instances than SHOAL_MAX_SCENE_NODES");
+        while (scene->nodes.count < first + accessor.count && !reader->status)
+            push_node(reader, instance);
+        if (!reader->status)
+            sh_gltf_read_accessor(reader, &accessor,
+                                  (char *)&scene->nodes.items[first] + offsets[i], sizeof instance,
+                                  i == 1 ? 4 : 3, false);
+        scene->nodes.items[parent].mesh.id = 0;
+    }
+}
+
+static uint32_t read_node(gltf_reader *reader, json_t *json, uint32_t parent, bool outside) {
+    json_t *name = json_object_get(json, "name"), *extras = json_object_get(json, "extras");
+    scene_node node = {.name = json_is_string(name) ? json_incref(name) : NULL,
+                       .properties = json_is_object(extras) ? json_incref(extras) : NULL,
+                       .parent = parent,
+                       .outside = outside};
+    read_transform(reader, json, &node);
+    if (json_object_get(json, "mesh"))
+        node.mesh.id = sh_gltf_mesh(reader, json_object_get(json, "mesh"));
+    if (json_object_get(json, "camera"))
+        read_camera(reader, json_object_get(json, "camera"), &node);
+    uint32_t id = push_node(reader, node);
+    const json_t *instancing =
+        json_object_get(json_object_get(json, "extensions"), "EXT_mesh_gpu_instancing");
+    if (id && instancing)
+        read_instances(reader, json_object_get(instancing, "attributes"), id);
+    return id;
+}
+
+static const json_t *list_in(gltf_reader *reader, const json_t *object, const char *key) {
+    const json_t *list = json_object_get(object, key);
+    if (list && !json_is_array(list))
+        sh_gltf_fail(reader, "a \"%s\" is not a list", key);
+    return list;
+}
+
+static void find_children(gltf_reader *reader, const json_t *nodes, node_link *links) {
+    for (size_t i = 0; i < json_array_size(nodes) && !reader->status; i++) {
+        if (!json_is_object(json_array_get(nodes, i)))
+            sh_gltf_fail(reader, "nodes[%zu] is not an object", i);
+        const json_t *children = list_in(reader, json_array_get(nodes, i), "children");
+        for (size_t k = 0, child;
+             k < json_array_size(children) &&
+             sh_gltf_item(reader, "nodes", json_array_get(children, k), &child);
+             k++) {
+            if (links[child].is_child)
+                sh_gltf_fail(reader, "nodes[%zu] has two parents", child);
+            links[child].is_child = true;
+        }
+    }
+}
+
+/* Without scenes, every root is placed. */
+static void find_placed_roots(gltf_reader *reader, node_link *links, size_t count) {
+    const json_t *scenes = list_in(reader, reader->root, "scenes"),
+                 *chosen = json_object_get(reader->root, "scene");
+    size_t index;
+    for (index = 0; index < count; index++)
+        links[index].placed = json_array_size(scenes) == 0;
+    if (json_array_size(scenes) == 0)
+        return;
+    const json_t *roots = list_in(
+        reader, chosen ? sh_gltf_item(reader, "scenes", chosen, &index) : json_array_get(scenes, 0),
+        "nodes");
+    for (size_t i = 0; i < json_array_size(roots) &&
+                       sh_gltf_item(reader, "nodes", json_array_get(roots, i), &index);
+         i++) {
+        if (links[index].is_child)
+            sh_gltf_fail(reader, "nodes[%zu] is a root of the scene, and has a parent", index);
+        links[index].placed = true;
+    }
+}
+
+bool sh_gltf_read_nodes(gltf_reader *reader) {
+    const json_t *nodes = list_in(reader, reader->root, "nodes");
+    size_t count = json_array_size(nodes), queued = 0;
+    node_link *links = take_block(reader->scene->allocator, count, sizeof *links);
+    if (!links)
+        return sh_gltf_run_short(reader);
+    find_children(reader, nodes, links);
+    find_placed_roots(reader, links, count);
+    for (size_t i = 0; i < count; i++)
+        if (!links[i].is_child)
+            links[queued++].queued = i;
+    for (size_t next = 0; next < queued && !reader->status; next++) {
+        node_link link = links[links[next].queued];
+        json_t *json = json_array_get(nodes, links[next].queued);
+        uint32_t id = read_node(reader, json, link.parent, !link.is_child && !link.placed);
+        const json_t *children = json_object_get(json, "children");
+        for (size_t k = 0; k < json_array_size(children); k++) {
+            size_t child = links[queued++].queued =
+                (size_t)json_number_value(json_array_get(children, k));
+            links[child].parent = id;
+        }
+    }
+    if (queued < count)
+        sh_gltf_fail(reader, "some nodes are their own ancestors");
+    give_block(reader->scene->allocator, links, count, sizeof *links);
+    return !reader->status;
+}

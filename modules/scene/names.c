@@ -1,0 +1,48 @@
+#include "scene/names.h"
+
+#include "shoal/scene.h"
+
+#include <string.h>
+
+folded_name sh_fold_name(const char *text, size_t length) {
+    folded_name folded = {{0}};
+    for (size_t i = 0, used = 0; i < length && used + 1 < sizeof folded.text; i++)
+        if (!strchr(" \t_-", text[i]))
+            folded.text[used++] =
+                (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    return folded;
+}
+
+bool sh_names_match(const char *a, const char *b) {
+    return strcmp(sh_fold_name(a, strlen(a)).text, sh_fold_name(b, strlen(b)).text) == 0;
+}
+
+/* Whether up to two insertions, deletions, changes or swaps turn one into the other. */
+static bool within_edits(const char *a, const char *b, int edits) {
+    while (*a && *a == *b)
+        a++, b++;
+    if (!edits || !*a || !*b)
+        return strlen(a) + strlen(b) <= (size_t)edits;
+    return within_edits(a + 1, b + 1, edits - 1) || within_edits(a + 1, b, edits - 1) ||
+           within_edits(a, b + 1, edits - 1) ||
+           (a[0] == b[1] && a[1] == b[0] && within_edits(a + 2, b + 2, edits - 1));
+}
+
+bool sh_is_near_miss(const char *typed, const char *name) {
+    folded_name a = sh_fold_name(typed, strlen(typed)), b = sh_fold_name(name, strlen(name));
+    size_t length = strlen(b.text);
+    return within_edits(a.text, b.text, length < 3 ? 0 : length < 7 ? 1 : 2);
+}
+
+/* Of the library's own types only these are authored: words like "name" and "scale" are too
+ * likely to be some other tool's properties. */
+const char *shoal_authored_name(const shoal_type_info *type) {
+    static const char *const stock[][2] = {
+        {"shoal_shape", "Shape"}, {"shoal_summoner", "Summoner"}, {"shoal_disabled", "Disabled"}};
+    if (!type)
+        return NULL;
+    for (size_t i = 0; i < sizeof stock / sizeof *stock; i++)
+        if (strcmp(type->type->name, stock[i][0]) == 0)
+            return stock[i][1];
+    return strncmp(type->type->name, "shoal_", strlen("shoal_")) == 0 ? NULL : type->type->name;
+}

@@ -1,0 +1,21 @@
+/* Names as people type them. */
+#ifndef SH_NAMES_H
+#define SH_NAMES_H
+
+#include "shoal/type.h"
+
+/* One byte longer than any real name, so that what is cut short matches none. */
+typedef struct folded_name {
+    char text[SHOAL_MAX_NAME + 2];
+} folded_name;
+
+/* In lower case, without spaces, underscores and hyphens. */
+folded_name sh_fold_name(const char *text, size_t length);
+
+/* Whether they are the same once folded. */
+bool sh_names_match(const char *a, const char *b);
+
+/* Whether `typed` looks like a slip of the fingers for `name`. */
+bool sh_is_near_miss(const char *typed, const char *name);
+
+#endif

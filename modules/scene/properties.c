@@ -1,0 +1,246 @@
+/* From a node's properties to its components. */
+#include "scene/conversion.h"
+#include "scene/names.h"
+
+#include <stdio.h>
+
+bool sh_index_types(shoal_conversion *conversion) {
+    const shoal_type_info *type;
+    for (size_t i = 0; (type = shoal_type_by_index(conversion->scene->world, i)); i++) {
+        const char *name = shoal_authored_name(type);
+        if (!name)
+            continue;
+        /* A user's own type comes before a stock one, and an exact spelling before both. */
+        folded_name folded = sh_fold_name(name, strlen(name));
+        char exact[SHOAL_MAX_NAME + 2];
+        snprintf(exact, sizeof exact, " %s", type->type->name);
+        if (json_object_set_new_nocheck(conversion->types, exact, json_integer((json_int_t)i)) ||
+            ((name == type->type->name || !json_object_get(conversion->types, folded.text)) &&
+             json_object_set_new_nocheck(conversion->types, folded.text,
+                                         json_integer((json_int_t)i))))
+            return false;
+    }
+    return true;
+}
+
+static const shoal_type_info *type_called(const shoal_conversion *conversion, const char *name) {
+    char exact[SHOAL_MAX_NAME + 3];
+    snprintf(exact, sizeof exact, " %.*s", SHOAL_MAX_NAME + 1, name);
+    const json_t *index = json_object_get(conversion->types, exact);
+    if (!index)
+        index = json_object_get(conversion->types, sh_fold_name(name, strlen(name)).text);
+    return index ? shoal_type_by_index(conversion->scene->world, (size_t)json_integer_value(index))
+                 : NULL;
+}
+
+json_t *sh_find_property(const scene_node *node, const char *folded) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (node->properties, key, value)
+        if (strcmp(sh_fold_name(key, strlen(key)).text, folded) == 0)
+            return value;
+    return NULL;
+}
+
+static bool has_converter(const shoal_scene *scene, const char *key) {
+    for (size_t i = 0; i < scene->converters.count; i++)
+        if (scene->converters.items[i].property &&
+            sh_names_match(json_string_value(scene->converters.items[i].property), key))
+            return true;
+    return false;
+}
+
+static void notice_stranger(value_place place, const char *key, bool overrides) {
+    shoal_conversion *conversion = place.conversion;
+    if (conversion->declaring ||
+        (!overrides && (json_object_get(conversion->warned, place.component) ||
+                        has_converter(conversion->scene, key))))
+        return;
+    json_object_set_new_nocheck(conversion->warned, place.component, json_true());
+    const char *meant = NULL;
+    const shoal_type_info *type;
+    for (size_t i = 0; !meant && (type = shoal_type_by_index(conversion->scene->world, i)); i++)
+        if (shoal_authored_name(type) &&
+            sh_is_near_miss(place.component, shoal_authored_name(type)))
+            meant = shoal_authored_name(type);
+    if (overrides)
+        sh_value_error(place, "there is no such component%s%s", meant ? "; did you mean " : "",
+                       meant ? meant : "");
+    else if (meant)
+        shoal_report(conversion->scene->world, SHOAL_WARNING_IGNORED,
+                     "%s: node '%.100s': ignored '%s', which is no component; did you mean %s?",
+                     conversion->scene->name,
+                     sh_node_name(&conversion->scene->nodes.items[place.node]), place.component,
+                     meant);
+}
+
+/* One property's effect on one component. */
+typedef struct component_reading {
+    value_place place;
+    const shoal_type_info *type;
+    json_t *seen; /* The fields that the node has given so far; null where they may repeat. */
+    bool present, switches, on;
+} component_reading;
+
+static void refuse_field(const component_reading *reading, value_place place) {
+    char names[200] = "";
+    for (uint32_t i = 0; i < reading->type->field_count; i++) {
+        const char *name = reading->type->fields[i]->name;
+        if (sh_is_near_miss(place.field, name)) {
+            sh_value_error(place, "there is no such field; did you mean %s?", name);
+            return;
+        }
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", name);
+    }
+    sh_value_error(place, "there is no such field; it has %s", *names ? names : "none");
+}
+
+static void read_member(component_reading *reading, const char *key, json_t *given, char *value) {
+    value_place place = reading->place;
+    place.field = key;
+    const shoal_field *field = NULL;
+    for (uint32_t i = 0; i < reading->type->field_count; i++) {
+        const shoal_field *candidate = reading->type->fields[i];
+        if (strcmp(candidate->name, key) == 0 || (!field && sh_names_match(candidate->name, key)))
+            field = candidate;
+    }
+    if (!field && (reading->type->kinds & SHOAL_KIND_ENABLEABLE) &&
+        sh_names_match(key, "enabled")) {
+        reading->switches = sh_read_boolean(place, given, &reading->on);
+        return;
+    }
+    if (!field) {
+        refuse_field(reading, place);
+        return;
+    }
+    char mark[2 * SHOAL_MAX_NAME + 2];
+    snprintf(mark, sizeof mark, "%s.%s", reading->type->type->name, field->name);
+    if (json_object_get(reading->seen, mark))
+        sh_value_error(place, "%s is given twice; delete one", field->name);
+    json_object_set_new_nocheck(reading->seen, mark, json_true());
+    sh_read_field(place, field, given, value);
+}
+
+static bool is_blender_pointer(const json_t *value) {
+    return json_object_size(value) == 2 && json_is_string(json_object_get(value, "name")) &&
+           json_is_string(json_object_get(value, "type"));
+}
+
+static void refuse_shape(value_place place, json_t *given, const char *wanted) {
+    json_error_t error;
+    const char *text = json_string_value(given);
+    json_t *parsed =
+        text && strpbrk(text, "{[") ? json_loads(text, SCENE_JSON_FLAGS, &error) : json_true();
+    if (parsed)
+        sh_value_error(place, "it needs %s", wanted);
+    else
+        sh_value_error(place, "its text is not JSON at column %d: %s", error.column, error.text);
+    json_decref(parsed);
+}
+
+/* Its fields; or the value of its only field; or for a tag, whether it is there. */
+static void read_whole(component_reading *reading, json_t *given, char *value) {
+    const shoal_type_info *type = reading->type;
+    const shoal_field *only = type->field_count == 1 ? type->fields[0] : NULL;
+    json_t *members = sh_unwrap(given), *member;
+    const char *key, *text = json_string_value(given);
+    if (json_is_object(members) &&
+        !(only && only->kind >= SHOAL_FIELD_ENTITY && is_blender_pointer(members))) {
+        json_object_foreach (members, key, member)
+            read_member(reading, key, member, value);
+    } else if (only && !(text && *text == '{')) {
+        read_member(reading, only->name, given, value);
+    } else if (!type->field_count && !(text && !*text)) {
+        sh_read_boolean(reading->place, given, &reading->present);
+    } else if (!text || *text) {
+        refuse_shape(reading->place, given, "fields, as Component.field or in a JSON object");
+    }
+    json_decref(members);
+}
+
+/* Returns room for `count` values at their defaults, or null. */
+static char *default_values(shoal_conversion *conversion, const shoal_type_info *type,
+                            size_t count) {
+    size_t size = type->type->size;
+    if ((size && count > SHOAL_MAX_BUFFER_BYTES / size) ||
+        !vector_reserve(conversion->scene->allocator, conversion->value, count * size + 1)) {
+        sh_conversion_run_short(conversion);
+        return NULL;
+    }
+    for (size_t i = 0; size && i < count; i++)
+        memcpy(conversion->value.items + i * size, type->default_value, size);
+    return conversion->value.items;
+}
+
+static void read_buffer(component_reading *reading, const char *field, json_t *given,
+                        shoal_entity entity) {
+    shoal_conversion *conversion = reading->place.conversion;
+    const shoal_type *type = reading->type->type;
+    json_t *items = sh_unwrap(given);
+    size_t count = json_array_size(items);
+    char *values = default_values(conversion, reading->type, count);
+    if (field && sh_names_match(field, "enabled") && (reading->type->kinds & SHOAL_KIND_ENABLEABLE))
+        reading->switches = sh_read_boolean(reading->place, given, &reading->on);
+    else if (field || !json_is_array(items))
+        refuse_shape(reading->place, given, "a list of items, since it is a buffer");
+    reading->seen = NULL;
+    for (size_t i = 0; values && !field && i < count; i++)
+        read_whole(reading, json_array_get(items, i), values + i * type->size);
+    if (values && !conversion->declaring &&
+        !shoal_add_at(conversion->stage, &entity, 1, type, NULL, NULL) && !field)
+        shoal_set_at(conversion->stage, entity, type, values, count, NULL);
+    json_decref(items);
+}
+
+static void read_component(component_reading *reading, const char *field, json_t *given,
+                           shoal_entity entity) {
+    shoal_conversion *conversion = reading->place.conversion;
+    const shoal_type *type = reading->type->type;
+    char *value = default_values(conversion, reading->type, 1);
+    if (!value)
+        return;
+    const void *so_far = conversion->declaring || !type->size
+                             ? NULL
+                             : shoal_get_at(conversion->stage, entity, type, NULL);
+    if (so_far)
+        memcpy(value, so_far, type->size);
+    if (field)
+        read_member(reading, field, given, value);
+    else
+        read_whole(reading, given, value);
+    if (!conversion->declaring && reading->present)
+        shoal_add_at(conversion->stage, &entity, 1, type, type->size ? value : NULL, NULL);
+}
+
+static void read_properties(shoal_conversion *conversion, uint32_t node, json_t *properties,
+                            bool overrides) {
+    shoal_entity entity = shoal_scene_entity(conversion->scene, (shoal_node){node});
+    json_t *seen = overrides || json_object_size(properties) == 0 ? NULL : json_object(), *given;
+    const char *key;
+    json_object_foreach (properties, key, given) {
+        char name[2 * SHOAL_MAX_NAME];
+        size_t length = strcspn(key, ".");
+        snprintf(name, sizeof name, "%.*s", (int)(length < sizeof name ? length : sizeof name),
+                 key);
+        const char *field = key[length] ? key + length + 1 : NULL;
+        component_reading reading = {
+            {conversion, node, name, NULL}, type_called(conversion, name), seen, .present = true};
+        if (!reading.type) {
+            notice_stranger(reading.place, key, overrides);
+            continue;
+        }
+        reading.place.component = shoal_authored_name(reading.type);
+        if (reading.type->kinds & SHOAL_KIND_BUFFER)
+            read_buffer(&reading, field, given, entity);
+        else
+            read_component(&reading, field, given, entity);
+        if (reading.switches && !conversion->declaring && !conversion->status)
+            shoal_enable_at(conversion->stage, entity, reading.type->type, reading.on, NULL);
+    }
+    json_decref(seen);
+}
+
+void sh_convert_properties(shoal_conversion *conversion, uint32_t node) {
+    read_properties(conversion, node, conversion->scene->nodes.items[node].properties, false);
+    read_properties(conversion, node, conversion->scene->nodes.items[node].overrides, true);
+}

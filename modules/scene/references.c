@@ -1,0 +1,102 @@
+/* Finding the node that a name means. Where several have it, the nearest is the one that shares the
+ * deepest ancestor with the node that asks, and then the one highest under that ancestor. */
+#include "scene/conversion.h"
+
+#include <stdlib.h>
+
+#define TIED UINT32_MAX
+
+static int compare_named(const void *left, const void *right) {
+    const named_node *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : a->order < b->order ? -1 : a->order > b->order;
+}
+
+void sh_index_nodes(shoal_conversion *conversion) {
+    const scene_node *nodes = conversion->scene->nodes.items;
+    node_facts *facts = conversion->facts;
+    uint32_t count = (uint32_t)conversion->scene->nodes.count;
+    for (uint32_t id = count - 1; id > 0; id--)
+        facts[nodes[id].parent].size += ++facts[id].size;
+    /* Each size now starts again from one, and grows back as the children take their places. */
+    facts[0].size = 1;
+    for (uint32_t id = 1; id < count; id++) {
+        node_facts *self = &facts[id], *parent = &facts[nodes[id].parent],
+                   *hop = &facts[parent->jump];
+        self->order = parent->order + parent->size;
+        parent->size += self->size;
+        self->size = 1;
+        self->depth = parent->depth + 1;
+        self->jump = parent->depth - hop->depth == hop->depth - facts[hop->jump].depth
+                         ? hop->jump
+                         : nodes[id].parent;
+        facts[self->order].at_order = id;
+        conversion->by_name[id - 1] =
+            (named_node){sh_node_name(&nodes[id]), self->order, id, TIED, 0};
+    }
+    qsort(conversion->by_name, count - 1, sizeof(named_node), compare_named);
+}
+
+/* The first entry that is not before this name and order. */
+static named_node *first_from(const shoal_conversion *conversion, const char *name,
+                              uint32_t order) {
+    size_t low = 0;
+    for (size_t high = conversion->scene->nodes.count - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_named(&conversion->by_name[middle],
+                          &(named_node){.name = name, .order = order}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return conversion->by_name + low;
+}
+
+static bool holds_order(const node_facts *ancestor, uint32_t order) {
+    return order - ancestor->order < ancestor->size;
+}
+
+static uint32_t common_ancestor(const shoal_conversion *conversion, uint32_t id, uint32_t order) {
+    const node_facts *facts = conversion->facts;
+    while (!holds_order(&facts[id], order))
+        id = holds_order(&facts[facts[id].jump], order) ? conversion->scene->nodes.items[id].parent
+                                                        : facts[id].jump;
+    return id;
+}
+
+static uint32_t highest_under(const shoal_conversion *conversion, uint32_t ancestor,
+                              const char *name) {
+    const node_facts *facts = conversion->facts;
+    uint32_t best = 0, best_depth = UINT32_MAX;
+    const named_node *end =
+        first_from(conversion, name, facts[ancestor].order + facts[ancestor].size);
+    for (const named_node *named = first_from(conversion, name, facts[ancestor].order); named < end;
+         named++)
+        if (facts[named->id].depth <= best_depth) {
+            best = facts[named->id].depth == best_depth ? TIED : named->id;
+            best_depth = facts[named->id].depth;
+        }
+    return best;
+}
+
+uint32_t sh_nearest_node(shoal_conversion *conversion, uint32_t from, const char *name,
+                         const char **why) {
+    named_node *first = first_from(conversion, name, 0),
+               *end = first_from(conversion, name, UINT32_MAX);
+    *why = "is no node's name";
+    if (end - first < 2)
+        return end > first ? first->id : 0;
+
+    /* The deepest common ancestor is with a neighbour in the order of the tree. */
+    const named_node *after = first_from(conversion, name, conversion->facts[from].order);
+    uint32_t left = after > first ? common_ancestor(conversion, from, after[-1].order) : 0;
+    uint32_t right = after < end ? common_ancestor(conversion, from, after->order) : 0;
+    uint32_t ancestor =
+        conversion->facts[left].depth > conversion->facts[right].depth ? left : right;
+    if (first->cached_ancestor != ancestor) {
+        first->cached_ancestor = ancestor;
+        first->cached_node = highest_under(conversion, ancestor, name);
+    }
+    *why = "names several nodes that are equally near; rename one";
+    return first->cached_node == TIED ? 0 : first->cached_node;
+}

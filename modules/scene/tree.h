@@ -1,0 +1,58 @@
+/* The authoring tree. A node's parent always comes before it, so there can be no cycle, and one
+ * pass in either direction serves where a walk would. */
+#ifndef SH_TREE_H
+#define SH_TREE_H
+
+#include "shoal/scene.h"
+#include "support/vector.h"
+
+#include <jansson.h>
+
+/* A longer integer than a double holds can be given as a string. */
+#define SCENE_JSON_FLAGS (JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL)
+
+typedef struct scene_node {
+    json_t *name, *properties, *overrides; /* Each may be null. */
+    uint32_t parent;
+    bool outside, has_camera;
+    shoal_translation translation;
+    shoal_rotation rotation;
+    shoal_scale scale;
+    shoal_mesh mesh; /* Zero for none. */
+    shoal_camera camera;
+} scene_node;
+
+/* A mesh, or with `image`, an image. */
+typedef struct scene_asset {
+    shoal_asset asset;
+    VECTOR(shoal_vertex) vertices;
+    VECTOR(shoal_index) indices;
+    VECTOR(shoal_primitive) primitives;
+    byte_vector image;
+} scene_asset;
+
+typedef struct scene_converter {
+    shoal_converter_desc desc;
+    json_t *property; /* Folded; null for every node. */
+} scene_converter;
+
+struct shoal_scene {
+    shoal_world *world;
+    shoal_allocator allocator;
+    char name[256];
+    VECTOR(scene_node) nodes; /* Number zero stands above the roots. */
+    VECTOR(scene_asset) assets;
+    VECTOR(scene_converter) converters;
+    VECTOR(shoal_entity) entities; /* By node, from the last conversion. */
+};
+
+/* Takes over the node's JSON values. Zero, and reported, on failure. */
+uint32_t sh_scene_push_node(shoal_scene *scene, scene_node node);
+void sh_scene_free_asset(shoal_scene *scene, scene_asset *asset);
+shoal_status sh_scene_out_of_memory(const shoal_scene *scene);
+
+static inline const char *sh_node_name(const scene_node *node) {
+    return node->name ? json_string_value(node->name) : "";
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* The point of view: the scene's camera, or one that frames everything, until the user takes over.
+ */
+#ifndef SH_CAMERA_H
+#define SH_CAMERA_H
+
+#include "viewer/models.h"
+
+typedef struct view_camera {
+    bool taken_over;
+    shoal_camera lens;
+    vec3s eye, forward, up;
+    float distance; /* To the point that it orbits. */
+    float aspect, reach;
+} view_camera;
+
+void sh_camera_update(view_camera *camera, const view_models *models, float aspect);
+void sh_camera_orbit(view_camera *camera, float yaw, float pitch);
+void sh_camera_zoom(view_camera *camera, float factor);
+mat4s sh_camera_matrix(const view_camera *camera);
+
+/* Sets the input's pointer and eye for a place on the picture, from -1 to 1 rightwards and up. */
+void sh_camera_point(const view_camera *camera, float x, float y, shoal_input *input);
+
+#endif

@@ -1,0 +1,204 @@
+#include "viewer/models.h"
+
+#include <stb_image.h>
+
+static void describe_attribute(GLuint index, GLint floats, size_t stride, size_t offset,
+                               GLuint divisor) {
+    glEnableVertexAttribArray(index);
+    glVertexAttribPointer(index, floats, GL_FLOAT, GL_FALSE, (GLsizei)stride,
+                          (const void *)offset); // NOLINT: OpenGL's way.
+    glVertexAttribDivisor(index, divisor);
+}
+
+static void upload_mesh(view_model *model, const shoal_vertex *vertices, size_t vertex_count,
+                        const shoal_index *indices, size_t index_count) {
+    for (size_t i = 0; i < vertex_count; i++)
+        for (size_t k = 0; k < 3; k++) {
+            model->box[0][k] =
+                i ? glm_min(model->box[0][k], vertices[i].position[k]) : vertices[i].position[k];
+            model->box[1][k] =
+                i ? glm_max(model->box[1][k], vertices[i].position[k]) : vertices[i].position[k];
+        }
+    glGenVertexArrays(1, &model->vertex_array);
+    glBindVertexArray(model->vertex_array);
+    glGenBuffers(3, model->buffers);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, model->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(index_count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertex_count * sizeof *vertices), vertices,
+                 GL_STATIC_DRAW);
+    describe_attribute(0, 3, sizeof *vertices, offsetof(shoal_vertex, position), 0);
+    describe_attribute(1, 3, sizeof *vertices, offsetof(shoal_vertex, normal), 0);
+    describe_attribute(2, 2, sizeof *vertices, offsetof(shoal_vertex, uv), 0);
+    describe_attribute(3, 4, sizeof *vertices, offsetof(shoal_vertex, colour), 0);
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[2]);
+    for (GLuint i = 0; i < 5; i++) /* The matrix's columns, then the colour. */
+        describe_attribute(4 + i, 4, sizeof(view_instance), sizeof(float[4]) * i, 1);
+}
+
+static void upload_image(const view_models *models, view_model *model, const void *file,
+                         size_t size) {
+    int width = 0, height = 0, channels;
+    bool fits = stbi_info_from_memory(file, (int)size, &width, &height, &channels) &&
+                width <= 2 * SHOAL_MAX_PICTURE && height <= 2 * SHOAL_MAX_PICTURE;
+    stbi_uc *pixels =
+        fits ? stbi_load_from_memory(file, (int)size, &width, &height, &channels, 4) : NULL;
+    if (!pixels) {
+        shoal_report(models->world, SHOAL_WARNING_IGNORED,
+                     "ignored an image that is damaged, too large, or no PNG or JPEG");
+        return;
+    }
+    glGenTextures(1, &model->texture);
+    glBindTexture(GL_TEXTURE_2D, model->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    stbi_image_free(pixels);
+}
+
+static size_t place_of(const view_models *models, uint64_t id) {
+    size_t low = STOCK_SHAPES;
+    for (size_t high = models->all.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (models->all.items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+view_model *sh_find_model(const view_models *models, uint64_t id) {
+    size_t at = place_of(models, id);
+    return at < models->all.count && models->all.items[at].id == id ? &models->all.items[at] : NULL;
+}
+
+/* Assets can come from saves and from users' code, so nothing in them is taken on trust. */
+static void load_mesh(view_models *models, view_model *model, shoal_batch *batch, size_t row) {
+    shoal_buffer vertices = shoal_read_buffer(batch, row, shoal_vertex),
+                 indices = shoal_read_buffer(batch, row, shoal_index);
+    shoal_buffer parts = shoal_read_buffer(batch, row, shoal_primitive);
+    const shoal_index *corners = shoal_items(&indices, shoal_index);
+    const shoal_primitive *primitives = shoal_items(&parts, shoal_primitive);
+    for (size_t i = 0; i < indices.count; i++)
+        if (corners[i].vertex >= vertices.count) {
+            shoal_report(models->world, SHOAL_WARNING_IGNORED,
+                         "ignored a mesh with an index past its vertices");
+            return;
+        }
+    upload_mesh(model, shoal_items(&vertices, shoal_vertex), vertices.count, corners,
+                indices.count);
+    for (size_t i = 0; i < parts.count; i++)
+        if ((uint64_t)primitives[i].first_index + primitives[i].index_count <= indices.count)
+            models->failed |= !vector_push(models->allocator, model->primitives, primitives[i]);
+}
+
+static void load_new_assets(shoal_batch *batch) {
+    view_models *models = shoal_batch_data(batch);
+    const shoal_asset *assets = shoal_read(batch, shoal_asset);
+    for (size_t row = 0; row < shoal_batch_count(batch); row++) {
+        if (sh_find_model(models, assets[row].id))
+            continue;
+        if (!vector_reserve(models->allocator, models->all, models->all.count + 1)) {
+            models->failed = true;
+            return;
+        }
+        size_t at = place_of(models, assets[row].id);
+        view_model *model = models->all.items + at;
+        memmove(model + 1, model, (models->all.count++ - at) * sizeof *model);
+        *model = (view_model){.id = assets[row].id};
+        shoal_buffer image = shoal_read_buffer(batch, row, shoal_image_byte);
+        if (image.count)
+            upload_image(models, model, shoal_items(&image, shoal_image_byte), image.count);
+        else
+            load_mesh(models, model, batch, row);
+    }
+}
+
+static void add_instance(view_models *models, view_model *model, const float *matrix,
+                         const float *colour) {
+    if (!vector_reserve(models->allocator, model->instances, model->instances.count + 1)) {
+        models->failed = true;
+        return;
+    }
+    view_instance *instance = &model->instances.items[model->instances.count++];
+    memcpy(instance->matrix, matrix, sizeof instance->matrix);
+    memcpy(instance->colour, colour, sizeof instance->colour);
+    for (size_t k = 0; k < 3; k++) {
+        float low = matrix[12 + k], high = low;
+        for (size_t axis = 0; axis < 3; axis++) {
+            float a = matrix[4 * axis + k] * model->box[0][axis],
+                  b = matrix[4 * axis + k] * model->box[1][axis];
+            low += a < b ? a : b, high += a < b ? b : a;
+        }
+        if (low > -1e18F && high < 1e18F) {
+            models->low.raw[k] = glm_min(models->low.raw[k], low);
+            models->high.raw[k] = glm_max(models->high.raw[k], high);
+        }
+    }
+}
+
+/* On an entity with a mesh, a shape only lends its colour. */
+static void gather_batch(shoal_batch *batch) {
+    static const float white[4] = {1, 1, 1, 1};
+    view_models *models = shoal_batch_data(batch);
+    const shoal_local_to_world *matrices = shoal_read(batch, shoal_local_to_world);
+    const shoal_shape *shapes = shoal_read(batch, shoal_shape);
+    const shoal_mesh *mesh = shoal_read_one(batch, shoal_mesh);
+    view_model *model = mesh ? sh_find_model(models, mesh->id) : NULL;
+    for (size_t i = 0, count = shoal_batch_count(batch); i < count; i++)
+        if (model)
+            add_instance(models, model, matrices[i].value, shapes ? shapes[i].colour : white);
+        else if (shapes && shapes[i].kind < STOCK_SHAPES)
+            add_instance(models, &models->all.items[shapes[i].kind], matrices[i].value,
+                         shapes[i].colour);
+}
+
+bool sh_models_gather(view_models *models) {
+    models->failed = false;
+    models->low = glms_vec3_broadcast(FLT_MAX), models->high = glms_vec3_broadcast(-FLT_MAX);
+    for (size_t i = 0; i < models->all.count; i++)
+        models->all.items[i].instances.count = 0;
+    shoal_job_desc assets = {
+        .run = load_new_assets,
+        .query = SHOAL_QUERY(SHOAL_READ(shoal_asset), SHOAL_OPTIONAL(shoal_vertex),
+                             SHOAL_OPTIONAL(shoal_index), SHOAL_OPTIONAL(shoal_primitive),
+                             SHOAL_OPTIONAL(shoal_image_byte)),
+        .data = models};
+    shoal_job_desc instances = {.run = gather_batch,
+                                .query = SHOAL_QUERY(SHOAL_READ(shoal_local_to_world),
+                                                     SHOAL_ANY(shoal_mesh), SHOAL_ANY(shoal_shape)),
+                                .data = models};
+    bool gathered = !shoal_each(models->world, &assets) && !shoal_each(models->world, &instances);
+    if (models->low.x > models->high.x || models->low.y > models->high.y ||
+        models->low.z > models->high.z)
+        models->low = glms_vec3_broadcast(-1), models->high = glms_vec3_broadcast(1);
+    return gathered && !models->failed;
+}
+
+bool sh_models_init(view_models *models, shoal_world *world) {
+    *models = (view_models){.world = world, .allocator = shoal_world_allocator(world)};
+    for (int kind = 0; kind < STOCK_SHAPES; kind++) {
+        shape_mesh mesh;
+        sh_build_shape((shoal_shape_kind)kind, &mesh);
+        if (!vector_push(models->allocator, models->all, (view_model){0}))
+            return false;
+        view_model *model = &models->all.items[kind];
+        upload_mesh(model, mesh.vertices, mesh.vertex_count, mesh.indices, mesh.index_count);
+        if (!vector_push(models->allocator, model->primitives,
+                         (shoal_primitive){0, 0, mesh.index_count, {1, 1, 1, 1}}))
+            return false;
+    }
+    return true;
+}
+
+/* What is on the GPU goes with the context. */
+void sh_models_finish(view_models *models) {
+    for (size_t i = 0; i < models->all.count; i++) {
+        vector_free(models->allocator, models->all.items[i].primitives);
+        vector_free(models->allocator, models->all.items[i].instances);
+    }
+    vector_free(models->allocator, models->all);
+}

@@ -1,0 +1,189 @@
+#include "viewer/renderer.h"
+
+#include <stb_easy_font.h>
+
+#define SHADER(...) "#version 330 core\n" #__VA_ARGS__
+
+/* clang-format off */
+static const char solid_vertex_shader[] = SHADER(
+    layout(location = 0) in vec3 position;
+    layout(location = 1) in vec3 normal;
+    layout(location = 2) in vec2 uv;
+    layout(location = 3) in vec4 colour;
+    layout(location = 4) in mat4 local_to_world;
+    layout(location = 8) in vec4 tint;
+    uniform mat4 world_to_clip;
+    uniform vec4 factor;
+    uniform vec3 eye;
+    centroid out vec3 v_normal;
+    out vec3 v_from_eye;
+    out vec2 v_uv;
+    centroid out vec4 v_colour;
+    void main() {
+        vec4 world = local_to_world * vec4(position, 1);
+        mat3 m = mat3(local_to_world);
+        v_normal = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal;
+        v_from_eye = world.xyz - eye;
+        v_uv = uv;
+        v_colour = colour * tint * factor;
+        gl_Position = world_to_clip * world;
+    });
+
+/* Both sides are lit alike, so neither mirroring nor winding matters. */
+static const char solid_fragment_shader[] = SHADER(
+    centroid in vec3 v_normal;
+    in vec3 v_from_eye;
+    in vec2 v_uv;
+    centroid in vec4 v_colour;
+    uniform sampler2D image;
+    uniform bool textured;
+    uniform float haze_distance;
+    out vec4 result;
+    void main() {
+        vec3 face = normalize(cross(dFdx(v_from_eye), dFdy(v_from_eye)));
+        vec3 n = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : face;
+        n = dot(n, face) < 0.0 ? -n : n;
+        vec3 base = v_colour.rgb * (textured ? texture(image, v_uv).rgb : vec3(1));
+        vec3 light = mix(vec3(0.07, 0.07, 0.10), vec3(0.24, 0.29, 0.38), 0.5 + 0.5 * n.y) +
+                     vec3(0.85, 0.78, 0.66) * max(dot(n, normalize(vec3(-0.45, 0.8, 0.4))), 0.0) +
+                     0.22 * max(-dot(n, normalize(v_from_eye)), 0.0);
+        float haze = 0.7 * pow(min(length(v_from_eye) / haze_distance, 1.0), 3.0);
+        result = vec4(pow(mix(base * light, vec3(0.012, 0.026, 0.056), haze), vec3(1.0 / 2.2)), 1);
+    });
+
+static const char flat_vertex_shader[] = SHADER(
+    layout(location = 0) in vec2 position;
+    uniform vec2 scale;
+    out float v_height;
+    void main() {
+        gl_Position = vec4(position * scale + vec2(-1, 1), 0, 1);
+        v_height = 0.5 + 0.5 * gl_Position.y;
+    });
+
+static const char flat_fragment_shader[] = SHADER(
+    in float v_height;
+    uniform vec3 low;
+    uniform vec3 high;
+    out vec4 result;
+    void main() { result = vec4(mix(low, high, v_height), 1); });
+/* clang-format on */
+
+static GLuint link_program(const char *vertex, const char *fragment) {
+    GLuint program = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, i ? &fragment : &vertex, NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    GLint linked = 0;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    return linked ? program : 0;
+}
+
+bool sh_renderer_init(view_renderer *renderer) {
+    renderer->solid_program = link_program(solid_vertex_shader, solid_fragment_shader);
+    renderer->flat_program = link_program(flat_vertex_shader, flat_fragment_shader);
+    glGenFramebuffers(2, renderer->framebuffers);
+    glGenRenderbuffers(3, renderer->renderbuffers);
+    glGenVertexArrays(1, &renderer->flat_array);
+    glGenBuffers(1, &renderer->flat_buffer);
+    glBindVertexArray(renderer->flat_array);
+    glBindBuffer(GL_ARRAY_BUFFER, renderer->flat_buffer);
+    glEnableVertexAttribArray(0);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    return renderer->solid_program && renderer->flat_program;
+}
+
+bool sh_renderer_resize(view_renderer *renderer, int width, int height) {
+    if (width == renderer->width && height == renderer->height)
+        return true;
+    bool complete = true;
+    for (int i = 0; i < 3; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, renderer->renderbuffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, i < 2 ? 4 : 0,
+                                         i == 1 ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height);
+        glBindFramebuffer(GL_FRAMEBUFFER, renderer->framebuffers[i / 2]);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER,
+                                  i == 1 ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, renderer->renderbuffers[i]);
+        complete &= !i || glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    }
+    renderer->width = complete ? width : 0, renderer->height = height;
+    return complete;
+}
+
+/* Triangles from the top left, in units of which the picture is `across` by `down`. */
+static void draw_flat(const view_renderer *renderer, vec2 *corners, size_t count, float across,
+                      float down, vec3s low, vec3s high) {
+    GLuint program = renderer->flat_program;
+    glUseProgram(program);
+    glDisable(GL_DEPTH_TEST);
+    glUniform2f(glGetUniformLocation(program, "scale"), 2 / across, -2 / down);
+    glUniform3fv(glGetUniformLocation(program, "low"), 1, low.raw);
+    glUniform3fv(glGetUniformLocation(program, "high"), 1, high.raw);
+    glBindVertexArray(renderer->flat_array);
+    glBindBuffer(GL_ARRAY_BUFFER, renderer->flat_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(vec2)), corners, GL_STREAM_DRAW);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
+}
+
+static void draw_caption(const view_renderer *renderer, char *caption) {
+    enum { MOST_QUADS = 640 };
+    static const int corner_of_quad[6] = {0, 1, 2, 0, 2, 3};
+    float quads[MOST_QUADS][4][4];
+    vec2 corners[6 * MOST_QUADS];
+    size_t count = 6 * (size_t)stb_easy_font_print(5, 5, caption, NULL, quads, sizeof quads);
+    for (size_t i = 0; i < count; i++)
+        glm_vec2_copy(quads[i / 6][corner_of_quad[i % 6]], corners[i]);
+    draw_flat(renderer, corners, count, (float)renderer->width / 2, (float)renderer->height / 2,
+              glms_vec3_one(), glms_vec3_one());
+}
+
+static void draw_model(GLuint program, const view_models *models, const view_model *model) {
+    glBindVertexArray(model->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[2]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(model->instances.count * sizeof(view_instance)),
+                 model->instances.items, GL_STREAM_DRAW);
+    for (size_t i = 0; i < model->primitives.count; i++) {
+        const shoal_primitive *primitive = &model->primitives.items[i];
+        const view_model *image = primitive->image ? sh_find_model(models, primitive->image) : NULL;
+        glBindTexture(GL_TEXTURE_2D, image ? image->texture : 0);
+        glUniform1i(glGetUniformLocation(program, "textured"), image && image->texture);
+        glUniform4fv(glGetUniformLocation(program, "factor"), 1, primitive->colour);
+        glDrawElementsInstanced(
+            GL_TRIANGLES, (GLsizei)primitive->index_count, GL_UNSIGNED_INT,
+            (const void *)(primitive->first_index * sizeof(shoal_index)), // NOLINT: OpenGL's way.
+            (GLsizei)model->instances.count);
+    }
+}
+
+void sh_render(const view_renderer *renderer, const view_models *models, const view_camera *camera,
+               char *caption) {
+    int width = renderer->width, height = renderer->height;
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->framebuffers[0]);
+    glViewport(0, 0, width, height);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_flat(renderer, (vec2[]){{0, 0}, {2, 0}, {0, 2}}, 3, 1, 1, (vec3s){{0.05F, 0.08F, 0.14F}},
+              (vec3s){{0.16F, 0.24F, 0.34F}});
+
+    GLuint program = renderer->solid_program;
+    mat4s world_to_clip = sh_camera_matrix(camera);
+    glUseProgram(program);
+    glEnable(GL_DEPTH_TEST);
+    glUniformMatrix4fv(glGetUniformLocation(program, "world_to_clip"), 1, GL_FALSE,
+                       (const float *)world_to_clip.raw);
+    glUniform3fv(glGetUniformLocation(program, "eye"), 1, camera->eye.raw);
+    glUniform1f(glGetUniformLocation(program, "haze_distance"), 1.25F * camera->reach);
+    for (size_t i = 0; i < models->all.count; i++)
+        if (models->all.items[i].instances.count && models->all.items[i].primitives.count)
+            draw_model(program, models, &models->all.items[i]);
+    if (caption)
+        draw_caption(renderer, caption);
+
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, renderer->framebuffers[1]);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->framebuffers[1]);
+}

@@ -1,0 +1,51 @@
+/* The stock shapes, each a profile turned about +Y. */
+#include "viewer/models.h"
+
+typedef struct profile_point {
+    float radius, y, normal_out, normal_y;
+} profile_point;
+
+static void turn_profile(shape_mesh *mesh, const profile_point *points, uint32_t count,
+                         uint32_t sides) {
+    mesh->vertex_count = count * sides;
+    mesh->index_count = 0;
+    for (uint32_t ring = 0; ring < count; ring++)
+        for (uint32_t side = 0; side < sides; side++) {
+            profile_point p = points[ring];
+            float angle = 2 * GLM_PIf * ((float)side + 0.5F) / (float)sides, x = shoal_cos(angle),
+                  z = shoal_sin(angle);
+            mesh->vertices[ring * sides + side] =
+                (shoal_vertex){{p.radius * x, p.y, p.radius * z},
+                               {p.normal_out * x, p.normal_y, p.normal_out * z},
+                               {0, 0},
+                               {1, 1, 1, 1}};
+            uint32_t here = ring * sides + side, next = ring * sides + (side + 1) % sides;
+            uint32_t corners[2][3] = {{here, here + sides, next},
+                                      {next, here + sides, next + sides}};
+            /* At the axis one triangle of the two has no area, and between two rings alike, both.
+             */
+            for (uint32_t half = 0; half < 2 && ring + 1 < count; half++)
+                if (points[ring + half].radius > 0 &&
+                    (p.radius != points[ring + 1].radius || p.y != points[ring + 1].y))
+                    for (uint32_t i = 0; i < 3; i++)
+                        mesh->indices[mesh->index_count++].vertex = corners[half][i];
+        }
+}
+
+void sh_build_shape(shoal_shape_kind kind, shape_mesh *mesh) {
+    enum { RINGS = 9 };
+    static const profile_point cube[] = {
+        {0, -0.5F, 0, 0}, {0.70710678F, -0.5F, 0, 0}, {0.70710678F, 0.5F, 0, 0}, {0, 0.5F, 0, 0}};
+    static const profile_point cone[] = {
+        {0, -0.5F, 0, -1}, {0.5F, -0.5F, 0, -1}, {0.5F, -0.5F, 0.894F, 0.447F}, {0, 0.5F, 0, 0}};
+    profile_point sphere[RINGS];
+    for (int i = 0; i < RINGS; i++) {
+        float angle = GLM_PIf * (float)i / (RINGS - 1),
+              out = i % (RINGS - 1) ? shoal_sin(angle) : 0;
+        sphere[i] = (profile_point){out / 2, -shoal_cos(angle) / 2, out, -shoal_cos(angle)};
+    }
+    if (kind == SHOAL_SPHERE)
+        turn_profile(mesh, sphere, RINGS, 14);
+    else
+        turn_profile(mesh, kind == SHOAL_CUBE ? cube : cone, 4, kind == SHOAL_CUBE ? 4 : 12);
+}

@@ -1,0 +1,220 @@
+#include "viewer/renderer.h"
+#include "viewer/surface.h"
+
+#include <errno.h>
+#include <stb_image_write.h>
+#include <stdio.h>
+
+enum { DRAG_PIXELS = 4 };
+
+struct shoal_viewer {
+    shoal_world *world;
+    shoal_viewer_desc desc;
+    shoal_system *system;
+    view_surface surface;
+    view_renderer renderer;
+    view_models models;
+    view_camera camera;
+
+    shoal_input input;
+    int dragged; /* Pixels since the button went down. */
+    bool paused, stepping, closed;
+    uint64_t last_shown_ns;
+    double frame_ms;
+};
+
+static shoal_status draw_picture(shoal_viewer *viewer, int width, int height, char *caption) {
+    sh_surface_use(&viewer->surface);
+    if (!sh_renderer_resize(&viewer->renderer, width, height))
+        return shoal_report(viewer->world, SHOAL_ERROR_NO_GRAPHICS,
+                            "OpenGL refuses a picture of %d by %d", width, height);
+    if (!sh_models_gather(&viewer->models))
+        return shoal_report(viewer->world, SHOAL_ERROR_OUT_OF_MEMORY,
+                            "out of memory while drawing");
+    sh_camera_update(&viewer->camera, &viewer->models, (float)width / (float)height);
+    sh_render(&viewer->renderer, &viewer->models, &viewer->camera, caption);
+    return SHOAL_OK;
+}
+
+static void show_window(shoal_viewer *viewer) {
+    uint64_t now = shoal_clock_ns();
+    double passed = (double)(now - viewer->last_shown_ns) / 1e6;
+    viewer->frame_ms += (passed - viewer->frame_ms) * (viewer->frame_ms > 0 ? 0.1 : 1);
+    viewer->last_shown_ns = now;
+    shoal_world_stats stats;
+    shoal_world_get_stats(viewer->world, &stats);
+    char caption[120];
+    snprintf(caption, sizeof caption, "%.1f ms   %lu entities   frame %lu%s", viewer->frame_ms,
+             (unsigned long)stats.entities, (unsigned long)shoal_world_time(viewer->world).frame,
+             viewer->paused ? "   paused (space, period)" : "");
+    int width, height;
+    SDL_GL_GetDrawableSize(viewer->surface.window, &width, &height);
+    if (width <= 0 || height <= 0 || draw_picture(viewer, width, height, caption))
+        return;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    SDL_GL_SwapWindow(viewer->surface.window);
+}
+
+static void update_viewer(shoal_world *world, shoal_system *system) {
+    (void)world;
+    show_window(shoal_system_user(system));
+}
+
+static void handle_key(shoal_viewer *viewer, SDL_Keycode key, bool down) {
+    if (key > 0 && key < (SDL_Keycode)sizeof viewer->input.keys)
+        viewer->input.keys[key] = down;
+    if (!down)
+        return;
+    viewer->closed |= key == SDLK_ESCAPE;
+    viewer->stepping |= key == SDLK_PERIOD;
+    viewer->paused = key == SDLK_SPACE ? !viewer->paused : viewer->paused || key == SDLK_PERIOD;
+    viewer->camera.taken_over &= key != SDLK_HOME;
+}
+
+/* A click keeps its place until a frame has seen it. */
+static void aim_pointer(shoal_viewer *viewer, int x, int y) {
+    int width, height;
+    SDL_GetWindowSize(viewer->surface.window, &width, &height);
+    if (!viewer->input.clicked && width > 0 && height > 0)
+        sh_camera_point(&viewer->camera, 2 * (float)x / (float)width - 1,
+                        1 - 2 * (float)y / (float)height, &viewer->input);
+}
+
+static void handle_event(shoal_viewer *viewer, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT:
+        viewer->closed = true;
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        handle_key(viewer, event->key.keysym.sym, event->type == SDL_KEYDOWN);
+        break;
+    case SDL_MOUSEWHEEL:
+        sh_camera_zoom(&viewer->camera, powf(0.88F, (float)event->wheel.y));
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+        viewer->dragged = 0;
+        break;
+    case SDL_MOUSEBUTTONUP:
+        aim_pointer(viewer, event->button.x, event->button.y);
+        viewer->input.clicked |=
+            event->button.button == SDL_BUTTON_LEFT && viewer->dragged < DRAG_PIXELS;
+        break;
+    case SDL_MOUSEMOTION:
+        aim_pointer(viewer, event->motion.x, event->motion.y);
+        if (event->motion.state &&
+            (viewer->dragged += abs(event->motion.xrel) + abs(event->motion.yrel)) >= DRAG_PIXELS)
+            sh_camera_orbit(&viewer->camera, -0.006F * (float)event->motion.xrel,
+                            -0.006F * (float)event->motion.yrel);
+        break;
+    default:
+        break;
+    }
+}
+
+shoal_pace shoal_viewer_poll(shoal_viewer *viewer) {
+    if (!viewer || !viewer->surface.window)
+        return SHOAL_STEP;
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        handle_event(viewer, &event);
+    if (viewer->closed)
+        return SHOAL_QUIT;
+    if (viewer->paused && !viewer->stepping) {
+        show_window(viewer);
+        SDL_WaitEventTimeout(NULL, 100);
+        return SHOAL_PAUSED;
+    }
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    viewer->input.arrows[0] = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]);
+    viewer->input.arrows[1] = (float)(held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]);
+    shoal_set_singleton(viewer->world, shoal_input, viewer->input);
+    viewer->input.clicked = viewer->stepping = false;
+    return viewer->paused ? SHOAL_STEP : SHOAL_RUN;
+}
+
+static void write_to_file(void *file, void *bytes, int size) {
+    fwrite(bytes, 1, (size_t)size, file);
+}
+
+shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path) {
+    if (!viewer || !path)
+        return viewer ? shoal_report(viewer->world, SHOAL_ERROR_ARGUMENT, "a picture needs a path")
+                      : SHOAL_ERROR_ARGUMENT;
+    int width = (int)viewer->desc.width, height = (int)viewer->desc.height;
+    shoal_status status = draw_picture(viewer, width, height, NULL);
+    if (status)
+        return status;
+    size_t row = (size_t)width * 3;
+    char *pixels = take_block(viewer->models.allocator, (size_t)height, row);
+    if (!pixels)
+        return shoal_report(viewer->world, SHOAL_ERROR_OUT_OF_MEMORY,
+                            "out of memory for a picture");
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    FILE *file = fopen(path, "wb");
+    bool written = file &&
+                   stbi_write_png_to_func(write_to_file, file, width, height, 3,
+                                          pixels + row * (size_t)(height - 1), -(int)row) &&
+                   !ferror(file);
+    if ((file && fclose(file)) || !written)
+        status = shoal_report(viewer->world, SHOAL_ERROR_FILE, "cannot write %s: %s", path,
+                              strerror(errno));
+    give_block(viewer->models.allocator, pixels, (size_t)height, row);
+    return status;
+}
+
+static shoal_status open_viewer(shoal_viewer *viewer) {
+    shoal_world *world = viewer->world;
+    const char *fault = sh_surface_open(&viewer->surface, &viewer->desc);
+    if (!fault && !sh_renderer_init(&viewer->renderer))
+        fault = "the driver refuses the shaders";
+    if (fault)
+        return shoal_report(world, SHOAL_ERROR_NO_GRAPHICS, "no OpenGL 3.3 for a %s: %s",
+                            viewer->desc.window ? "window" : "picture", fault);
+    if (!sh_models_init(&viewer->models, world))
+        return shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
+    if (!viewer->desc.window)
+        return SHOAL_OK;
+    viewer->last_shown_ns = shoal_clock_ns();
+    show_window(viewer); /* Which gives the first click a camera. */
+    viewer->system = shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_VIEWER,
+                                                                  .group = SHOAL_PRESENTATION,
+                                                                  .place = SHOAL_LAST,
+                                                                  .update = update_viewer,
+                                                                  .user = viewer});
+    return viewer->system ? SHOAL_OK : shoal_world_last_error(world);
+}
+
+shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc *given,
+                                     size_t given_size) {
+    shoal_viewer_desc desc;
+    if (!read_descriptor(world, &desc, sizeof desc, given, given_size) || shoal_wait_all(world))
+        return NULL;
+    desc.width = desc.width ? desc.width : 1280, desc.height = desc.height ? desc.height : 720;
+    if (desc.width > SHOAL_MAX_PICTURE || desc.height > SHOAL_MAX_PICTURE) {
+        shoal_report(world, SHOAL_ERROR_LIMIT, "a picture is at most %d pixels on a side",
+                     SHOAL_MAX_PICTURE);
+        return NULL;
+    }
+    shoal_viewer *viewer = take_block(shoal_world_allocator(world), 1, sizeof *viewer);
+    if (!viewer) {
+        shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
+        return NULL;
+    }
+    *viewer = (shoal_viewer){.world = world, .desc = desc};
+    if (!open_viewer(viewer))
+        return viewer;
+    shoal_viewer_destroy(viewer);
+    return NULL;
+}
+
+void shoal_viewer_destroy(shoal_viewer *viewer) {
+    if (!viewer)
+        return;
+    if (viewer->system)
+        shoal_system_remove(viewer->system);
+    sh_models_finish(&viewer->models);
+    sh_surface_close(&viewer->surface);
+    give_block(shoal_world_allocator(viewer->world), viewer, 1, sizeof *viewer);
+}
