@@ -1,0 +1,114 @@
+#include "measure.h"
+
+#include "shoal/world.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WARM_UP = 2, FEWEST_ROUNDS = 7, MOST_ROUNDS = 61 };
+
+void *allocate_or_exit(size_t count, size_t size) {
+    void *block = calloc(count + 1, size);
+    if (block)
+        return block;
+    fputs("shoal-bench: out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+static int compare_samples(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *samples, size_t count) {
+    qsort(samples, count, sizeof *samples, compare_samples);
+    return samples[count / 2];
+}
+
+/* In a tree of `transforms` every node is one to the right of its parent. */
+static double tree_x(uint32_t number) {
+    uint32_t node = number % TREE_NODES;
+    return position_for(number - node).x + (node > 0) + (node > 2);
+}
+
+/* What any library must end a round with, worked out with none. `before` is the last round's. */
+static tally expected_tally(const setting *s, uint32_t round, tally before, double *affected) {
+    workload kind = s->workload;
+    tally t = {.entities = kind == SPAWN_TREE ? 2 * spawns_in(s) : s->entities,
+               .lives = kind == CHURN ? before.lives : 0};
+    double moves = kind == ITERATE || kind == CHURN ? round + 1
+                   : kind == SYSTEMS                ? SYSTEM_FRAMES * (round + 1)
+                                                    : 0,
+           half = 0;
+    for (uint32_t i = 0; i < spawns_in(s); i++) {
+        bool chosen = in_half(i, round);
+        half += chosen;
+        if (kind == DESTROY && chosen)
+            t.entities--;
+        else
+            t.x += kind == TRANSFORMS ? tree_x(i) : position_for(i).x + moves * STEP_SECONDS;
+        t.lives += prefab_for(kind, i, round) + (kind == CHURN && dies(i, round));
+        t.marks += kind == SPAWN_TREE                                           ? 1
+                   : kind == TAG || ((kind == ADD || kind == TOGGLE) && chosen) ? i
+                                                                                : 0;
+    }
+    *affected = kind == ADD || kind == REMOVE || kind == TOGGLE || kind == DESTROY ? half
+                : kind == SYSTEMS ? SYSTEM_FRAMES * (double)s->entities
+                                  : s->entities;
+    return t;
+}
+
+static bool check_tally(const char *name, tally got, tally wanted) {
+    if (got.entities == wanted.entities && got.lives == wanted.lives && got.marks == wanted.marks &&
+        fabs(got.x - wanted.x) < 0.25)
+        return true;
+    fprintf(stderr,
+            "shoal-bench: %s is wrong: %.0f entities, x %.1f, %.0f lives, %.0f marks; not %.0f, "
+            "%.1f, %.0f, %.0f\n",
+            name, (double)got.entities, got.x, (double)got.lives, (double)got.marks,
+            (double)wanted.entities, wanted.x, (double)wanted.lives, (double)wanted.marks);
+    return false;
+}
+
+static uint32_t *shuffled_numbers(uint32_t count) {
+    uint32_t *numbers = allocate_or_exit(count, sizeof *numbers);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = (uint32_t)((uint64_t)scramble(i, 77) * (i + 1) >> 32);
+        numbers[i] = numbers[other];
+        numbers[other] = i;
+    }
+    return numbers;
+}
+
+bool measure(setting s, const library *const *libraries, size_t count, double *ns) {
+    uint32_t *shuffled = shuffled_numbers(s.entities), rounds = 3000000 / s.entities;
+    rounds = rounds < FEWEST_ROUNDS || s.entities < 10000 ? FEWEST_ROUNDS
+             : rounds > MOST_ROUNDS                       ? MOST_ROUNDS
+                                                          : rounds;
+    s.shuffled = shuffled;
+    void *states[MOST_LIBRARIES];
+    double samples[MOST_LIBRARIES][WARM_UP + MOST_ROUNDS] = {{0}}, affected;
+    for (size_t i = 0; i < count; i++)
+        states[i] = libraries[i]->open(&s);
+    bool right = true;
+    tally wanted = {0};
+    for (uint32_t round = 0; round < WARM_UP + rounds && right; round++) {
+        wanted = expected_tally(&s, round, wanted, &affected);
+        for (size_t i = 0; i < count; i++) {
+            if (!states[i])
+                continue;
+            libraries[i]->prepare(states[i], round);
+            uint64_t start = shoal_clock_ns();
+            libraries[i]->run(states[i], round);
+            samples[i][round] = (double)(shoal_clock_ns() - start) / affected;
+            right &= check_tally(libraries[i]->name, libraries[i]->count(states[i]), wanted);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        ns[i] = median(samples[i] + WARM_UP, rounds);
+        if (states[i])
+            libraries[i]->close(states[i]);
+    }
+    free(shuffled);
+    return right;
+}

@@ -1,0 +1,21 @@
+/* A small world with something of everything: each kind of component, a prefab, free slots, an
+ * entity that awaits cleanup, a system with state, and commands of each kind waiting at a barrier.
+ */
+#ifndef TEST_SAMPLE_H
+#define TEST_SAMPLE_H
+
+#include "support/components.h"
+
+typedef struct Label {
+    char text[12];
+    uint8_t mood;
+    double weight;
+} Label;
+SHOAL_COMPONENT(Label, SHOAL_TEXT(text), SHOAL_ENUM(mood, "calm cross"), SHOAL_F64(weight),
+                SHOAL_DEFAULT(1.5));
+
+/* Adds the system "Counter", whose Health state counts its runs. */
+void add_sample_system(shoal_world *world);
+void fill_sample(shoal_world *world, bool with_hierarchy);
+
+#endif
