@@ -13,6 +13,8 @@
 #define IF_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_ANY | SHOAL_TERM_READ | SHOAL_TERM_CHANGED)
 #define LOCAL_PARTS(TERM) TERM(shoal_translation), TERM(shoal_rotation), TERM(shoal_scale)
 
+enum { NEARBY_ROWS = 8 };
+
 /* Rows of the three parts. One that is absent has a step of zero. */
 typedef struct local_parts {
     const shoal_translation *translation;
@@ -75,9 +77,10 @@ static void place_roots(shoal_batch *batch) {
         matrices[i] = compose_local(&parts, i);
 }
 
-/* What is known of a batch of children: a bit for each depth. */
+/* What is known of a batch of children. */
 typedef struct batch_levels {
-    uint16_t present, stale;
+    uint16_t present, stale;               /* A bit for each depth. */
+    uint64_t placed[SHOAL_MAX_BATCH / 64]; /* A bit for each row. */
 } batch_levels;
 
 typedef struct level_pass {
@@ -102,7 +105,7 @@ static void survey_children(shoal_batch *batch) {
         shoal_batch_changed(batch, shoal_parent) || shoal_batch_changed(batch, shoal_translation) ||
         shoal_batch_changed(batch, shoal_rotation) || shoal_batch_changed(batch, shoal_scale);
     pass->batches[shoal_batch_index(batch)] =
-        (batch_levels){(uint16_t)present, (uint16_t)(changed ? present : 0)};
+        (batch_levels){(uint16_t)present, (uint16_t)(changed ? present : 0), {0}};
     *(uint32_t *)shoal_batch_result(batch) = present;
 }
 
@@ -120,26 +123,67 @@ static void check_parents(shoal_batch *batch) {
         }
 }
 
+static bool is_placed(const batch_levels *levels, size_t row) {
+    return levels->placed[row / 64] >> row % 64 & 1;
+}
+
+/* Parents can be anywhere, so all are asked for before the first is needed. */
+static void find_parents(shoal_batch *batch, const shoal_parent *parents, size_t count,
+                         uint32_t level, const shoal_local_to_world **above) {
+    const shoal_local_to_world *found = NULL;
+    shoal_entity last = shoal_no_entity();
+    for (size_t i = 0; i < count; i++) {
+        if (parents[i].depth == level && !shoal_same(parents[i].entity, last)) {
+            last = parents[i].entity;
+            found = shoal_lookup(batch, last, shoal_local_to_world);
+#if defined(__GNUC__)
+            __builtin_prefetch(found);
+#endif
+        }
+        above[i] = found;
+    }
+}
+
+/* The parent's row, if it is placed and among the few before this one; otherwise this one. */
+static size_t placed_parent(const batch_levels *levels, const shoal_entity *entities, size_t row,
+                            shoal_entity parent) {
+    for (size_t back = 1; back <= NEARBY_ROWS && back <= row; back++)
+        if (shoal_same(entities[row - back], parent))
+            return is_placed(levels, row - back) ? row - back : row;
+    return row;
+}
+
+/* A deeper row whose parent has just been placed in this same batch goes along, so trees that lie
+ * together are read once and not once for each level. */
 static void place_children(shoal_batch *batch) {
     const level_pass *pass = shoal_batch_data(batch);
-    if (!(pass->batches[shoal_batch_index(batch)].stale >> pass->depth & 1))
+    batch_levels levels = pass->batches[shoal_batch_index(batch)];
+    uint32_t level = pass->depth, left = 0;
+    if (!((levels.stale & levels.present) >> level & 1))
         return;
     local_parts parts = parts_of(batch);
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
+    const shoal_entity *entities = shoal_batch_entities(batch);
     shoal_local_to_world *matrices = shoal_write(batch, shoal_local_to_world);
-    size_t count = shoal_batch_count(batch);
-
-    /* Finding the parents first leaves the arithmetic a loop without calls. */
-    const shoal_local_to_world *above[SHOAL_MAX_BATCH], *found = NULL;
-    shoal_entity last = shoal_no_entity();
+    size_t count = shoal_batch_count(batch), near = 0;
+    const shoal_local_to_world *above[SHOAL_MAX_BATCH];
+    find_parents(batch, parents, count, level, above);
     for (size_t i = 0; i < count; i++) {
-        if (parents[i].depth == pass->depth && !shoal_same(parents[i].entity, last))
-            found = shoal_lookup(batch, last = parents[i].entity, shoal_local_to_world);
-        above[i] = found;
+        if (is_placed(&levels, i))
+            continue;
+        shoal_parent parent = parents[i];
+        if (parent.depth < level ||
+            (parent.depth > level &&
+             (near = placed_parent(&levels, entities, i, parent.entity)) == i)) {
+            left |= 1U << parent.depth;
+            continue;
+        }
+        place_under(matrices[i].value, parent.depth == level ? above[i] : &matrices[near],
+                    compose_local(&parts, i));
+        levels.placed[i / 64] |= (uint64_t)1 << i % 64;
     }
-    for (size_t i = 0; i < count; i++)
-        if (parents[i].depth == pass->depth)
-            place_under(matrices[i].value, above[i], compose_local(&parts, i));
+    levels.present = (uint16_t)left;
+    pass->batches[shoal_batch_index(batch)] = levels;
 }
 
 static void place_deep_entity(shoal_batch *batch, shoal_entity entity) {

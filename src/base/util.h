@@ -35,7 +35,7 @@
             return status_;                   \
     } while (0)
 
-enum { SH_CACHE_LINE = 64 };
+enum { SH_CACHE_LINE = 64, SH_LOOK_AHEAD = 24 /* Steps of a loop, to prefetch for. */ };
 
 static inline size_t sh_align_up(size_t size, size_t alignment) {
     return (size + alignment - 1) & ~(alignment - 1);
@@ -94,6 +94,9 @@ static SH_ALWAYS_INLINE void sh_copy(void *restrict to, const void *restrict fro
     } else if (size - 16 <= 16) {
         memcpy(target, source, 16);
         memcpy(target + size - 16, source + size - 16, 16);
+    } else if (size - 32 <= 32) {
+        memcpy(target, source, 32);
+        memcpy(target + size - 32, source + size - 32, 32);
     } else if (size) {
         memcpy(target, source, size);
     }

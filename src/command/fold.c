@@ -87,14 +87,15 @@ static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, u
     if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
         end = index + 1;
 
+    bool mixed = moves && sh_plan_expect(plan, taken.to);
+
     /* The word of marks at hand stays in a register. */
     uint32_t word = row / 64, first = index;
     uint64_t marks = plan->marked[word];
     for (;;) {
-        if (moves) {
-            marks |= (uint64_t)1 << row % 64;
+        marks |= (uint64_t)moves << row % 64;
+        if (mixed)
             destinations[row] = taken.to;
-        }
         if (++index == end || commands[index].shape != shape)
             break;
         row = sh_row(locations[index]);
@@ -116,7 +117,7 @@ static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {
     const step *taken = step_for(fold, sh_planned(bucket->plan, span->row), edit);
     bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
     if (!taken->verdict)
-        sh_mark(bucket->plan, span->row, taken->to);
+        sh_mark(bucket->plan, span->row, 1, taken->to);
 }
 
 /* Buffers: room for the longest that each will get, so that writing cannot fail. */

@@ -85,9 +85,29 @@ static void locate_task(void *context, size_t first, size_t end) {
         locate_lot(edits->phase, &edits->lots[i]);
 }
 
+static void prefetch_record(const sh_store *store, shoal_entity entity) {
+    if (sh_slot(entity) < store->records.count)
+        SH_PREFETCH(&store->records.items[sh_slot(entity)]);
+}
+
+/* Where the values of one shape go in one band, which is stamped already. */
+typedef struct write_target {
+    uint32_t shape, band;
+    char *cells;
+} write_target;
+
+/* The usual write, a whole plain value, needs the store only when the band changes. */
+static bool is_plain_write(const sh_shape *shape, uint8_t verdict) {
+    return verdict == SH_VERDICT_WRITES && (shape->verb == SH_ADD_VALUE || shape->verb == SH_SET) &&
+           !sh_is_buffer(shape->type) && !shape->type->reference_count;
+}
+
 static void write_span(const sh_phase *phase, const sh_lot *lot, const sh_span *span) {
+    write_target last = {SH_ABSENT, 0, NULL};
     const shoal_commands *writer = lot->slice.writer;
     for (uint32_t i = span->first; i < (uint32_t)span->first + span->count; i++) {
+        if (i + SH_LOOK_AHEAD < lot->count)
+            prefetch_record(phase->store, lot->commands[i + SH_LOOK_AHEAD].target);
         if (!(lot->verdicts[i] & SH_VERDICT_WRITES))
             continue;
         shoal_entity target = lot->commands[i].target;
@@ -95,11 +115,20 @@ static void write_span(const sh_phase *phase, const sh_lot *lot, const sh_span *
         sh_location location = sh_locate(phase->store, target);
         if (location == SH_NOWHERE)
             continue;
-        sh_edit edit = sh_edit_of(writer, &lot->commands[i]);
-        char *copy =
-            sh_edit_write(phase->store, location, edit, lot->verdicts[i] & SH_VERDICT_FRESH);
-        if (copy && edit.type->reference_count)
-            sh_resolve_values(phase->queue, writer, edit.type, copy, copy, edit.count);
+        const sh_command *command = &lot->commands[i];
+        const sh_shape *shape = &writer->shapes.items[command->shape];
+        size_t size = shape->type->size, offset = location % SH_BAND_ROWS * size;
+        if (command->shape == last.shape && location / SH_BAND_ROWS == last.band &&
+            lot->verdicts[i] == SH_VERDICT_WRITES) {
+            sh_copy(last.cells + offset, writer->values.items + command->values, size);
+            continue;
+        }
+        char *copy = sh_edit_write(phase->store, location, sh_edit_of(writer, command),
+                                   lot->verdicts[i] & SH_VERDICT_FRESH);
+        if (copy && shape->type->reference_count)
+            sh_resolve_values(phase->queue, writer, shape->type, copy, copy, shape->count);
+        if (copy && is_plain_write(shape, lot->verdicts[i]))
+            last = (write_target){command->shape, location / SH_BAND_ROWS, copy - offset};
     }
 }
 

@@ -4,15 +4,17 @@
 /* Call sites alternate, so a command's shape is nearly always among the last few. */
 enum { RECENT_SHAPES = 16 };
 
+static SH_ALWAYS_INLINE bool is_same_shape(const sh_shape *shape, sh_shape wanted) {
+    return shape->site == wanted.site && shape->declared == wanted.declared &&
+           shape->count == wanted.count && shape->verb == wanted.verb &&
+           shape->form == SH_ON_ENTITY && shape->fault == wanted.fault;
+}
+
 static SH_ALWAYS_INLINE uint32_t find_shape(const shoal_commands *writer, sh_shape wanted) {
     size_t count = writer->shapes.count;
-    for (size_t i = count; i > 0 && count - i < RECENT_SHAPES; i--) {
-        const sh_shape *shape = &writer->shapes.items[i - 1];
-        if (shape->site == wanted.site && shape->declared == wanted.declared &&
-            shape->count == wanted.count && shape->verb == wanted.verb &&
-            shape->form == SH_ON_ENTITY && shape->fault == wanted.fault)
+    for (size_t i = count; i > 0 && count - i < RECENT_SHAPES; i--)
+        if (is_same_shape(&writer->shapes.items[i - 1], wanted))
             return (uint32_t)i - 1;
-    }
     return SH_ABSENT;
 }
 
@@ -73,15 +75,22 @@ static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity targe
                    values, size);
 }
 
-/* A shape that is there already has passed every check, except of the pointer to its values. */
+static SH_NOINLINE void record_unhurried(shoal_commands *writer, shoal_entity target,
+                                         const shoal_type *declared, const void *values,
+                                         size_t count, const char *site, sh_verb verb) {
+    record_slowly(writer, target, (sh_shape){site, declared, .verb = (uint8_t)verb}, values, count);
+}
+
+/* The usual case: there is room, and the command has a recent shape, which has passed
+ * every check except of the pointer to its values. */
 static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target, sh_verb verb,
                                     const shoal_type *declared, const void *values, size_t count,
                                     const char *site) {
-    sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
     if (SH_LIKELY(writer && writer->credit && writer->commands.count < writer->commands.capacity &&
-                  count == shape.count && (values || !count))) {
+                  count <= 1 && (values || !count))) {
+        sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
         uint32_t index = find_shape(writer, shape);
-        size_t size = values_size(shape);
+        size_t size = count ? values_size(shape) : 0;
         if (SH_LIKELY(index != SH_ABSENT &&
                       size <= writer->values.capacity - writer->values.count &&
                       size < UINT32_MAX - writer->values.count)) {
@@ -90,36 +99,69 @@ static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target,
             return;
         }
     }
-    record_slowly(writer, target, shape, values, count);
+    record_unhurried(writer, target, declared, values, count, site, verb);
 }
 
-/* True if the value went into a column of the open spawn's group. */
-static SH_ALWAYS_INLINE bool stage(shoal_commands *writer, shoal_entity target, sh_verb verb,
+static bool is_open_spawn(const shoal_commands *writer, shoal_entity target) {
+    return writer && shoal_same(target, writer->open_spawn) && !shoal_is_null(target);
+}
+
+/* The open group's column that this command would continue, or null. `*known` is whether the type
+ * has a column at all. */
+static SH_ALWAYS_INLINE sh_staged *column_to_continue(const shoal_commands *writer, sh_verb verb,
+                                                      const shoal_type *declared, const char *site,
+                                                      bool *known) {
+    const sh_group *group = writer->open_group;
+    uint32_t at = group->staged;
+    while (at != SH_ABSENT && writer->staged.items[at].shape.declared != declared)
+        at = writer->staged.items[at].next;
+    sh_staged *staged = (*known = at != SH_ABSENT) ? &writer->staged.items[at] : NULL;
+    return staged && staged->end == group->count - 1 && staged->shape.site == site &&
+                   staged->shape.verb == verb
+               ? staged
+               : NULL;
+}
+
+static SH_ALWAYS_INLINE void append_staged(sh_staged *staged, const void *value) {
+    char *end = staged->values.items + staged->values.count;
+    staged->end++;
+    staged->values.count += staged->size;
+    if (value)
+        sh_copy(end, value, staged->size);
+}
+
+/* Stages the value if it can, and otherwise records a command like any other. */
+static SH_NOINLINE void stage_slowly(shoal_commands *writer, shoal_entity target,
+                                     const shoal_type *declared, const void *value,
+                                     const char *site, sh_verb verb) {
+    bool known;
+    sh_staged *staged = column_to_continue(writer, verb, declared, site, &known);
+    if (staged && (!staged->has_references || sh_refers_only_here(writer, declared, value))) {
+        if (sh_reserve(writer->heap, staged->values, staged->values.count + staged->size))
+            append_staged(staged, value);
+        else
+            sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
+    } else if (known ||
+               !sh_start_staging(writer,
+                                 (sh_shape){site, declared, value != NULL, .verb = (uint8_t)verb},
+                                 value)) {
+        record(writer, target, verb, declared, value, value != NULL, site);
+    }
+}
+
+static SH_ALWAYS_INLINE void stage(shoal_commands *writer, shoal_entity target, sh_verb verb,
                                    const shoal_type *declared, const void *value,
                                    const char *site) {
-    if (!writer || !shoal_same(target, writer->open_spawn) || shoal_is_null(target))
-        return false;
-    const sh_group *group = writer->open_group;
-    for (uint32_t at = group->staged; at != SH_ABSENT; at = writer->staged.items[at].next) {
-        sh_staged *staged = &writer->staged.items[at];
-        if (staged->shape.declared != declared)
-            continue;
-        size_t size = staged->size, used = staged->values.count;
-        if (staged->end != group->count - 1 || staged->shape.site != site ||
-            staged->shape.verb != verb ||
-            (staged->has_references && !sh_refers_only_here(writer, declared, value)))
-            return false;
-        if (!sh_reserve(writer->heap, staged->values, used + size))
-            return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
-        staged->end++;
-        staged->values.count = used + size;
-        if (value)
-            sh_copy(staged->values.items + used, value, size);
-        return true;
-    }
-    return sh_start_staging(
-        writer, (sh_shape){site, declared, value != NULL, .verb = (uint8_t)verb}, value);
+    bool known;
+    sh_staged *staged = column_to_continue(writer, verb, declared, site, &known);
+    if (SH_LIKELY(staged && !staged->has_references &&
+                  staged->size <= staged->values.capacity - staged->values.count))
+        append_staged(staged, value);
+    else
+        stage_slowly(writer, target, declared, value, site, verb);
 }
+
+/* Each way has a function of its own, so that none pays for the registers of the others. */
 
 static SH_NOINLINE void record_set(shoal_commands *commands, shoal_entity entity,
                                    const shoal_type *type, const void *values, size_t count,
@@ -127,18 +169,38 @@ static SH_NOINLINE void record_set(shoal_commands *commands, shoal_entity entity
     record(commands, entity, SH_SET, type, values, count, site);
 }
 
+static SH_NOINLINE void record_add(shoal_commands *commands, shoal_entity entity,
+                                   const shoal_type *type, const char *site) {
+    record(commands, entity, SH_ADD, type, NULL, 0, site);
+}
+
+static SH_NOINLINE void record_add_value(shoal_commands *commands, shoal_entity entity,
+                                         const shoal_type *type, const void *value,
+                                         const char *site) {
+    record(commands, entity, SH_ADD_VALUE, type, value, 1, site);
+}
+
+static SH_NOINLINE void stage_add(shoal_commands *commands, shoal_entity entity,
+                                  const shoal_type *type, const void *value, const char *site) {
+    stage(commands, entity, value ? SH_ADD_VALUE : SH_ADD, type, value, site);
+}
+
 void shoal_cmd_set_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
                       const void *values, size_t count, const char *site) {
-    if (count != 1 || !values || !stage(commands, entity, SH_SET, type, values, site))
+    if (count == 1 && values && is_open_spawn(commands, entity))
+        stage(commands, entity, SH_SET, type, values, site);
+    else
         record_set(commands, entity, type, values, count, site);
 }
 
 void shoal_cmd_add_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,
                       const void *value, const char *site) {
-    if (value && !stage(commands, entity, SH_ADD_VALUE, type, value, site))
-        record(commands, entity, SH_ADD_VALUE, type, value, 1, site);
-    else if (!value && !stage(commands, entity, SH_ADD, type, NULL, site))
-        record(commands, entity, SH_ADD, type, NULL, 0, site);
+    if (is_open_spawn(commands, entity))
+        stage_add(commands, entity, type, value, site);
+    else if (value)
+        record_add_value(commands, entity, type, value, site);
+    else
+        record_add(commands, entity, type, site);
 }
 
 void shoal_cmd_append_at(shoal_commands *commands, shoal_entity entity, const shoal_type *type,

@@ -29,8 +29,7 @@ static shoal_status mark_rows(sh_store *store, sh_rows rows, sh_edit edit, bool 
     uint32_t first = sh_row(rows.first);
     sh_archetype *to;
     SH_TRY(sh_edit_transition(store, on_top ? sh_planned(plan, first) : plan->source, edit, &to));
-    for (uint32_t row = first; row < first + rows.count; row++)
-        sh_mark(plan, row, to);
+    sh_mark(plan, first, rows.count, to);
     return SHOAL_OK;
 }
 

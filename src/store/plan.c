@@ -19,6 +19,24 @@ sh_plan *sh_plan_for(sh_store *store, uint32_t chunk_id) {
     return chunk->plan = plan;
 }
 
+void sh_plan_vary(sh_plan *plan, sh_archetype *destination) {
+    for (uint32_t word = 0; word * 64 < plan->rows; word++)
+        for (uint64_t bits = plan->marked[word]; bits; bits &= bits - 1) {
+            plan->destinations[word * 64 + sh_lowest_bit(bits)] = plan->common;
+            plan->mixed = true;
+        }
+    plan->common = destination;
+}
+
+void sh_mark(sh_plan *plan, uint32_t first, uint32_t count, sh_archetype *destination) {
+    uint32_t end = first + count;
+    if (sh_plan_expect(plan, destination))
+        for (uint32_t row = first; row < end; row++)
+            plan->destinations[row] = destination;
+    for (uint32_t row = first; row < end; row = (row | 63) + 1)
+        plan->marked[row / 64] |= UINT64_MAX >> (64 - SH_MIN(end - row, 64)) << row % 64;
+}
+
 /* Step 1: sort each chunk's leaving rows by destination. */
 
 static uint32_t route_key(const sh_plan *plan, uint32_t row) {
@@ -44,34 +62,37 @@ static void sort_by_destination(sh_plan *plan) {
     }
 }
 
-/* Returns whether the rows have several destinations. */
-static bool list_leaving_rows(sh_plan *plan) {
-    sh_archetype *const *destinations = plan->destinations, *source = plan->source, *last = source;
+static void list_marked_rows(sh_plan *plan) {
     uint16_t *order = plan->order;
-    uint32_t count = 0, turns = 0;
-    for (uint32_t word = 0; word * 64 < plan->rows; word++)
-        for (uint64_t bits = plan->marked[word]; bits; bits &= bits - 1) {
-            uint32_t row = word * 64 + sh_lowest_bit(bits);
-            if (destinations[row] == source) {
-                plan->marked[word] &= ~((uint64_t)1 << row % 64);
-                continue;
-            }
-            turns += destinations[row] != last;
-            last = destinations[row];
-            order[count++] = (uint16_t)row;
+    uint32_t count = 0;
+    for (uint32_t word = 0; word * 64 < plan->rows; word++) {
+        uint64_t bits = plan->marked[word];
+        if (bits == UINT64_MAX) {
+            for (uint32_t i = 0; i < 64; i++)
+                order[(size_t)count + i] = (uint16_t)(word * 64 + i);
+            count += 64;
+            continue;
         }
+        for (; bits; bits &= bits - 1)
+            order[count++] = (uint16_t)(word * 64 + sh_lowest_bit(bits));
+    }
     plan->leaving = count;
-    return turns > 1;
 }
 
-static void find_routes(sh_store *store, sh_plan *plan) {
-    plan->routes = plan->few_routes;
-    if (!list_leaving_rows(plan)) {
-        if (plan->leaving)
-            plan->routes[plan->route_count++] =
-                (sh_route){plan->destinations[plan->order[0]], 0, plan->leaving, 0};
-        return;
+/* A row may have been marked for where it is. */
+static void unmark_staying_rows(sh_plan *plan) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->leaving; i++) {
+        uint16_t row = plan->order[i];
+        if (sh_planned(plan, row) == plan->source)
+            plan->marked[row / 64] &= ~((uint64_t)1 << row % 64);
+        else
+            plan->order[count++] = row;
     }
+    plan->leaving = count;
+}
+
+static void find_mixed_routes(sh_store *store, sh_plan *plan) {
     sort_by_destination(plan);
     uint32_t count = 1;
     for (uint32_t i = 1; i < plan->leaving; i++)
@@ -88,6 +109,17 @@ static void find_routes(sh_store *store, sh_plan *plan) {
             plan->routes[plan->route_count++] = (sh_route){to, i, 0, 0};
         plan->routes[plan->route_count - 1].count++;
     }
+}
+
+static void find_routes(sh_store *store, sh_plan *plan) {
+    plan->routes = plan->few_routes;
+    list_marked_rows(plan);
+    if (plan->mixed || plan->common == plan->source)
+        unmark_staying_rows(plan);
+    if (plan->leaving && plan->mixed)
+        find_mixed_routes(store, plan);
+    else if (plan->leaving)
+        plan->routes[plan->route_count++] = (sh_route){plan->common, 0, plan->leaving, 0};
 }
 
 static void find_routes_task(void *context, size_t first, size_t end) {

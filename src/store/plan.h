@@ -19,7 +19,9 @@ typedef struct sh_route {
 
 typedef struct sh_plan {
     uint64_t marked[SH_CHUNK_ROWS / 64];
-    sh_archetype **destinations; /* Of marked rows. */
+    sh_archetype *common;        /* The destination of every marked row, unless they are `mixed`. */
+    sh_archetype **destinations; /* Then, of each. */
+    bool mixed;
     sh_archetype *source;
     uint32_t chunk, rows;
     void *owner; /* The caller's. */
@@ -37,14 +39,22 @@ sh_plan *sh_plan_for(sh_store *store, uint32_t chunk);
 
 /* Where the row is bound so far. */
 static inline sh_archetype *sh_planned(const sh_plan *plan, uint32_t row) {
-    return sh_bit(plan->marked, row) ? plan->destinations[row] : plan->source;
+    return !sh_bit(plan->marked, row) ? plan->source
+           : plan->mixed              ? plan->destinations[row]
+                                      : plan->common;
 }
 
-/* A null destination is death. */
-static inline void sh_mark(sh_plan *plan, uint32_t row, sh_archetype *destination) {
-    sh_set_bit(plan->marked, row);
-    plan->destinations[row] = destination;
+void sh_plan_vary(sh_plan *plan, sh_archetype *destination);
+
+/* Call this before marking rows by hand. If it is true, they need `destinations` as well. */
+static inline bool sh_plan_expect(sh_plan *plan, sh_archetype *destination) {
+    if (!plan->mixed && destination != plan->common)
+        sh_plan_vary(plan, destination);
+    return plan->mixed;
 }
+
+/* Marks consecutive rows. A null destination is death. */
+void sh_mark(sh_plan *plan, uint32_t first, uint32_t count, sh_archetype *destination);
 
 shoal_status sh_plans_reserve(sh_store *store);
 

@@ -66,6 +66,8 @@ void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, cons
     shoal_entity *arrivals = sh_entities(to);
     sh_record *records = store->records.items;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + SH_LOOK_AHEAD < count)
+            SH_PREFETCH(&records[sh_slot(movers[from_rows[i + SH_LOOK_AHEAD]])]);
         shoal_entity entity = movers[from_rows[i]];
         arrivals[to_rows[i]] = entity;
         records[sh_slot(entity)].location = sh_location_of(to_id, to_rows[i]);

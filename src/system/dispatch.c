@@ -99,31 +99,24 @@ static shoal_status check_singletons(shoal_world *world, sh_origin origin, const
 }
 
 /* The arena is the one that outlives the job. False if there is no memory. */
-static bool prepare_sweep(shoal_world *world, const sh_request *request, sh_arena *arena,
-                          sh_sweep *sweep) {
+static SH_ALWAYS_INLINE bool prepare_sweep(shoal_world *world, const sh_request *request,
+                                           sh_arena *arena, sh_sweep *sweep) {
     shoal_system *system = world->current;
     uint64_t seed = system
                         ? system->name_hash + (system->progress.runs << 20) + system->jobs_this_run
                         : world->clock.outside_jobs;
-    *sweep = (sh_sweep){
-        .store = &world->store,
-        .world = world,
-        .scratch_pool = &world->scratch_pool,
-        .query = *request->query,
-        .run = request->run,
-        .data = request->data,
-        .since = system ? system->changes_with->progress.last_version : 0,
-        .version = world->store.version,
-        .seed = world->clock.seed * SH_GOLDEN + seed,
-        .time = world->time,
-        .origin = sh_origin_at(world, request->site),
-        .batch_size = request->batch_size,
-        .whole_batches = request->whole_batches,
-        .strict = world->desc.strict,
-        .reduce = request->reduce,
-        .result = request->result,
-        .result_size = request->result_size,
-    };
+    /* Field by field: clearing the struct first would be a good part of a small job's cost. */
+    sweep->store = &world->store, sweep->world = world, sweep->scratch_pool = &world->scratch_pool;
+    sweep->query = *request->query, sweep->run = request->run, sweep->data = request->data;
+    sweep->since = system ? system->changes_with->progress.last_version : 0;
+    sweep->version = world->store.version;
+    sweep->seed = world->clock.seed * SH_GOLDEN + seed;
+    sweep->time = world->time, sweep->origin = sh_origin_at(world, request->site);
+    sweep->batch_size = request->batch_size, sweep->whole_batches = request->whole_batches;
+    sweep->strict = world->desc.strict;
+    sweep->stretches = NULL, sweep->stretch_count = sweep->index_count = sweep->batch_count = 0;
+    sweep->reduce = request->reduce, sweep->result = request->result;
+    sweep->parts = NULL, sweep->result_size = request->result_size;
     if (request->placement != SH_AS_EACH)
         sweep->origin.order = (world->sweeps++ % UINT32_MAX + 1) << 32;
     if (request->data_size &&

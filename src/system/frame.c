@@ -69,18 +69,11 @@ static sh_placement placement_for(shoal_world *world, shoal_system *system, bool
 
 static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
     bool measure;
-    sh_request request = {
-        .query = &system->own.query,
-        .run = system->job,
-        .data = system->user,
-        .batch_size = system->batch_size,
-        .serial = system->serial,
-        .placement = placement_for(world, system, &measure),
-        .site = system->site,
-    };
-    request.busy_ns = measure ? &system->job_cost_ns : NULL;
+    sh_request *request = &system->request;
+    request->placement = placement_for(world, system, &measure);
+    request->busy_ns = measure ? &system->job_cost_ns : NULL;
     uint64_t job;
-    shoal_status status = sh_dispatch(world, &request, &job);
+    shoal_status status = sh_dispatch(world, request, &job);
     return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
 }
 
@@ -94,7 +87,7 @@ static shoal_status update_system(shoal_world *world, shoal_system *system) {
             sh_system_call(system, system->update);
     }
     world->current = system;
-    shoal_status status = system->job ? schedule_own_job(world, system) : SHOAL_OK;
+    shoal_status status = system->request.run ? schedule_own_job(world, system) : SHOAL_OK;
     world->current = NULL;
     SH_TRY(status);
     if (system->added)

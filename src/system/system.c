@@ -49,8 +49,7 @@ void sh_system_unbind(shoal_system *system) {
     sh_array_free(heap, system->watches);
     system->has_query = system->bound = false;
     system->start = system->update = system->stop = system->destroy = NULL;
-    system->job = NULL;
-    system->user = NULL;
+    system->request = (sh_request){0};
 }
 
 void sh_system_call(shoal_system *system, shoal_system_fn callback) {
@@ -222,12 +221,15 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     SH_TRY(adopt_state(system, origin, desc->state));
 
     static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
-    system->site = texts[0], system->before = texts[1], system->after = texts[2];
-    system->library = texts[3];
-    system->kind = desc->kind, system->rank = ranks[desc->place];
-    system->always = desc->always, system->serial = desc->serial;
-    system->batch_size = desc->batch_size, system->job_cost_ns = 0;
-    system->job = desc->job, system->user = desc->user;
+    system->before = texts[1], system->after = texts[2], system->library = texts[3];
+    system->kind = desc->kind, system->rank = ranks[desc->place], system->always = desc->always;
+    system->request = (sh_request){.query = &system->own.query,
+                                   .run = desc->job,
+                                   .data = desc->user,
+                                   .batch_size = desc->batch_size,
+                                   .serial = desc->serial,
+                                   .site = texts[0]};
+    system->job_cost_ns = 0;
     system->start = desc->start, system->update = desc->update;
     system->stop = desc->stop, system->destroy = desc->destroy;
     system->changes_with =

@@ -8,7 +8,7 @@
 #define SH_SYSTEM_H
 
 #include "command/buffer.h"
-#include "shoal/system.h"
+#include "system/request.h"
 
 /* Members of a group run by rank; rules order those of one rank. */
 typedef enum sh_rank {
@@ -38,22 +38,20 @@ struct shoal_system {
     /* What every update touches. */
     shoal_system *group;
     shoal_system_kind kind;
-    bool added, bound, always, serial;
+    bool added, bound, always;
     bool resuming; /* The frame stopped inside it. */
     sh_system_progress progress;
     shoal_system *changes_with; /* Itself, by default. */
     shoal_system_fn update, start;
-    shoal_job_fn job;
-    void *user;
-    sh_watch own; /* Its query, if `has_query`. */
+    sh_request request; /* For its own job, if it has a `run`. Its `data` is the user pointer. */
+    sh_watch own;       /* Its query, if `has_query`. */
     bool has_query;
-    uint32_t batch_size;
     uint32_t jobs_this_run;
     uint64_t job_cost_ns; /* When it was last timed, with this many rows; zero if unknown. */
     size_t job_cost_rows;
     SH_ARRAY(sh_watch) watches;
     shoal_system *barrier; /* Named in its descriptor, or null. */
-    const char *name, *site;
+    const char *name;
     uint64_t name_hash;
 
     shoal_world *world;
