@@ -32,6 +32,11 @@ endfunction()
 
 shoal_tests(model/test_*.c)
 shoal_tests(core/test_*.c shoal::transform)
+target_include_directories(test_store PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_options(test_thread_failure PRIVATE -Wl,--wrap=pthread_create)
+if(TARGET shoal_app)
+    shoal_tests(modules/test_*.c shoal::scene shoal::save shoal_scenes)
+endif()
 
 if(SHOAL_FUZZ)
     shoal_program(write_seed SOURCES fuzz/write_seed.c LIBRARIES model_driver)

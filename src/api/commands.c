@@ -4,8 +4,6 @@
 #include "system/dispatch.h"
 
 static shoal_status buffer_shortage(shoal_world *world, const char *site) {
-    if (world->current)
-        sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
     return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a command buffer");
 }
 

@@ -65,19 +65,12 @@ static shoal_status request_job(shoal_world *world, const shoal_job_desc *given,
     return sh_dispatch(world, &request, job);
 }
 
-/* A system cannot be asked to schedule again, so a job that found no memory fails its frame. */
-static shoal_status note_loss(shoal_world *world, shoal_status status) {
-    if (status == SHOAL_ERROR_OUT_OF_MEMORY && world->current)
-        sh_reporter_lose_work(&world->reporter, status);
-    return status;
-}
-
 static shoal_job schedule_job(shoal_world *world, const size_t *index_count,
                               const shoal_job_desc *desc, size_t desc_size, const char *site) {
     shoal_job job = {0};
     sh_request request = {.index_count = index_count, .site = site};
     if (!sh_enter_to_act(world, site))
-        note_loss(world, request_job(world, desc, desc_size, request, &job.id));
+        request_job(world, desc, desc_size, request, &job.id);
     return job;
 }
 
@@ -96,7 +89,7 @@ shoal_status shoal_each_at(shoal_world *world, const shoal_job_desc *desc, size_
     uint64_t job;
     SH_TRY(sh_enter(world, site));
     sh_request request = {.placement = SH_AS_EACH, .site = site};
-    return note_loss(world, request_job(world, desc, desc_size, request, &job));
+    return request_job(world, desc, desc_size, request, &job);
 }
 
 shoal_job shoal_combine_at(shoal_world *world, shoal_job a, shoal_job b, const char *site) {

@@ -141,11 +141,8 @@ void *shoal_frame_memory(shoal_world *world, size_t size) {
     if (sh_enter(world, NULL))
         return NULL;
     void *memory = sh_arena_take(&world->heap, &world->frame_memory, size);
-    if (!memory) {
-        if (world->current)
-            sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
+    if (!memory)
         sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for %zu bytes", size);
-    }
     return memory;
 }
 

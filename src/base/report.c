@@ -84,6 +84,7 @@ static void deliver(sh_reporter *reporter, const sh_held_report *report) {
     bool warning = (int)problem.code >= FIRST_WARNING;
     if (!warning) {
         reporter->errors += problem.count;
+        reporter->shortages += problem.code == SHOAL_ERROR_OUT_OF_MEMORY;
         reporter->last_error = problem.code;
     }
     if (!reporter->handler) {

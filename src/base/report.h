@@ -39,7 +39,7 @@ typedef struct sh_reporter {
     sh_heap *heap;
     shoal_diagnostic_fn handler;
     void *user;
-    uint64_t errors;
+    uint64_t errors, shortages; /* Delivered so far; the second counts those for lack of memory. */
     shoal_status last_error;
     bool delivering; /* The handler is running. */
 

@@ -26,11 +26,26 @@ static uint32_t length_at(const column_image *column, size_t row) {
     return length;
 }
 
-static const char *get_versions(sh_image_reader *in, uint32_t rows) {
-    return sh_get_array(in, sh_divide_up(rows, SH_BAND_ROWS), sizeof(uint64_t));
+/* These two are checked here and not left to the validator: which columns are kept depends on the
+ * types of the world that reads them. */
+static const char *get_versions(sh_image_reader *in, const sh_store_image *image, uint32_t rows) {
+    size_t bands = sh_divide_up(rows, SH_BAND_ROWS);
+    const char *versions = sh_get_array(in, bands, sizeof(uint64_t));
+    for (size_t i = 0; versions && i < bands; i++)
+        sh_image_require(in, sh_load64(versions + i * sizeof(uint64_t)) <= image->version,
+                         "a change version is damaged");
+    return versions;
 }
 
-static void read_column(sh_image_reader *in, uint32_t rows, column_image *column) {
+static const char *get_switches(sh_image_reader *in, uint32_t rows) {
+    const char *switches = sh_get_array(in, rows, 1);
+    for (size_t i = 0; switches && !in->trusted && i < rows; i++)
+        sh_image_require(in, (unsigned char)switches[i] <= 1, "a switch is damaged");
+    return switches;
+}
+
+static void read_column(sh_image_reader *in, const sh_store_image *image, uint32_t rows,
+                        column_image *column) {
     column->type = sh_get_type(in);
     if (!column->type) {
         sh_image_fail(in, "a column has no type");
@@ -38,9 +53,9 @@ static void read_column(sh_image_reader *in, uint32_t rows, column_image *column
     }
     const sh_type *saved = column->type->saved;
     if (saved->stride || sh_is_enableable(saved))
-        column->versions = get_versions(in, rows);
+        column->versions = get_versions(in, image, rows);
     if (sh_is_enableable(saved))
-        column->switches = sh_get_array(in, rows, 1);
+        column->switches = get_switches(in, rows);
     uint64_t count = sh_is_shared(saved) ? 1 : sh_is_buffer(saved) ? 0 : rows;
     if (sh_is_buffer(saved) && (column->lengths = sh_get_array(in, rows, sizeof(uint32_t))))
         for (uint32_t row = 0; row < rows; row++)
@@ -113,11 +128,11 @@ static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_imag
         return;
     image->entity_count += table->rows;
     table->entities = sh_get_array(in, table->rows, sizeof(shoal_entity));
-    table->versions = get_versions(in, table->rows);
+    table->versions = get_versions(in, image, table->rows);
     table->columns = sh_image_scratch(in, columns, sizeof(column_image));
     while (table->column_count < columns && !in->status) {
         table->columns[table->column_count] = (column_image){0};
-        read_column(in, table->rows, &table->columns[table->column_count++]);
+        read_column(in, image, table->rows, &table->columns[table->column_count++]);
     }
     if (!in->status)
         place_table(in, table);

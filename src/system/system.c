@@ -59,8 +59,11 @@ void sh_system_call(shoal_system *system, shoal_system_fn callback) {
     shoal_system *outer = world->current;
     world->current = system;
     world->callbacks++;
+    uint64_t shortages = world->reporter.shortages;
     callback(world, system);
-    world->callbacks--;
+    /* A callback cannot be run again, so whatever it went without is lost to the frame. */
+    if (--world->callbacks && world->reporter.shortages != shortages)
+        sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
     world->current = outer;
 }
 

@@ -1,0 +1,251 @@
+#include "support/sample.h"
+#include "support/support.h"
+
+#include <pthread.h>
+
+static shoal_world *other_world(void) {
+    return shoal_world_create(&(shoal_world_desc){.threads = 1});
+}
+
+TEST(a_restore_hands_out_the_same_handles_and_reuses_its_memory) {
+    shoal_entity *e = numbered(world, 10), first[8], second[8];
+    shoal_destroy(world, e[7]), shoal_destroy(world, e[2]), shoal_destroy(world, e[5]);
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    shoal_create_many(world, NULL, 8, first);
+    assert_ok(shoal_world_restore(world, snapshot));
+    assert_false(shoal_alive(world, first[0]));
+    shoal_create_many(world, NULL, 8, second);
+    assert_memory_equal(first, second, sizeof first);
+    shoal_world_snapshot(world, snapshot), shoal_world_restore(world, snapshot);
+    size_t calls = f->memory.calls;
+    shoal_world_snapshot(world, snapshot), shoal_world_restore(world, snapshot);
+    assert_int_equal(f->memory.calls, calls);
+    shoal_snapshot_destroy(snapshot);
+    free(e);
+}
+
+static void multiply(shoal_batch *batch) {
+    for (size_t i = 0; i < shoal_batch_count(batch); i++) {
+        shoal_entity copy =
+            shoal_cmd_instantiate(shoal_batch_commands(batch), shoal_batch_entities(batch)[i]);
+        shoal_cmd_add_value(shoal_batch_commands(batch), copy, Team,
+                            {(int32_t)(shoal_random(batch) % 4)});
+    }
+}
+
+TEST(an_archetype_from_a_future_that_was_rolled_back_changes_nothing) {
+    shoal_world *peer = other_world(), *both[] = {world, peer};
+    for (int i = 0; i < 2; i++) {
+        free(numbered(both[i], 5));
+        shoal_system_add(both[i], &(shoal_system_desc){"Multiply", .job = multiply,
+                                                       .query = SHOAL_QUERY(SHOAL_WITH(Health)),
+                                                       .barrier = SHOAL_BEGIN_INITIALIZATION});
+        run_frames(both[i], 1);
+    }
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    shoal_world_snapshot(world, snapshot);
+    shoal_add_value_all(world, QUERY(SHOAL_WITH(Health)), Team, {3});
+    shoal_add_all(world, QUERY(SHOAL_WITH(Health)), Marked);
+    run_frames(world, 2);
+    shoal_world_restore(world, snapshot);
+    shoal_snapshot_destroy(snapshot);
+    run_frames(world, 4), run_frames(peer, 4);
+    assert_int_equal(stats_of(world).entities, 80);
+    assert_int_equal(shoal_world_diff(world, peer, NULL, NULL), 0);
+    assert_int_equal(shoal_world_hash(world), shoal_world_hash(peer));
+    shoal_world_destroy(peer);
+}
+
+typedef struct Cache {
+    void *pointer;
+} Cache;
+SHOAL_COMPONENT(Cache, SHOAL_NOT_SAVED, SHOAL_CLEANUP, SHOAL_IGNORED(pointer));
+
+static bool keep_difference(const shoal_difference *difference, void *text) {
+    snprintf(text, 200, "%s|%s|%s", difference->message,
+             difference->component ? difference->component : "",
+             difference->field ? difference->field : "");
+    return false;
+}
+
+static void expect_difference(shoal_world *a, shoal_world *b, const char *expected) {
+    char text[200] = "";
+    shoal_world_diff(a, b, keep_difference, text);
+    assert_string_equal(text, expected);
+    assert_int_equal(shoal_world_hash(a) == shoal_world_hash(b), !*expected);
+}
+
+TEST(hash_and_diff_look_past_padding_and_see_everything_else) {
+    shoal_world *peer = other_world();
+    shoal_register(peer, Target), shoal_register(peer, Label);
+    add_sample_system(world), fill_sample(world, true), add_sample_system(peer),
+        fill_sample(peer, true);
+    shoal_entity e = shoal_singleton(peer, Label);
+    Label *label = shoal_edit(peer, e, Label);
+    memset(label, 0x5A, sizeof *label);
+    memcpy(label->text, "two", 4), label->mood = 1, label->weight = 2.5;
+    memset((char *)shoal_edit(peer, e, Target) + 12, 0x5A, 4);
+    shoal_add_value(peer, e, Cache, {peer});
+    expect_difference(world, peer, "");
+
+    shoal_snapshot *same = shoal_snapshot_create(peer);
+    shoal_world_snapshot(peer, same);
+#define AFTER(change, expected) \
+    (change, expect_difference(world, peer, expected), shoal_world_restore(peer, same))
+    AFTER(shoal_edit(peer, e, Label)->weight = 3, "3v1 Label.weight: 2.5 and 3|Label|weight");
+    AFTER(shoal_edit(peer, e, Label)->text[1] = 'o',
+          "3v1 Label.text: \"two\" and \"too\"|Label|text");
+    AFTER(shoal_edit(peer, e, Target)->entity = e, "3v1 Target.entity: 5v1 and 3v1|Target|entity");
+    AFTER(shoal_set(peer, e, Team, {8}), "3v1 Team.side: 7 and 8|Team|side");
+    AFTER(shoal_enable(peer, e, Shield, true),
+          "3v1 Shield: switched on in only the second|Shield|");
+    AFTER(shoal_append(peer, e, Hit, {e, 1}), "3v1 Hit: 3 items and 4|Hit|");
+    AFTER(shoal_add(peer, e, Marked), "3v1 Marked: only in the second|Marked|");
+    AFTER(shoal_create(peer), "7v2: only in the second||");
+    AFTER(shoal_destroy(peer, shoal_create(peer)), "the free slots differ, so new handles will||");
+    AFTER(shoal_system_state(shoal_system_find(peer, "Counter"), Health)->points = 0,
+          "Counter Health.points: 101 and 0|Health|points");
+    AFTER(shoal_cmd_create(shoal_barrier_commands(peer, NULL)),
+          "EndSimulation: 0 commands waiting and 1||");
+    assert_ptr_equal(shoal_get(peer, e, Cache)->pointer, peer);
+    shoal_snapshot_destroy(same);
+    shoal_world_destroy(peer);
+}
+
+static void reimport(shoal_world *from, shoal_world *to) {
+    shoal_snapshot *snapshot = shoal_snapshot_create(from);
+    assert_ok(shoal_world_export(from, snapshot));
+    size_t size;
+    const void *bytes = shoal_snapshot_bytes(snapshot, &size);
+    assert_ok(shoal_world_import(to, bytes, size));
+    shoal_snapshot_destroy(snapshot);
+}
+
+TEST(an_export_keeps_the_dead_dead_and_leaves_out_what_is_not_saved) {
+    shoal_entity *e = numbered(world, 4);
+    shoal_add_value(world, e[0], Target, {e[1], 0});
+    shoal_add_many(world, e + 1, 2, Cache);
+    shoal_destroy(world, e[1]);
+    reimport(world, world);
+    shoal_create_many(world, NULL, 3, NULL);
+    assert_same(shoal_get(world, e[0], Target)->entity, e[1]);
+    assert_int_equal(shoal_life_of(world, e[1]), SHOAL_DEAD);
+    assert_true(!shoal_has(world, e[2], Cache) && health_of(world, e[2]) == 2 &&
+                health_of(world, e[3]) == 3);
+    free(e);
+}
+
+typedef struct Stats {
+    int16_t hp;
+    float x;
+    int32_t mana, big;
+    uint8_t mood;
+} Stats;
+SHOAL_COMPONENT(Stats, SHOAL_I16(hp), SHOAL_F32(x), SHOAL_I32(mana), SHOAL_I32(big),
+                SHOAL_ENUM(mood, "calm cross"));
+
+typedef struct Vitals {
+    double x;
+    int64_t health;
+    int32_t armour;
+    uint32_t mood;
+    int8_t big;
+} Vitals;
+SHOAL_COMPONENT(Vitals, SHOAL_FORMERLY("Stats"), SHOAL_F64(x), SHOAL_I64(health),
+                SHOAL_FORMERLY("hp"), SHOAL_I32(armour), SHOAL_DEFAULT(5),
+                SHOAL_ENUM(mood, "glad calm cross"), SHOAL_I8(big), SHOAL_DEFAULT(-1));
+
+TEST(an_import_follows_names_and_reports_what_it_drops) {
+    shoal_world *old = other_world();
+    shoal_entity stored = shoal_create(old), waiting = shoal_create(old);
+    shoal_add_value(old, stored, Stats, {-70, 1.5F, 3, 1000, 1});
+    shoal_cmd_add_value(shoal_barrier_commands(old, NULL), waiting, Stats, {8, 2, 0, 9, 0});
+    shoal_register(world, Vitals);
+    reimport(old, world);
+    shoal_world_destroy(old);
+    expect_report(f, SHOAL_WARNING_DROPPED, "dropped Stats.mana");
+    expect_report(f, SHOAL_WARNING_DROPPED, "1 values in Vitals do not fit");
+    run_frames(world, 1);
+    const Vitals *a = shoal_get(world, stored, Vitals), *b = shoal_get(world, waiting, Vitals);
+    assert_true(a->x == 1.5 && a->health == -70 && a->armour == 5 && a->mood == 2 && a->big == -1);
+    assert_true(b->x == 2 && b->health == 8 && b->armour == 5 && b->mood == 1 && b->big == 9);
+}
+
+TEST(every_truncation_and_flipped_byte_of_an_image_is_refused_or_valid) {
+    add_sample_system(world), fill_sample(world, false);
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    shoal_world_export(world, snapshot);
+    size_t size, refusals = 0;
+    const char *image = shoal_snapshot_bytes(snapshot, &size);
+    char *bytes = malloc(size);
+    shoal_world *target = shoal_world_create(&(shoal_world_desc){
+        .threads = 1, .max_entities = 1000, .on_diagnostic = ignore_diagnostic});
+    for (size_t at = 0; at < size; at++) {
+        uint64_t hash = shoal_world_hash(target);
+        memcpy(bytes, image, size);
+        assert_int_equal(shoal_world_import(target, bytes, at), SHOAL_ERROR_BAD_SAVE);
+        bytes[at] ^= 1;
+        if (shoal_world_import(target, bytes, size))
+            refusals += shoal_world_hash(target) == hash ? 1 : SIZE_MAX / 2;
+        assert_ok(shoal_world_validate(target));
+    }
+    assert_in_range(refusals, size / 8, size);
+    free(bytes);
+    shoal_snapshot_destroy(snapshot);
+    shoal_world_destroy(target);
+}
+
+/* Its bad stamp is in a column that only a world which knows Socket keeps. */
+TEST(a_damaged_column_is_refused_whoever_reads_it) {
+    size_t size;
+    char *image = read_file(SOURCE_FOLDER "/tests/data/future-stamp.image", &size);
+    shoal_register(world, Socket);
+    assert_int_equal(shoal_world_import(world, image, size), SHOAL_ERROR_BAD_SAVE);
+    expect_report(f, SHOAL_ERROR_BAD_SAVE, "change version");
+    free(image);
+}
+
+static void *build_elsewhere(void *unused) {
+    (void)unused;
+    shoal_world *world = other_world();
+    fill_sample(world, true);
+    shoal_instantiate_many(world, shoal_singleton(world, Label), 5000, NULL);
+    return world;
+}
+
+TEST(a_world_from_another_thread_merges_with_its_references) {
+    free(numbered(world, 100));
+    pthread_t thread;
+    void *built = NULL;
+    assert_int_equal(pthread_create(&thread, NULL, build_elsewhere, NULL), 0);
+    pthread_join(thread, &built);
+    assert_ok(shoal_world_claim(built));
+    uint64_t count = stats_of(built).entities;
+    shoal_entity e[] = {{0x100000001}, {0x100000002}, {0x100000003}};
+    assert_ok(shoal_world_merge(world, built, e, 3));
+    assert_true(stats_of(world).entities == 100 + count && stats_of(built).entities == 0);
+    assert_ok(shoal_world_validate(built));
+    shoal_world_destroy(built);
+    assert_same(shoal_first_child(world, e[0]), e[1]);
+    shoal_buffer hits = shoal_get_buffer(world, e[2], Hit);
+    assert_same(shoal_items(&hits, Hit)[0].from, e[0]);
+    assert_same(shoal_items(&hits, Hit)[1].from, e[2]);
+    assert_true(shoal_is_null(shoal_get(world, e[2], Target)->entity) &&
+                !shoal_is_enabled(world, e[2], Shield));
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){7}))), 5001);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_restore_hands_out_the_same_handles_and_reuses_its_memory),
+        CASE(an_archetype_from_a_future_that_was_rolled_back_changes_nothing),
+        CASE(hash_and_diff_look_past_padding_and_see_everything_else),
+        CASE(an_export_keeps_the_dead_dead_and_leaves_out_what_is_not_saved),
+        CASE(an_import_follows_names_and_reports_what_it_drops),
+        CASE(every_truncation_and_flipped_byte_of_an_image_is_refused_or_valid),
+        CASE(a_damaged_column_is_refused_whoever_reads_it),
+        CASE(a_world_from_another_thread_merges_with_its_references),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

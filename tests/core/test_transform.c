@@ -1,0 +1,150 @@
+#include "shoal/transform.h"
+#include "support/support.h"
+
+#include <math.h>
+
+static shoal_entity placed_at(shoal_world *world, float x, shoal_entity parent) {
+    shoal_entity entity;
+    shoal_create_many(world,
+                      ((const shoal_type *[]){SHOAL_TYPE(shoal_translation),
+                                              SHOAL_TYPE(shoal_local_to_world), NULL}),
+                      1, &entity);
+    shoal_set(world, entity, shoal_translation, {{x, 0, 0}});
+    assert_ok(shoal_set_parent(world, entity, parent));
+    return entity;
+}
+
+static float world_x(shoal_world *world, shoal_entity entity) {
+    return shoal_get(world, entity, shoal_local_to_world)->value[12];
+}
+
+TEST(a_chain_of_100000_is_transformed_instantiated_and_destroyed) {
+    shoal_add_transforms(world);
+    shoal_entity root = placed_at(world, 1, shoal_no_entity()), leaf = root;
+    for (int i = 1; i < 100000; i++)
+        leaf = placed_at(world, 1, leaf);
+    shoal_add(world, leaf, Marked);
+    shoal_entity copy = shoal_instantiate(world, root);
+    shoal_set(world, copy, shoal_translation, {{6, 0, 0}});
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, leaf), 100000, 0);
+    shoal_cmd_destroy(shoal_barrier_commands(world, NULL), root);
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, shoal_singleton(world, Marked)), 100005, 0);
+    assert_ok(shoal_destroy(world, copy));
+    assert_int_equal(stats_of(world).entities, 0);
+}
+
+static void read_x(shoal_batch *batch) {
+    *(float *)shoal_batch_data(batch) = shoal_read(batch, shoal_local_to_world)->value[12];
+}
+
+TEST(presentation_sees_the_matrices_of_what_end_simulation_spawned) {
+    shoal_add_transforms(world);
+    shoal_entity prefab = placed_at(world, 0, shoal_no_entity());
+    placed_at(world, 1, prefab);
+    shoal_add(world, prefab, shoal_prefab);
+    float seen = 0;
+    shoal_system_add(world, &(shoal_system_desc){
+                                "Draw", .group = SHOAL_PRESENTATION, .job = read_x, .user = &seen,
+                                .query = SHOAL_QUERY(SHOAL_READ(shoal_local_to_world),
+                                                     SHOAL_WITH(shoal_parent))});
+    shoal_commands *commands = shoal_barrier_commands(world, SHOAL_END_SIMULATION);
+    shoal_cmd_set(commands, shoal_cmd_instantiate(commands, prefab), shoal_translation,
+                  {{10, 0, 0}});
+    run_frames(world, 1);
+    assert_float_equal(seen, 11, 0);
+}
+
+static void count_changed(shoal_world *world, shoal_system *system) {
+    *(size_t *)shoal_system_user(system) =
+        shoal_count(world, QUERY(SHOAL_CHANGED(shoal_local_to_world)));
+}
+
+TEST(only_what_changed_is_recomputed_and_every_matrix_is_right) {
+    enum { COUNT = 20000 };
+    shoal_add_transforms(world);
+    shoal_entity *e = calloc(COUNT, sizeof *e);
+    uint32_t dice = 1;
+    for (size_t i = 0; i < COUNT; i++)
+        e[i] = placed_at(world, (float)(i % 5),
+                         i % 12 ? e[i - 1 - (i % 12 > 2 && i % 24 < 12)] : shoal_no_entity());
+    size_t changed = 0;
+    shoal_system_add(world, &(shoal_system_desc){"Count", .group = SHOAL_PRESENTATION,
+                                                 .update = count_changed, .user = &changed});
+    run_frames(world, 2);
+    assert_int_equal(changed, 0);
+    shoal_set(world, e[COUNT / 2 - 1], shoal_translation, {{9, 0, 0}});
+    run_frames(world, 1);
+    assert_in_range(changed, 1, 4 * SHOAL_MAX_BATCH);
+    for (int round = 0; round < 12; round++) {
+        for (int turn = 0; turn < 2; turn++) {
+            size_t i = 1 + (dice = dice * 1664525U + 1013904223U) % (COUNT - 1);
+            if (round % 2)
+                shoal_set_parent(world, e[i], turn ? e[dice / COUNT % i] : shoal_no_entity());
+            else
+                shoal_set(world, e[i - i % 12], shoal_translation, {{(float)round, 0, 0}});
+        }
+        run_frames(world, 1);
+        for (size_t i = 0; i < COUNT; i++) {
+            shoal_entity parent = shoal_parent_of(world, e[i]);
+            float above = shoal_is_null(parent) ? 0 : world_x(world, parent);
+            assert_float_equal(world_x(world, e[i]),
+                               above + shoal_get(world, e[i], shoal_translation)->value.x, 0);
+        }
+    }
+    free(e);
+}
+
+TEST(noise_matches_the_reference_values) {
+    size_t size, rows = 0;
+    char *table = read_file(SOURCE_FOLDER "/tests/data/cnoise.csv", &size);
+    for (char *at = strchr(table, '\n'); at && at[1]; at = strchr(at, '\n'), rows++) {
+        float x = strtof(at + 1, &at), y = strtof(at + 1, &at), value = strtof(at + 1, &at);
+        assert_true(fabsf(shoal_cnoise(0.21F * x, 0.21F * y) - value) < 2e-6F);
+    }
+    assert_int_equal(rows, 147);
+    free(table);
+}
+
+TEST(sine_and_cosine_agree_with_the_c_library) {
+    for (int i = -40000; i < 40000; i++) {
+        float angle = (float)i * 0.0173F;
+        assert_true(fabs(shoal_sin(angle) - sin((double)angle)) < 1e-7 &&
+                    fabs(shoal_cos(angle) - cos((double)angle)) < 1e-7);
+    }
+}
+
+TEST(a_matrix_comes_apart_and_together_again) {
+    shoal_entity entity = placed_at(world, 3, shoal_no_entity());
+    for (int i = 0; i < 200; i++) {
+        shoal_vec3 way = {shoal_sin((float)i), shoal_cos(1.7F * (float)i),
+                          shoal_sin(2.3F * (float)i)},
+                   t;
+        shoal_quat q = shoal_quat_multiply(shoal_quat_pointing(way),
+                                           shoal_quat_about((shoal_vec3){0, 1, 0}, (float)i));
+        shoal_vec3 s = {(float)(i % 3 - 1), (float)(i / 3 % 3), (float)(i / 9 % 4 - 2)};
+        shoal_local_to_world matrices[2];
+        for (int pass = 0; pass < 2; pass++) {
+            shoal_add_value(world, entity, shoal_rotation, {q}),
+                shoal_add_value(world, entity, shoal_scale, {s});
+            shoal_update_transforms(world, NULL);
+            matrices[pass] = *shoal_get(world, entity, shoal_local_to_world);
+            assert_true(shoal_decompose(matrices[pass].value, &t, &q, &s));
+        }
+        for (int k = 0; k < 16; k++)
+            assert_true(fabsf(matrices[0].value[k] - matrices[1].value[k]) < 1e-5F);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_chain_of_100000_is_transformed_instantiated_and_destroyed),
+        CASE(presentation_sees_the_matrices_of_what_end_simulation_spawned),
+        CASE(only_what_changed_is_recomputed_and_every_matrix_is_right),
+        CASE(noise_matches_the_reference_values),
+        CASE(sine_and_cosine_agree_with_the_c_library),
+        CASE(a_matrix_comes_apart_and_together_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
