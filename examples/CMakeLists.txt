@@ -1,0 +1,12 @@
+shoal_program(example_spawner SOURCES spawner.c LIBRARIES shoal::shoal shoal::transform)
+shoal_program(example_spawner_cpp SOURCES spawner.cpp LIBRARIES shoal::shoal shoal::transform)
+foreach(name example_spawner example_spawner_cpp)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "^10000 cubes\n$")
+endforeach()
+
+if(TARGET shoal_app)
+    shoal_program(example_player SOURCES player.c LIBRARIES shoal::app)
+    shoal_program(example_rollback SOURCES rollback.c LIBRARIES shoal::save shoal_scenes)
+    add_test(NAME example_rollback COMMAND example_rollback)
+endif()

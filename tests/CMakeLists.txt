@@ -19,14 +19,14 @@ target_link_libraries(test_support PUBLIC model_driver PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SCRATCH_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/scratch"
                                                SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-# shoal_tests(FOLDER LIBRARIES...): a program for each FOLDER/test_*.c. Status 77 means skipped.
+# shoal_tests(PATTERN LIBRARIES...): a program for each source file.
 function(shoal_tests pattern)
     file(GLOB sources CONFIGURE_DEPENDS ${pattern})
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         shoal_program(${name} SOURCES ${source} LIBRARIES test_support ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     endforeach()
 endfunction()
 
@@ -36,6 +36,36 @@ target_include_directories(test_store PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(test_thread_failure PRIVATE -Wl,--wrap=pthread_create)
 if(TARGET shoal_app)
     shoal_tests(modules/test_*.c shoal::scene shoal::save shoal_scenes)
+endif()
+
+shoal_tests(plugin/test_*.c ${CMAKE_DL_LIBS})
+set_target_properties(test_plugin PROPERTIES ENABLE_EXPORTS ON)
+foreach(step 1 10 100)
+    add_library(plugin_${step} MODULE plugin/plugin.c)
+    shoal_configure(plugin_${step})
+    target_include_directories(plugin_${step} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(plugin_${step} PRIVATE STEP=${step})
+    target_compile_definitions(test_plugin PRIVATE PLUGIN_${step}="$<TARGET_FILE:plugin_${step}>")
+    add_dependencies(test_plugin plugin_${step})
+endforeach()
+
+find_package(Python3 3.11 COMPONENTS Interpreter)
+if(Python3_FOUND AND TARGET shoal_app)
+    shoal_program(racy_player SOURCES app/racy_player.c LIBRARIES shoal::app model_driver)
+    add_test(NAME test_player COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/app/test_player.py
+                                      $<TARGET_FILE_DIR:shoal_player> "${SHOAL_GLTF_SAMPLES}")
+    if(SHOAL_SANITIZE)
+        # Mesa is built without the sanitizers, and keeps its memory until the end.
+        set_property(TEST test_player APPEND PROPERTY ENVIRONMENT SHOAL_SANITIZED=1
+                     ASAN_OPTIONS=detect_leaks=0)
+    endif()
+    if(TARGET shoal_viewer AND NOT SHOAL_SANITIZE MATCHES thread)
+        set_property(TEST test_player APPEND PROPERTY ENVIRONMENT SHOAL_HAS_VIEWER=1)
+    endif()
+
+    # Each block of C in the manual is compiled.
+    file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+    add_test(NAME manual_code COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/check_manual.py ${CMAKE_C_COMPILER} ${pages})
 endif()
 
 if(SHOAL_FUZZ)

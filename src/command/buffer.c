@@ -103,8 +103,10 @@ static shoal_commands *writer_in(sh_section *section, size_t index) {
 
 shoal_commands *sh_section_writer(sh_section *section, size_t index) {
     shoal_commands *writer = writer_in(section, index);
-    if (!writer)
+    if (!writer) {
         sh_atomic_store(&section->buffer->lost_writer, true);
+        sh_atomic_store(&section->buffer->desk->failures, true);
+    }
     return writer;
 }
 

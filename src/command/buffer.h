@@ -19,6 +19,7 @@ typedef struct sh_desk {
     uint64_t next_serial;
     sh_tally total;
     uint64_t in_bulk;
+    uint32_t failures; /* Whether a writer has failed since anybody last looked. */
 
     /* Working memory of the playback under way. */
     SH_ARRAY(shoal_commands *) writers;

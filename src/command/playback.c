@@ -40,8 +40,7 @@ static shoal_status refuse_if_incomplete(shoal_command_buffer *buffer, sh_origin
                          : "out of memory while recording");
 }
 
-/* Returns the status of a buffer that was refused. A user's buffer then stays as it is. */
-static shoal_status drop_incomplete_buffers(sh_queue *queue, sh_origin origin) {
+shoal_status sh_drop_incomplete_buffers(sh_queue *queue, sh_origin origin) {
     shoal_status status = SHOAL_OK;
     sh_for (shoal_command_buffer *, buffer, queue->buffers) {
         shoal_status refusal = refuse_if_incomplete(*buffer, origin);
@@ -239,7 +238,7 @@ shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin
         sh_reporter_flush(store->reporter);
     }
     if (!queue->playing) {
-        refusal = anything ? drop_incomplete_buffers(queue, origin) : SHOAL_OK;
+        refusal = anything ? sh_drop_incomplete_buffers(queue, origin) : SHOAL_OK;
         if (refusal && queue->buffers.items[0]->own_queue)
             return refusal;
         if (refusal)

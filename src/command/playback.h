@@ -16,4 +16,8 @@
  * still `playing` afterwards, memory ran out, nothing was lost, and the next call resumes. */
 shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin origin);
 
+/* Reports the buffers that have lost a command, and returns the first one's status. It empties a
+ * barrier's; a user's stays as it is. No producer may be running. */
+shoal_status sh_drop_incomplete_buffers(sh_queue *queue, sh_origin origin);
+
 #endif

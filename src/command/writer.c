@@ -39,6 +39,7 @@ void sh_writer_free(shoal_commands *writer) {
 
 bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char *site) {
     sh_writer_interrupt(writer);
+    sh_atomic_store(&writer->buffer->desk->failures, true);
     writer->failure = why;
     writer->failure_site = site;
     return false;

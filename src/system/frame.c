@@ -180,6 +180,19 @@ static shoal_status run_system(shoal_world *world, shoal_system *system, sh_orig
     return status;
 }
 
+/* It is the frame that recorded a buffer that must fail, and not the one that would have played it:
+ * a snapshot from between the two could never be got past. */
+static void drop_failed_recordings(shoal_world *world, sh_origin origin) {
+    if (!sh_atomic_load(&world->desk.failures))
+        return;
+    sh_atomic_store(&world->desk.failures, false);
+    sh_for (shoal_system *, system, world->systems.added) {
+        shoal_status status = sh_drop_incomplete_buffers(&(*system)->queue, origin);
+        if (status)
+            sh_reporter_lose_work(&world->reporter, status);
+    }
+}
+
 shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin) {
     if (!world->interrupted) {
         SH_TRY(sh_order_systems(world, origin));
@@ -194,6 +207,7 @@ shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin)
 
     world->interrupted = status != SHOAL_OK;
     SH_TRY(status);
+    drop_failed_recordings(world, origin);
     shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
     sh_arena_reset(&world->heap, &world->frame_memory);

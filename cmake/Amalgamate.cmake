@@ -1,0 +1,48 @@
+# cmake -DOUTPUT=DIR -P Amalgamate.cmake: writes the core and the transforms as shoal.c and shoal.h.
+cmake_minimum_required(VERSION 3.21)
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+
+# Appends a file to `output`, after those of our headers that it includes and that are not there yet.
+function(append_once output path)
+    get_property(done GLOBAL PROPERTY "done ${path}")
+    if(done)
+        return()
+    endif()
+    set_property(GLOBAL PROPERTY "done ${path}" TRUE)
+    file(READ ${root}/${path} text)
+    string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
+    foreach(include ${includes})
+        string(REPLACE "#include \"" "" name ${include})
+        if(EXISTS ${root}/include/${name})
+            append_once(${output} include/${name})
+        else()
+            append_once(${output} src/${name})
+        endif()
+    endforeach()
+    string(REGEX REPLACE "#include \"[^\"]+\"\n" "" text "${text}")
+    file(APPEND ${output} "\n/* ---- ${path} ---- */\n\n${text}")
+endfunction()
+
+file(READ ${root}/LICENSE licence)
+file(WRITE ${OUTPUT}/shoal.h "/* Shoal's core and transforms. Generated; do not edit.\n\n${licence}*/\n")
+append_once(${OUTPUT}/shoal.h include/shoal/transform.h)
+
+file(WRITE ${OUTPUT}/shoal.c [[
+/* Shoal's core and transforms. Generated; do not edit. The licence is in shoal.h.
+ * Compile as C11, and link the system's threads and maths libraries. */
+#if !defined(_GNU_SOURCE) && !defined(_WIN32)
+#define _GNU_SOURCE
+#endif
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+#include "shoal.h"
+]])
+file(GLOB sources RELATIVE ${root} ${root}/modules/transform/*.c ${root}/src/*/*.c)
+# Last, so that windows.h and its macros come after everything else.
+list(REMOVE_ITEM sources src/base/thread.c)
+foreach(source ${sources} src/base/thread.c)
+    append_once(${OUTPUT}/shoal.c ${source})
+endforeach()

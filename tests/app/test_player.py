@@ -1,0 +1,209 @@
+"""The player, as a user runs it: test_player.py BIN_FOLDER [KHRONOS_SAMPLES]"""
+import json
+import math
+import os
+import resource
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+import zlib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SCENES = ROOT / "scenes/blender"
+BIN = Path(sys.argv[1])
+SAMPLES = Path(sys.argv[2]) if len(sys.argv) > 2 and sys.argv[2] else None
+SANITIZED = "SHOAL_SANITIZED" in os.environ
+HAS_VIEWER = "SHOAL_HAS_VIEWER" in os.environ
+
+
+def read_png(path):
+    """Returns a function from x and y, as fractions, to a pixel."""
+    data = Path(path).read_bytes()
+    width, height = struct.unpack(">II", data[16:24])
+    start = data.index(b"IDAT")
+    raw = zlib.decompress(data[start + 4:start + 4 + struct.unpack(">I", data[start - 4:start])[0]])
+    rows = [bytearray(3 * width)]
+    for y in range(height):
+        kind, row = raw[y * (3 * width + 1)], bytearray(raw[y * (3 * width + 1) + 1:(y + 1) * (3 * width + 1)])
+        for i in range(len(row)):
+            a, b, c = row[i - 3] if i > 2 else 0, rows[-1][i], rows[-1][i - 3] if i > 2 else 0
+            paeth = min((a, b, c), key=lambda v: abs(a + b - c - v))
+            row[i] = (row[i] + (0, a, b, (a + b) // 2, paeth)[kind]) % 256
+        rows.append(row)
+    return lambda x, y: tuple(rows[1 + int(y * height)][3 * int(x * width):][:3])
+
+
+def node_matrices(gltf):
+    """The world matrix of each placed node, column-major."""
+    def local(node):
+        (x, y, z, w), s = node.get("rotation", (0, 0, 0, 1)), node.get("scale", (1, 1, 1))
+        axes = ((1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y), 0),
+                (2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x), 0),
+                (2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y), 0))
+        return node.get("matrix") or [v * s[i] for i in range(3) for v in axes[i]] + node.get("translation", [0] * 3) + [1]
+
+    def walk(index, above):
+        node = gltf["nodes"][index]
+        own = local(node)
+        matrix = [sum(above[4 * k + i % 4] * own[i - i % 4 + k] for k in range(4)) for i in range(16)]
+        return [(node.get("name"), matrix)] + [found for child in node.get("children", []) for found in walk(child, matrix)]
+
+    nodes = gltf.get("nodes", [])
+    roots = set(range(len(nodes))) - {child for node in nodes for child in node.get("children", [])}
+    if gltf.get("scenes"):
+        roots = gltf["scenes"][gltf.get("scene", 0)].get("nodes", [])
+    return [found for root in roots for found in walk(root, local({}))]
+
+
+class Player(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def shoal(self, *arguments, status=0, program="shoal", **options):
+        done = subprocess.run([BIN / program, *map(str, arguments)], capture_output=True, text=True, errors="replace",
+                              cwd=self.folder, timeout=200, **options)
+        self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)
+        self.assertNotIn("Sanitizer", done.stderr)
+        return done
+
+    def hash_of(self, *arguments):
+        last = self.shoal(*arguments).stdout.splitlines()[-1]
+        self.assertRegex(last, "^hash [0-9a-f]{16}$")
+        return last
+
+    def dumped(self):
+        return [json.loads(line) for line in (self.folder / "dump").read_text("utf-8").splitlines()]
+
+    def entities(self, scene, frames, *more):
+        self.shoal("run", scene, "--frames", frames, "--dump", "dump", *more)
+        return self.dumped()
+
+    def test_blender_grids(self):
+        table = (ROOT / "tests/data/cnoise.csv").read_text().split()[1:]
+        noise = {(int(x), int(y)): float(value) for x, y, value in (line.split(",") for line in table)}
+        for name in ("spawner.glb", "typed.gltf"):
+            grids = json.loads((SCENES / name).with_suffix(".expected.json").read_text("utf-8"))["grids"]
+            self.assertEqual(sum("Spawner" in e["components"] for e in self.entities(SCENES / name, 1)), len(grids))
+            placed = [e for e in self.entities(SCENES / name, 5) if not e["prefab"] and "shoal_mesh" in e["components"]]
+            self.assertEqual(len(placed), sum(2 * grid["count_x"] * grid["count_y"] for grid in grids))
+            places = [e["matrix"][12:15] for e in placed]
+            for grid in grids:
+                m = grid["matrix"]
+                for x, y in [cell for cell in noise if 0 <= cell[0] < grid["count_x"] and 0 <= cell[1] < grid["count_y"]][:12]:
+                    for lift in (0, 0.56):
+                        point = [m[k] * 1.3 * x + m[4 + k] * (2 * noise[x, y] + lift) + m[8 + k] * 1.3 * y + m[12 + k] for k in range(3)]
+                        self.assertLess(min(math.dist(point, place) for place in places), 2e-3)
+
+    def test_blender_hierarchy_and_mistakes(self):
+        found = {e["name"]: e["matrix"] for e in self.entities(SCENES / "hierarchy.glb", 1)}
+        for name, matrix in json.loads((SCENES / "hierarchy.expected.json").read_text())["nodes"].items():
+            self.assertLess(math.dist(found[name], matrix), 2e-3)
+        errors = self.shoal("check", SCENES / "misspelt.glb", status=1).stderr
+        for name in json.loads((SCENES / "misspelt.expected.json").read_text())["error_names"]:
+            self.assertIn(name, errors)
+
+    def test_bad_files_and_usage(self):
+        (self.folder / "cut.glb").write_bytes((SCENES / "spawner.glb").read_bytes()[:900])
+        for name, text in (("missing.glb", "No such file"), ("cut.glb", "truncated"), (ROOT / "LICENSE", "not a glTF")):
+            self.assertRegex(self.shoal("run", name, status=1).stderr, f"^[^\n]*{text}[^\n]*\n$")
+        for wrong in ([], ["fly"], ["run", "--frames", "-1"], ["run", "--threads"], ["run", "--set", "x"], ["diff", "a"]):
+            self.assertIn("--help", self.shoal(*wrong, status=2).stderr)
+        self.assertIn("--frames", self.shoal("--help").stdout)
+        self.assertRegex(self.shoal("--version").stdout, r"^shoal \d+\.\d+\.\d+\n$")
+        self.assertIn("Shape\n    kind: enum = [cube] sphere cone", self.shoal("components").stdout)
+
+    @unittest.skipIf(SANITIZED, "too large for a sanitizer")
+    def test_one_hash_on_any_number_of_threads(self):
+        grid = ["--set", "Spawner.Spawner.count_x=1000", "--set", "Spawner.Spawner.count_y=1000", "--frames", 10]
+        for run in (grid, ["boids", "--frames", 600], ["battle", "--frames", 600]):
+            self.assertEqual(len({self.hash_of("run", *run, "--threads", threads) for threads in (1, 2, 3, 8)}), 1)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer needs more address space than the cap")
+    def test_runaway_spawners_are_stopped(self):
+        nodes = [{"name": "Self", "extras": {"Spawner": {"prefab": "Self", "count_x": 9, "count_y": 9}}},
+                 {"extras": {"Spawner.prefab": "Self"}}]
+        (self.folder / "self.gltf").write_text(json.dumps({"nodes": nodes}))
+        for run in (["self.gltf"], [f"--set=Spawner.Spawner.count_{axis}=2000000000" for axis in "xy"]):
+            done = self.shoal("run", *run, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30)))
+            self.assertIn("error 2: Spawner (stock.c:", done.stderr)
+
+    def test_a_run_goes_on_from_a_save(self):
+        for scene, a, b in (("spawner", 1, 4), ("spawner", 3, 2), ("boids", 1, 3), ("boids", 3, 2), ("battle", 1, 9), ("battle", 150, 50)):
+            saved = self.hash_of("run", scene, "--frames", a, "--threads", 1, "--save", "a")
+            self.assertEqual(self.hash_of("run", "a", "--frames", b, "--threads", 3, "--save", "b"),
+                             self.hash_of("run", scene, "--frames", a + b, "--threads", 2))
+        self.assertEqual(self.hash_of("inspect", "a"), saved)
+        self.assertIn("same", self.shoal("diff", "a", "a").stdout)
+        self.assertRegex(self.shoal("diff", "a", "b", status=1).stdout, r"\d+v\d+ \w+\.\w+")
+
+    def test_trace_and_report(self):
+        report = self.shoal("run", "--frames", 3, "--threads", 2, "--trace", "trace", "--report").stdout
+        self.assertRegex(report, r"\n +1 +2 +[\d.]+ +[\d.]+ +20001 +0 +Spawner\n")
+        events = json.loads((self.folder / "trace").read_text())["traceEvents"]
+        self.assertLessEqual({("system", "Spawner"), ("job", "Rotation"), ("playback", "play BeginInitialization")},
+                             {(event.get("cat"), event["name"]) for event in events})
+
+    def test_verify(self):
+        self.assertEqual(self.hash_of("run", "battle", "--frames", 20, "--verify"), self.hash_of("run", "battle", "--frames", 20))
+        found = self.shoal("run", ROOT / "examples/garden.gltf", "--verify", status=1, program="racy_player").stdout
+        self.assertIn("part in frame 3, after system Racy\n1v1 Health.points: 0 and 3", found)
+
+    @unittest.skipUnless(HAS_VIEWER, "built without the viewer")
+    def test_pictures(self):
+        self.shoal("run", ROOT / "examples/garden.gltf", "--png", "png", "--size", "160x90", program="example_player")
+        pixel = read_png(self.folder / "png")
+        (red, green, blue), sky = pixel(0.5, 0.65), pixel(0.02, 0.02)
+        self.assertTrue(green > 1.5 * red and green > 1.5 * blue and sky[2] > sky[1] > sky[0])
+        self.shoal("run", "--frames", 2, "--save", "a", "--png", "first", "--size", "64x36")
+        self.shoal("run", "a", "--frames", 0, "--png", "second", "--size", "64x36")
+        self.assertEqual((self.folder / "first").read_bytes(), (self.folder / "second").read_bytes())
+
+    def test_without_opengl_it_says_so_and_simulates(self):
+        bare = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "none", "SDL_VIDEODRIVER": "dummy"}
+        for flags in (["--png", "png"], ["--window"]):
+            done = self.shoal("run", "--frames", 2, *flags, status=1, env=bare)
+            self.assertIn("error 29", done.stderr)
+            self.assertIn("20001 played", done.stdout)
+
+    @unittest.skipUnless(HAS_VIEWER and shutil.which("Xvfb") and shutil.which("xdotool"), "needs the viewer, Xvfb and xdotool")
+    def test_a_click_summons_a_creature(self):
+        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x240x24"], stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL, text=True) as server:
+            try:
+                env = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
+                player = subprocess.Popen([BIN / "example_player", "run", ROOT / "examples/garden.gltf", "--window", "--size", "320x240",
+                                           "--dump", "dump"], env=env, cwd=self.folder, stdout=subprocess.DEVNULL)
+                self.addCleanup(player.kill)
+                for action in ("search --sync --onlyvisible --name garden windowfocus", "mousemove 160 150", "click 1", "key Escape"):
+                    subprocess.run(["xdotool", *action.split()], env=env, check=True, timeout=60, stdout=subprocess.DEVNULL)
+                    time.sleep(1.5)
+                self.assertEqual(player.wait(60), 0)
+            finally:
+                server.terminate()
+        [creature] = [e for e in self.dumped() if e["name"] == "Creature" and not e["prefab"]]
+        self.assertTrue(1 < math.hypot(creature["matrix"][12], creature["matrix"][14]) < 10)
+
+    @unittest.skipUnless(SAMPLES, "SHOAL_GLTF_SAMPLES names no folder")
+    def test_khronos_samples(self):
+        scenes = sorted(SAMPLES.glob("blender-io/*/*.gltf"))
+        self.assertGreater(len(scenes), 10)
+        for scene in scenes:
+            found = self.entities(scene, 1, *(["--png", "png", "--size", "48x48"] if HAS_VIEWER else []))
+            for name, matrix in node_matrices(json.loads(scene.read_text())):
+                self.assertLess(min(math.dist(matrix, e["matrix"]) for e in found if e["name"] == name and e["matrix"]), 1e-3, scene)
+            if HAS_VIEWER and any("shoal_mesh" in e["components"] for e in found):
+                pixel = read_png(self.folder / "png")
+                self.assertTrue(any(pixel(x / 48, y / 48) != pixel(0, y / 48) for x in range(48) for y in range(48)), scene)
+        for report in sorted(SAMPLES.glob("validator/*/*.report.json")):
+            sound = json.loads(report.read_text())["issues"]["numErrors"] == 0
+            done = self.shoal("check", str(report).removesuffix(".report.json"), status=0 if sound else (0, 1))
+            self.assertEqual(done.returncode == 1, "error" in done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

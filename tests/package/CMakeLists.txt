@@ -1,0 +1,17 @@
+# A user's project. WAY says how it gets Shoal.
+cmake_minimum_required(VERSION 3.21)
+project(user C)
+
+if(WAY STREQUAL "find_package")
+    find_package(shoal 1.0 REQUIRED)
+    add_executable(player player.c)
+    target_link_libraries(player shoal::app)
+elseif(WAY STREQUAL "add_subdirectory")
+    add_subdirectory(${SOURCE} shoal)
+else()
+    include(FetchContent)
+    FetchContent_Declare(shoal GIT_REPOSITORY file://${SOURCE} GIT_TAG ${COMMIT})
+    FetchContent_MakeAvailable(shoal)
+endif()
+add_executable(spawner spawner.c)
+target_link_libraries(spawner shoal::shoal shoal::transform shoal::deterministic)
