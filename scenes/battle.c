@@ -107,13 +107,13 @@ static void shoot(shoal_batch *batch) {
     const shoal_translation *places = shoal_read(batch, shoal_translation);
     Reloading *reloading = shoal_write(batch, Reloading);
     bool *busy = shoal_write_enabled(batch, Reloading);
+    float range = 1.9F * arsenal->field; /* From one rear rank to the other. */
     shoal_commands *commands = shoal_batch_commands(batch);
     for (size_t i = 0; i < shoal_batch_count(batch); i++) {
         if (busy[i])
             continue;
         struct listed target = pick_target(batch, enemy, places[i].value);
-        bool in_range =
-            length_squared(minus(target.place, places[i].value)) < arsenal->field * arsenal->field;
+        bool in_range = length_squared(minus(target.place, places[i].value)) < range * range;
         reloading[i].seconds = shoal_random_between(batch, 0.2F, in_range ? 3 : 1);
         busy[i] = true;
         if (!in_range)

@@ -4,7 +4,7 @@
  *
  *     shoal_query moving = SHOAL_QUERY(SHOAL_WRITE(Position), SHOAL_READ(Velocity));
  *
- * Prefabs and disabled entities match only when a term names ::shoal_prefab or ::shoal_disabled.
+ * Prefabs and disabled entities match only when a term names `shoal_prefab` or `shoal_disabled`.
  */
 #ifndef SHOAL_QUERY_H
 #define SHOAL_QUERY_H

@@ -80,21 +80,34 @@ typedef struct shoal_type {
 /** @name Fields
  * Each describes a member as the ::shoal_field_kind of the same name.
  * @{ */
-#define SHOAL_BOOL(member) SHOAL_FIELD_(SHOAL_FIELD_BOOL, member, SHOAL_NULL)     /**< `bool`. */
-#define SHOAL_I8(member) SHOAL_FIELD_(SHOAL_FIELD_I8, member, SHOAL_NULL)         /**< Signed. */
-#define SHOAL_I16(member) SHOAL_FIELD_(SHOAL_FIELD_I16, member, SHOAL_NULL)       /**< Signed. */
-#define SHOAL_I32(member) SHOAL_FIELD_(SHOAL_FIELD_I32, member, SHOAL_NULL)       /**< Signed. */
-#define SHOAL_I64(member) SHOAL_FIELD_(SHOAL_FIELD_I64, member, SHOAL_NULL)       /**< Signed. */
-#define SHOAL_U8(member) SHOAL_FIELD_(SHOAL_FIELD_U8, member, SHOAL_NULL)         /**< Unsigned. */
-#define SHOAL_U16(member) SHOAL_FIELD_(SHOAL_FIELD_U16, member, SHOAL_NULL)       /**< Unsigned. */
-#define SHOAL_U32(member) SHOAL_FIELD_(SHOAL_FIELD_U32, member, SHOAL_NULL)       /**< Unsigned. */
-#define SHOAL_U64(member) SHOAL_FIELD_(SHOAL_FIELD_U64, member, SHOAL_NULL)       /**< Unsigned. */
-#define SHOAL_F32(member) SHOAL_FIELD_(SHOAL_FIELD_F32, member, SHOAL_NULL)       /**< `float`. */
-#define SHOAL_F64(member) SHOAL_FIELD_(SHOAL_FIELD_F64, member, SHOAL_NULL)       /**< `double`. */
-#define SHOAL_TEXT(member) SHOAL_FIELD_(SHOAL_FIELD_TEXT, member, SHOAL_NULL)     /**< `char[]`. */
-#define SHOAL_ENTITY(member) SHOAL_FIELD_(SHOAL_FIELD_ENTITY, member, SHOAL_NULL) /**< Remapped. \
-                                                                                   */
-#define SHOAL_PREFAB(member) SHOAL_FIELD_(SHOAL_FIELD_PREFAB, member, SHOAL_NULL) /**< Kept. */
+/** `bool`. */
+#define SHOAL_BOOL(member) SHOAL_FIELD_(SHOAL_FIELD_BOOL, member, SHOAL_NULL)
+/** `int8_t`. */
+#define SHOAL_I8(member) SHOAL_FIELD_(SHOAL_FIELD_I8, member, SHOAL_NULL)
+/** `int16_t`. */
+#define SHOAL_I16(member) SHOAL_FIELD_(SHOAL_FIELD_I16, member, SHOAL_NULL)
+/** `int32_t`. */
+#define SHOAL_I32(member) SHOAL_FIELD_(SHOAL_FIELD_I32, member, SHOAL_NULL)
+/** `int64_t`. */
+#define SHOAL_I64(member) SHOAL_FIELD_(SHOAL_FIELD_I64, member, SHOAL_NULL)
+/** `uint8_t`. */
+#define SHOAL_U8(member) SHOAL_FIELD_(SHOAL_FIELD_U8, member, SHOAL_NULL)
+/** `uint16_t`. */
+#define SHOAL_U16(member) SHOAL_FIELD_(SHOAL_FIELD_U16, member, SHOAL_NULL)
+/** `uint32_t`. */
+#define SHOAL_U32(member) SHOAL_FIELD_(SHOAL_FIELD_U32, member, SHOAL_NULL)
+/** `uint64_t`. */
+#define SHOAL_U64(member) SHOAL_FIELD_(SHOAL_FIELD_U64, member, SHOAL_NULL)
+/** `float`. */
+#define SHOAL_F32(member) SHOAL_FIELD_(SHOAL_FIELD_F32, member, SHOAL_NULL)
+/** `double`. */
+#define SHOAL_F64(member) SHOAL_FIELD_(SHOAL_FIELD_F64, member, SHOAL_NULL)
+/** A `char` array. */
+#define SHOAL_TEXT(member) SHOAL_FIELD_(SHOAL_FIELD_TEXT, member, SHOAL_NULL)
+/** A reference that follows a prefab into its instances. */
+#define SHOAL_ENTITY(member) SHOAL_FIELD_(SHOAL_FIELD_ENTITY, member, SHOAL_NULL)
+/** A reference to a prefab. */
+#define SHOAL_PREFAB(member) SHOAL_FIELD_(SHOAL_FIELD_PREFAB, member, SHOAL_NULL)
 /** An enum: `SHOAL_ENUM(kind, "cube sphere cone")`. */
 #define SHOAL_ENUM(member, choices) SHOAL_FIELD_(SHOAL_FIELD_ENUM, member, choices)
 /** A member, such as a pointer, that hashes and saves treat as padding. */

@@ -12,15 +12,19 @@
 #define SH_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SH_NOINLINE __attribute__((noinline))
 #define SH_COLD __attribute__((noinline, cold))
-#define SH_ALWAYS_INLINE inline __attribute__((always_inline))
 #define SH_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define SH_LIKELY(condition) (condition)
 #define SH_UNLIKELY(condition) (condition)
 #define SH_NOINLINE
 #define SH_COLD
-#define SH_ALWAYS_INLINE inline
 #define SH_PREFETCH(address) ((void)(address))
+#endif
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define SH_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define SH_ALWAYS_INLINE inline
 #endif
 
 #define SH_MIN(a, b) ((a) < (b) ? (a) : (b))

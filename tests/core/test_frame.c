@@ -30,9 +30,10 @@ TEST(systems_run_by_place_then_by_rule_then_as_added) {
         {"b", .kind = SHOAL_GROUP},     {"c", .kind = SHOAL_BARRIER},
         {"inner", .group = "b"},        {"early", .before = SHOAL_FIXED_STEP},
         {"first", .place = SHOAL_FIRST}};
-    for (size_t i = 0; i < sizeof systems / sizeof *systems; i++)
-        assert_ptr_equal(shoal_system_add(world, &systems[i]),
-                         shoal_system_ensure(world, &systems[i]));
+    for (size_t i = 0; i < sizeof systems / sizeof *systems; i++) {
+        shoal_system *added = shoal_system_add(world, &systems[i]);
+        assert_ptr_equal(shoal_system_ensure(world, &systems[i]), added);
+    }
     shoal_add_transforms(world);
     diary d = {{0}};
     assert_ok(shoal_world_each_system(world, note_name, &d));
