@@ -40,7 +40,7 @@ endif()
 
 shoal_tests(plugin/test_*.c ${CMAKE_DL_LIBS})
 set_target_properties(test_plugin PROPERTIES ENABLE_EXPORTS ON)
-target_link_options(test_plugin PRIVATE -Wl,--undefined=shoal_cmd_set_at) # Only the plug-in records.
+target_link_options(test_plugin PRIVATE -Wl,--whole-archive,$<TARGET_FILE:shoal>,--no-whole-archive)
 foreach(step 1 10 100)
     add_library(plugin_${step} MODULE plugin/plugin.c)
     shoal_configure(plugin_${step})
