@@ -28,7 +28,7 @@ double median(double *samples, size_t count) {
 /* In a tree of `transforms` every node is one to the right of its parent. */
 static double tree_x(uint32_t number) {
     uint32_t node = number % TREE_NODES;
-    return position_for(number - node).x + (node > 0) + (node > 2);
+    return position_for(number - node).x + (node > 2 ? 2.0 : node > 0);
 }
 
 /* What any library must end a round with, worked out with none. `before` is the last round's. */

@@ -124,9 +124,9 @@ static double time_ten_commands(scale_run *run, uint32_t entities) {
     for (uint32_t i = 0; i < 10; i++) {
         shoal_entity entity = {(uint64_t)1 << 32 | (PREFABS + 1 + i % 5 * (entities / 5))};
         if (i < 5)
-            shoal_cmd_add(shoal_buffer_commands(buffer), entity, Extra);
+            shoal_cmd_add(shoal_command_buffer_writer(buffer), entity, Extra);
         else
-            shoal_cmd_set(shoal_buffer_commands(buffer), entity, Position, {1, 2, 3});
+            shoal_cmd_set(shoal_command_buffer_writer(buffer), entity, Position, {1, 2, 3});
     }
     double samples[PLAYS];
     for (size_t i = 0; i < PLAYS; i++) {

@@ -23,7 +23,7 @@ const shoal_type *declare_tag(numbered_tag *tag, uint32_t number);
 
 /* The adapter's state, in a world of the caller's choosing. */
 void *open_shoal_with(const setting *s, shoal_world_desc desc);
-shoal_world *world_of(void *state);
+shoal_world *world_of(void *context);
 
 /* Position += velocity, over a batch. */
 void move_batch(shoal_batch *batch);

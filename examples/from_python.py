@@ -17,7 +17,7 @@ class Type(Structure):
 
 def main(path: str) -> None:
     shoal = CDLL(path)
-    for name in ("shoal_world_create_at", "shoal_barrier_buffer_at", "shoal_buffer_commands"):
+    for name in ("shoal_world_create_at", "shoal_barrier_buffer_at", "shoal_command_buffer_writer_at"):
         getattr(shoal, name).restype = c_void_p
     shoal.shoal_cmd_create_at.restype = shoal.shoal_resolve_at.restype = c_uint64
     shoal.shoal_get_at.restype = POINTER(c_int32)
@@ -25,7 +25,7 @@ def main(path: str) -> None:
     health = Type(b"Health", 4, 4, (Clause * 2)(Clause(FIELD_I32, 0, 4, b"points")))
     world = c_void_p(shoal.shoal_world_create_at(None, c_size_t(0), None))
     buffer = c_void_p(shoal.shoal_barrier_buffer_at(world, None, None))
-    commands = c_void_p(shoal.shoal_buffer_commands(buffer))
+    commands = c_void_p(shoal.shoal_command_buffer_writer_at(buffer, None))
     placeholder = c_uint64(shoal.shoal_cmd_create_at(commands, None))
     shoal.shoal_cmd_add_at(commands, placeholder, byref(health), byref(c_int32(42)), None)
     shoal.shoal_world_update_at(world, c_double(1 / 60), None)

@@ -6,6 +6,9 @@
  *   and line, a descriptor's `sizeof`, and the casts. The `site` argument may be null.
  * - In a descriptor struct zero means default, and later releases only append fields.
  * - A call that can fail returns a ::shoal_status, or a null pointer or handle, and reports why.
+ *   A null that an earlier failure returned (a scene, a buffer, a writer) is passed over in
+ * silence.
+ * - A compound literal that is not a macro's last argument needs parentheses around it.
  * - Calls that take a world belong to its main thread, outside jobs, unless they say otherwise.
  */
 #ifndef SHOAL_BASE_H
@@ -44,7 +47,8 @@
 #define SHOAL_QUOTE_(text) #text
 #define SHOAL_QUOTE(text) SHOAL_QUOTE_(text)
 
-/* SHOAL_VALUE gives the address of a T made from an expression or a braced list. */
+/* SHOAL_VALUE gives the address of a T made from an expression or a braced list.
+ * SHOAL_POINTER has the compiler check that a pointer is to T. */
 #ifdef __cplusplus
 #define SHOAL_BEGIN_C extern "C" {
 #define SHOAL_END_C }
@@ -52,6 +56,7 @@
 #define SHOAL_ALIGNOF(T) alignof(T)
 #define SHOAL_CAST(T, pointer) (static_cast<T>(pointer))
 #define SHOAL_VALUE(T, ...) shoal_address_of<T>(__VA_ARGS__)
+#define SHOAL_POINTER(T, ...) static_cast<const T *>(__VA_ARGS__)
 template <typename T> inline const T *shoal_address_of(const T &value) {
     return &value;
 }
@@ -62,6 +67,7 @@ template <typename T> inline const T *shoal_address_of(const T &value) {
 #define SHOAL_ALIGNOF(T) _Alignof(T)
 #define SHOAL_CAST(T, pointer) ((T)(pointer))
 #define SHOAL_VALUE(T, ...) ((const T[1]){__VA_ARGS__})
+#define SHOAL_POINTER(T, ...) (1 ? (__VA_ARGS__) : (const T *)0)
 #endif
 
 /* A pointer to a descriptor, then its size. */

@@ -49,7 +49,7 @@ typedef struct shoal_commands shoal_commands;
     shoal_cmd_set_at(commands, entity, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), 1, SHOAL_HERE)
 /** Records shoal_set_items(). */
 #define shoal_cmd_set_items(commands, entity, T, items, count) \
-    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(T), items, count, SHOAL_HERE)
+    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(T), SHOAL_POINTER(T, items), count, SHOAL_HERE)
 /** Records shoal_append(). */
 #define shoal_cmd_append(commands, entity, T, ...) \
     shoal_cmd_append_at(commands, entity, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), 1, SHOAL_HERE)
@@ -81,7 +81,22 @@ typedef struct shoal_commands shoal_commands;
 #define shoal_barrier_buffer(world, barrier) shoal_barrier_buffer_at(world, barrier, SHOAL_HERE)
 /** The main thread's writer into shoal_barrier_buffer(). */
 #define shoal_barrier_commands(world, barrier) \
-    shoal_buffer_commands(shoal_barrier_buffer(world, barrier))
+    shoal_command_buffer_writer(shoal_barrier_buffer(world, barrier))
+/** The main thread's writer into a buffer. */
+#define shoal_command_buffer_writer(buffer) shoal_command_buffer_writer_at(buffer, SHOAL_HERE)
+/** Empties a buffer of your own. Its writers and keys go stale. */
+#define shoal_command_buffer_clear(buffer) shoal_command_buffer_clear_at(buffer, SHOAL_HERE)
+/** Frees a buffer of your own. Null is ignored. */
+#define shoal_command_buffer_destroy(buffer) shoal_command_buffer_destroy_at(buffer, SHOAL_HERE)
+/** Makes playback wait for a job that records through keys. */
+#define shoal_command_buffer_add_producer(buffer, job) \
+    shoal_command_buffer_add_producer_at(buffer, job, SHOAL_HERE)
+/** Opens the sort keys below `count`, at this point of the buffer, once until it is emptied. */
+#define shoal_command_buffer_open_keys(buffer, count) \
+    shoal_command_buffer_open_keys_at(buffer, count, SHOAL_HERE)
+/** The writer for one sort key. Any thread; lower keys play first. Finish before playback. */
+#define shoal_command_buffer_key_writer(buffer, key) \
+    shoal_command_buffer_key_writer_at(buffer, key, SHOAL_HERE)
 /** Plays a buffer of your own, after its jobs. It keeps its commands, and can be played again.
  * After ::SHOAL_ERROR_OUT_OF_MEMORY the next call resumes, unless a writer had failed. */
 #define shoal_command_buffer_play(buffer) shoal_command_buffer_play_at(buffer, SHOAL_HERE)
@@ -99,25 +114,12 @@ SHOAL_BEGIN_C
 
 /** The batch's writer. Inside a job. */
 SHOAL_API shoal_commands *shoal_batch_commands(shoal_batch *batch);
-/** The main thread's writer into a buffer. */
-SHOAL_API shoal_commands *shoal_buffer_commands(shoal_command_buffer *buffer);
 /** Whether the writer has lost a command to a limit or a lack of memory. Its buffer will refuse
  * to play, so a long loop may as well stop. */
 SHOAL_API bool shoal_commands_failed(const shoal_commands *commands);
 
 /** Makes a buffer of your own, which goes with its world at the latest. Null on failure. */
 SHOAL_API shoal_command_buffer *shoal_command_buffer_create(shoal_world *world);
-/** Empties a buffer of your own. Its writers and keys go stale. */
-SHOAL_API shoal_status shoal_command_buffer_clear(shoal_command_buffer *buffer);
-/** Frees a buffer of your own. Null is ignored. */
-SHOAL_API shoal_status shoal_command_buffer_destroy(shoal_command_buffer *buffer);
-/** Makes playback wait for a job that records through keys. */
-SHOAL_API shoal_status shoal_command_buffer_add_producer(shoal_command_buffer *buffer,
-                                                         shoal_job job);
-/** Opens the sort keys below `count`, at this point of the buffer, once until it is emptied. */
-SHOAL_API shoal_status shoal_command_buffer_open_keys(shoal_command_buffer *buffer, size_t count);
-/** The writer for one sort key. Any thread; lower keys play first. Finish before playback. */
-SHOAL_API shoal_commands *shoal_key_commands(shoal_command_buffer *buffer, size_t key);
 
 /** See shoal_barrier_buffer(). Null on failure. */
 SHOAL_API shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *barrier,
@@ -177,6 +179,24 @@ SHOAL_API void shoal_cmd_remove_all_at(shoal_commands *commands, const shoal_que
 /** See shoal_cmd_destroy_all(). */
 SHOAL_API void shoal_cmd_destroy_all_at(shoal_commands *commands, const shoal_query *query,
                                         const char *site);
+/** See shoal_command_buffer_writer(). */
+SHOAL_API shoal_commands *shoal_command_buffer_writer_at(shoal_command_buffer *buffer,
+                                                         const char *site);
+/** See shoal_command_buffer_clear(). */
+SHOAL_API shoal_status shoal_command_buffer_clear_at(shoal_command_buffer *buffer,
+                                                     const char *site);
+/** See shoal_command_buffer_destroy(). */
+SHOAL_API shoal_status shoal_command_buffer_destroy_at(shoal_command_buffer *buffer,
+                                                       const char *site);
+/** See shoal_command_buffer_add_producer(). */
+SHOAL_API shoal_status shoal_command_buffer_add_producer_at(shoal_command_buffer *buffer,
+                                                            shoal_job job, const char *site);
+/** See shoal_command_buffer_open_keys(). */
+SHOAL_API shoal_status shoal_command_buffer_open_keys_at(shoal_command_buffer *buffer, size_t count,
+                                                         const char *site);
+/** See shoal_command_buffer_key_writer(). */
+SHOAL_API shoal_commands *shoal_command_buffer_key_writer_at(shoal_command_buffer *buffer,
+                                                             size_t key, const char *site);
 
 SHOAL_END_C
 

@@ -82,7 +82,8 @@ typedef enum shoal_life {
 /** Like shoal_get(), as `T *`. Change filters will see it. */
 #define shoal_edit(world, entity, T) \
     SHOAL_CAST(T *, shoal_edit_at(world, entity, SHOAL_TYPE(T), SHOAL_HERE))
-/** Overwrites the `T` that the entity has. */
+/** Overwrites the `T` that the entity has, with a value and not a pointer. A buffer is left with
+ * that one item. */
 #define shoal_set(world, entity, T, ...) \
     shoal_set_at(world, entity, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), 1, SHOAL_HERE)
 
@@ -101,7 +102,7 @@ typedef enum shoal_life {
     shoal_buffer_at(world, entity, SHOAL_TYPE(T), true, SHOAL_HERE)
 /** Replaces its contents with `count` items. */
 #define shoal_set_items(world, entity, T, items, count) \
-    shoal_set_at(world, entity, SHOAL_TYPE(T), items, count, SHOAL_HERE)
+    shoal_set_at(world, entity, SHOAL_TYPE(T), SHOAL_POINTER(T, items), count, SHOAL_HERE)
 /** Appends one item to it. */
 #define shoal_append(world, entity, T, ...) \
     shoal_append_at(world, entity, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), 1, SHOAL_HERE)

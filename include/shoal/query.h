@@ -42,8 +42,8 @@ typedef struct shoal_query {
 #define SHOAL_QUERY(...) {{__VA_ARGS__}}
 /** A term with any ::shoal_term_flag bits. */
 #define SHOAL_TERM(T, flags) {SHOAL_TYPE(T), flags, SHOAL_NULL}
-/** Requires shared component `T` to equal `*value`, and reads it. */
-#define SHOAL_WHERE(T, value) {SHOAL_TYPE(T), SHOAL_TERM_READ, value}
+/** Requires shared component `T` to equal the value behind a `const T *`, and reads it. */
+#define SHOAL_WHERE(T, ...) {SHOAL_TYPE(T), SHOAL_TERM_READ, SHOAL_POINTER(T, __VA_ARGS__)}
 /* clang-format on */
 
 /** Requires `T`, and reads it. */

@@ -107,6 +107,8 @@ typedef void (*shoal_system_info_fn)(const shoal_system_info *info, void *user);
 /** Adds a `const shoal_query *` that must match for the system to run. */
 #define shoal_system_require(system, ...) \
     shoal_system_watch_at(system, (__VA_ARGS__), true, SHOAL_HERE)
+/** Switches a system or a whole group on or off. */
+#define shoal_system_enable(system, on) shoal_system_enable_at(system, on, SHOAL_HERE)
 /** The system's described state, as `T *`. */
 #define shoal_system_state(system, T) \
     SHOAL_CAST(T *, shoal_system_state_at(system, SHOAL_TYPE(T), SHOAL_HERE))
@@ -115,8 +117,6 @@ SHOAL_BEGIN_C
 
 /** The system of that name, or null. */
 SHOAL_API shoal_system *shoal_system_find(shoal_world *world, const char *name);
-/** Switches a system or a whole group on or off. */
-SHOAL_API shoal_status shoal_system_enable(shoal_system *system, bool on);
 /** The `user` that it was added with. */
 SHOAL_API void *shoal_system_user(const shoal_system *system);
 /** Calls `visit` for each system in update order, a group ahead of its members. */
@@ -137,6 +137,8 @@ SHOAL_API shoal_status shoal_system_watch_at(shoal_system *system, const shoal_q
 /** See shoal_system_state(). Null if the system has no state of that type. */
 SHOAL_API void *shoal_system_state_at(shoal_system *system, const shoal_type *type,
                                       const char *site);
+/** See shoal_system_enable(). */
+SHOAL_API shoal_status shoal_system_enable_at(shoal_system *system, bool on, const char *site);
 
 SHOAL_END_C
 

@@ -136,9 +136,26 @@ typedef struct shoal_type {
 /** @cond */
 #define SHOAL_CLAUSE_(kind, offset, size, text) {kind, offset, size, text, SHOAL_NULL, {0}}
 #define SHOAL_KIND_(kind, size) SHOAL_CLAUSE_(SHOAL_CLAUSE_KIND, kind, size, SHOAL_NULL)
+/* A plain number that is described as the wrong kind gets no size, which a world refuses. */
+#ifdef __cplusplus
+template <typename T> constexpr int shoal_number_kind(const T *) { return 0; }
+constexpr int shoal_number_kind(const float *) { return SHOAL_FIELD_F32; }
+constexpr int shoal_number_kind(const double *) { return SHOAL_FIELD_F64; }
+constexpr int shoal_number_kind(const int32_t *) { return SHOAL_FIELD_I32; }
+constexpr int shoal_number_kind(const uint32_t *) { return SHOAL_FIELD_I32; }
+#define SHOAL_NUMBER_(member) shoal_number_kind(static_cast<decltype(shoal_self::member) *>(nullptr))
+#else
+#define SHOAL_NUMBER_(member) \
+    _Generic(((shoal_self *)0)->member, float: SHOAL_FIELD_F32, double: SHOAL_FIELD_F64, \
+             int32_t: SHOAL_FIELD_I32, uint32_t: SHOAL_FIELD_I32, default: 0)
+#endif
+#define SHOAL_SUITS_(kind, number) \
+    ((number) == 0 || (kind) == (number) || (kind) == +SHOAL_CLAUSE_IGNORED || \
+     ((number) == SHOAL_FIELD_I32 && ((kind) == +SHOAL_FIELD_U32 || (kind) == +SHOAL_FIELD_ENUM)))
 #define SHOAL_FIELD_(kind, member, choices) \
     {kind, offsetof(shoal_self, member), \
-     sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), #member, choices, {0}}
+     SHOAL_SUITS_(+kind, SHOAL_NUMBER_(member)) * sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
+     #member, choices, {0}}
 #define SHOAL_COMPONENT_(T, ...) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
         typedef T shoal_self; \

@@ -111,6 +111,8 @@ typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *
 #define shoal_world_update(world, delta) shoal_world_update_at(world, delta, SHOAL_HERE)
 /** Destroys the systems, last created first, and then the world. */
 #define shoal_world_destroy(world) shoal_world_destroy_at(world, SHOAL_HERE)
+/** Returns every cache and spare chunk to the allocator. Nothing that can be observed changes. */
+#define shoal_world_trim(world) shoal_world_trim_at(world, SHOAL_HERE)
 /** Fills a ::shoal_world_stats. */
 #define shoal_world_get_stats(world, stats) shoal_world_get_stats_at(world, SHOAL_SIZED(stats))
 
@@ -136,9 +138,6 @@ SHOAL_API bool shoal_world_interrupted(shoal_world *world);
 
 /** The clock. Jobs use shoal_batch_time(). */
 SHOAL_API shoal_time shoal_world_time(shoal_world *world);
-
-/** Returns every cache and spare chunk to the allocator. Nothing that can be observed changes. */
-SHOAL_API shoal_status shoal_world_trim(shoal_world *world);
 
 /** Makes the calling thread the main thread. The one before must have finished with the world. */
 SHOAL_API shoal_status shoal_world_claim(shoal_world *world);
@@ -167,6 +166,8 @@ SHOAL_API shoal_allocator shoal_world_allocator(shoal_world *world);
 
 /** A monotonic clock in nanoseconds. Any thread. */
 SHOAL_API uint64_t shoal_clock_ns(void);
+/** See shoal_world_trim(). */
+SHOAL_API shoal_status shoal_world_trim_at(shoal_world *world, const char *site);
 
 SHOAL_END_C
 

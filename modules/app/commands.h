@@ -35,7 +35,7 @@ typedef struct trace_file {
 } trace_file;
 
 bool sh_trace_open(trace_file *trace, const char *path);
-void sh_trace_span(const shoal_span *span, void *trace);
+void sh_trace_span(const shoal_span *span, void *user);
 bool sh_trace_close(trace_file *trace, uint32_t threads);
 
 #endif

@@ -28,6 +28,7 @@ static bool open_buffer(gltf_reader *reader, const json_t *reference, gltf_bytes
 
 bool sh_gltf_view(gltf_reader *reader, const json_t *reference, gltf_bytes *bytes, size_t *stride) {
     size_t index;
+    *bytes = (gltf_bytes){NULL, 0};
     const json_t *view = sh_gltf_item(reader, "bufferViews", reference, &index);
     if (!view || !open_buffer(reader, json_object_get(view, "buffer"), bytes))
         return false;
@@ -81,7 +82,7 @@ static uint32_t unsigned_at(const unsigned char *at, size_t type) {
 
 static float float_at(const unsigned char *at, size_t type, bool normalized) {
     uint32_t bits = unsigned_at(at, type);
-    float number, largest = (float)(UINT32_MAX >> (32 - 8 * component_bytes(type)));
+    float number, largest = (float)(((uint64_t)1 << 8 * component_bytes(type)) - 1);
     if (type == GL_F32) {
         memcpy(&number, &bits, sizeof number);
         return number;

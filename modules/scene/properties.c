@@ -127,7 +127,7 @@ static bool is_blender_pointer(const json_t *value) {
 }
 
 static void refuse_shape(value_place place, json_t *given, const char *wanted) {
-    json_error_t error;
+    json_error_t error = {0};
     const char *text = json_string_value(given);
     json_t *parsed =
         text && strpbrk(text, "{[") ? json_loads(text, SCENE_JSON_FLAGS, &error) : json_true();

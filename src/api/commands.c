@@ -7,13 +7,13 @@ static shoal_status buffer_shortage(shoal_world *world, const char *site) {
     return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a command buffer");
 }
 
-static shoal_status enter_to_record(shoal_command_buffer *buffer) {
+static shoal_status enter_to_record(shoal_command_buffer *buffer, const char *site) {
     if (!buffer)
         return SHOAL_ERROR_ARGUMENT; /* Whatever failed to make it has said why. */
-    SH_TRY(sh_enter(buffer->world, NULL));
+    SH_TRY(sh_enter(buffer->world, site));
     if (buffer->queued && !buffer->playing)
         return SHOAL_OK;
-    return sh_refuse(buffer->world, SHOAL_ERROR_STALE, NULL,
+    return sh_refuse(buffer->world, SHOAL_ERROR_STALE, site,
                      "the command buffer has been played, or is part way; get a new one");
 }
 
@@ -45,8 +45,8 @@ shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *na
     return buffer;
 }
 
-shoal_commands *shoal_buffer_commands(shoal_command_buffer *buffer) {
-    if (enter_to_record(buffer))
+shoal_commands *shoal_command_buffer_writer_at(shoal_command_buffer *buffer, const char *site) {
+    if (enter_to_record(buffer, site))
         return NULL;
     shoal_system *system = sh_requester(buffer->world);
     return sh_buffer_main_writer(buffer, system->name, &system->tally);
@@ -71,8 +71,8 @@ shoal_command_buffer *shoal_command_buffer_create(shoal_world *world) {
     return NULL;
 }
 
-shoal_status shoal_command_buffer_clear(shoal_command_buffer *buffer) {
-    SH_TRY(enter_as_owner(buffer, NULL));
+shoal_status shoal_command_buffer_clear_at(shoal_command_buffer *buffer, const char *site) {
+    SH_TRY(enter_as_owner(buffer, site));
     sh_queue *queue = buffer->own_queue;
     if (queue->playing)
         queue->playing = queue->resolutions.count = 0;
@@ -80,10 +80,10 @@ shoal_status shoal_command_buffer_clear(shoal_command_buffer *buffer) {
     return SHOAL_OK;
 }
 
-shoal_status shoal_command_buffer_destroy(shoal_command_buffer *buffer) {
+shoal_status shoal_command_buffer_destroy_at(shoal_command_buffer *buffer, const char *site) {
     if (!buffer)
         return SHOAL_OK;
-    SH_TRY(enter_as_owner(buffer, NULL));
+    SH_TRY(enter_as_owner(buffer, site));
     shoal_world *world = buffer->world;
     size_t at = world->own_buffers.count - 1;
     while (world->own_buffers.items[at] != buffer)
@@ -109,23 +109,25 @@ shoal_status shoal_command_buffer_play_at(shoal_command_buffer *buffer, const ch
     return status;
 }
 
-shoal_status shoal_command_buffer_add_producer(shoal_command_buffer *buffer, shoal_job job) {
-    SH_TRY(enter_to_record(buffer));
+shoal_status shoal_command_buffer_add_producer_at(shoal_command_buffer *buffer, shoal_job job,
+                                                  const char *site) {
+    SH_TRY(enter_to_record(buffer, site));
     shoal_world *world = buffer->world;
     if (!sh_job_exists(&world->scheduler, job.id))
-        return sh_refuse(world, SHOAL_ERROR_STALE, NULL, "the job handle is not from this world");
+        return sh_refuse(world, SHOAL_ERROR_STALE, site, "the job handle is not from this world");
     if (!sh_push(&world->heap, buffer->producers, job.id))
         sh_job_wait(&world->scheduler, job.id); /* Without memory, waiting now does as well. */
     return SHOAL_OK;
 }
 
-shoal_status shoal_command_buffer_open_keys(shoal_command_buffer *buffer, size_t count) {
-    SH_TRY(enter_to_record(buffer));
+shoal_status shoal_command_buffer_open_keys_at(shoal_command_buffer *buffer, size_t count,
+                                               const char *site) {
+    SH_TRY(enter_to_record(buffer, site));
     shoal_world *world = buffer->world;
     if (buffer->keys)
-        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the buffer's keys are open already");
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the buffer's keys are open already");
     if (count > SHOAL_MAX_COMMANDS)
-        return sh_refuse(world, SHOAL_ERROR_LIMIT, NULL,
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
                          "%zu keys are more than SHOAL_MAX_COMMANDS", count);
     shoal_system *system = sh_requester(world);
     buffer->keys = sh_buffer_open_section(
@@ -133,16 +135,17 @@ shoal_status shoal_command_buffer_open_keys(shoal_command_buffer *buffer, size_t
                              .count = count,
                              .system = system->name,
                              .tally = &system->tally});
-    return buffer->keys ? SHOAL_OK : buffer_shortage(world, NULL);
+    return buffer->keys ? SHOAL_OK : buffer_shortage(world, site);
 }
 
-shoal_commands *shoal_key_commands(shoal_command_buffer *buffer, size_t key) {
+shoal_commands *shoal_command_buffer_key_writer_at(shoal_command_buffer *buffer, size_t key,
+                                                   const char *site) {
     if (!buffer)
         return NULL;
     if (buffer->keys && key < buffer->keys->count && !buffer->playing)
         return sh_section_writer(buffer->keys, key);
     sh_report(&buffer->world->reporter,
-              (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = {.order = UINT64_MAX}},
+              (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = {site, NULL, UINT64_MAX}},
               "a sort key is not open; call shoal_command_buffer_open_keys with a count above it");
     return NULL;
 }

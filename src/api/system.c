@@ -50,8 +50,8 @@ shoal_status shoal_system_remove_at(shoal_system *system, const char *site) {
     return SHOAL_OK;
 }
 
-shoal_status shoal_system_enable(shoal_system *system, bool on) {
-    SH_TRY(enter_system(system, NULL));
+shoal_status shoal_system_enable_at(shoal_system *system, bool on, const char *site) {
+    SH_TRY(enter_system(system, site));
     system->progress.enabled = on;
     return SHOAL_OK;
 }

@@ -51,8 +51,8 @@ shoal_time shoal_world_time(shoal_world *world) {
     return sh_enter(world, NULL) ? (shoal_time){0} : world->time;
 }
 
-shoal_status shoal_world_trim(shoal_world *world) {
-    SH_TRY(sh_enter_between_frames(world, NULL));
+shoal_status shoal_world_trim_at(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
     /* The rest of a stopped frame still needs its memory. */
     sh_arena kept = world->interrupted ? world->frame_memory : (sh_arena){0};
     if (world->interrupted)

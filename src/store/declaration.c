@@ -47,8 +47,9 @@ uint32_t sh_declaration_kinds(const shoal_type *declared) {
 static const char *member_fault(const shoal_type *declared, const shoal_clause *member) {
     if (!is_good_name(member->text))
         return "has a field with no name, or too long a one";
-    if (!member->size || member->offset > declared->size ||
-        member->size > declared->size - member->offset)
+    if (!member->size)
+        return "describes a field as another kind than its C type";
+    if (member->offset > declared->size || member->size > declared->size - member->offset)
         return "has a field that lies outside it";
     if (member->size % sh_clause_element_size(member))
         return "has a field whose size does not suit its kind";

@@ -30,7 +30,7 @@ typedef struct sh_blueprint {
 } sh_blueprint;
 
 /* `source` is alive, or null for a blueprint of one entity with no components. */
-shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blueprint **blueprint);
+shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blueprint **result);
 /* The node that copies `entity`, or SH_ABSENT. */
 uint32_t sh_blueprint_node(const sh_store *store, const sh_blueprint *blueprint,
                            shoal_entity entity);
@@ -66,7 +66,7 @@ typedef struct sh_spawn {
     size_t task_count;
 } sh_spawn;
 
-shoal_status sh_spawn_add(sh_spawn *spawn, sh_order order);
+shoal_status sh_spawn_add(sh_spawn *spawn, sh_order request);
 shoal_status sh_spawn_reserve(sh_spawn *spawn);
 void sh_spawn_commit(sh_spawn *spawn);
 

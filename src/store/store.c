@@ -29,8 +29,8 @@ void sh_store_drop_rows(sh_store *store) {
         if ((*archetype)->traits & SH_HAS_BUFFERS)
             sh_for (uint32_t, id, (*archetype)->chunks) {
                 const sh_chunk *chunk = &store->chunks.items[*id];
-                for (uint16_t row = 0; row < sh_rows_in(chunk); row++)
-                    sh_free_buffers(store, chunk, &row, 1, NULL);
+                for (uint32_t row = 0; row < sh_rows_in(chunk); row++)
+                    sh_free_buffers(store, chunk, &(uint16_t){(uint16_t)row}, 1, NULL);
             }
         (*archetype)->count = 0;
     }

@@ -105,7 +105,7 @@ TEST(workers_link_the_entities_that_they_create) {
 TEST(a_placeholder_is_never_another_entity) {
     shoal_command_buffer *other = shoal_command_buffer_create(world);
     shoal_entity holder = shoal_create(world), placeholder = shoal_cmd_create(next_frame(world));
-    shoal_commands *commands = shoal_buffer_commands(other);
+    shoal_commands *commands = shoal_command_buffer_writer(other);
     shoal_cmd_create(commands);
     shoal_cmd_add(commands, placeholder, Marked);
     shoal_cmd_add_value(commands, holder, Target, {placeholder, 0});
@@ -204,13 +204,14 @@ TEST(the_main_thread_and_jobs_play_in_the_order_of_issue) {
 
 static void *record_odd_keys(void *buffer) {
     for (int32_t key = 9; key > 0; key -= 2)
-        make_pair(shoal_key_commands(buffer, (size_t)key), key);
+        make_pair(shoal_command_buffer_key_writer(buffer, (size_t)key), key);
     return NULL;
 }
 
 static void record_even_keys(shoal_batch *batch) {
-    make_pair(shoal_key_commands(shoal_batch_data(batch), 2 * shoal_batch_first(batch)),
-              2 * (int32_t)shoal_batch_first(batch));
+    make_pair(
+        shoal_command_buffer_key_writer(shoal_batch_data(batch), 2 * shoal_batch_first(batch)),
+        2 * (int32_t)shoal_batch_first(batch));
 }
 
 static void check_ascending(shoal_batch *batch) {

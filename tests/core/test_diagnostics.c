@@ -69,7 +69,14 @@ TEST(calls_that_do_not_suit_a_component_are_refused) {
     expect_report(f, SHOAL_ERROR_NOT_SINGLE, "singleton");
 }
 
+typedef struct Mislabelled {
+    float speed;
+} Mislabelled;
+SHOAL_COMPONENT(Mislabelled, SHOAL_I32(speed));
+
 TEST(unsound_declarations_are_refused) {
+    assert_null(shoal_register(world, Mislabelled));
+    expect_report(f, SHOAL_ERROR_BAD_TYPE, "another kind than its C type: speed");
     static const struct {
         uint32_t size, alignment;
         shoal_clause clauses[3];
@@ -152,8 +159,8 @@ TEST(strict_mode_sees_a_write_through_const) {
 TEST(the_validator_sees_damage) {
     shoal_entity child = shoal_create(world);
     shoal_set_parent(world, child, shoal_create(world));
-    shoal_parent *parent = (shoal_parent *)(uintptr_t)shoal_get(
-        world, child, shoal_parent); // NOLINT: the mistake under test.
+    // NOLINTNEXTLINE: the mistake under test.
+    shoal_parent *parent = (void *)(uintptr_t)shoal_get(world, child, shoal_parent);
     parent->depth++;
     refused(shoal_world_validate(world), SHOAL_ERROR_CORRUPT, "out of date (entity 1v1)");
     parent->depth--;
@@ -198,14 +205,14 @@ TEST(stale_writers_views_and_handles_are_refused) {
     shoal_buffer view = shoal_get_buffer(world, entity, Hit);
     refused(shoal_buffer_resize(&view, 1), SHOAL_ERROR_READ_ONLY, "read-only");
     shoal_command_buffer *buffer = shoal_barrier_buffer(world, NULL);
-    shoal_commands *commands = shoal_buffer_commands(buffer);
+    shoal_commands *commands = shoal_command_buffer_writer(buffer);
     shoal_cmd_add(commands, entity, Marked);
     run_frames(world, 1);
     assert_null(shoal_items(&view, Hit));
     expect_report(f, SHOAL_ERROR_STALE, "structural change");
     shoal_cmd_destroy(commands, entity), shoal_wait_all(world);
     expect_report(f, SHOAL_ERROR_STALE, "get a new one");
-    assert_null(shoal_buffer_commands(buffer));
+    assert_null(shoal_command_buffer_writer(buffer));
     expect_report(f, SHOAL_ERROR_STALE, "has been played");
     refused(shoal_wait(world, (shoal_job){1234567}), SHOAL_ERROR_STALE, "not from this world");
 }
