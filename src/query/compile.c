@@ -14,6 +14,7 @@ void sh_queries_trim(sh_queries *queries) {
     sh_for (sh_matcher *, matcher, queries->matchers) {
         sh_array_free(queries->store->heap, (*matcher)->matches);
         (*matcher)->seen = 0;
+        (*matcher)->archetypes = SIZE_MAX;
     }
     sh_array_free(queries->store->heap, queries->selection);
 }

@@ -63,6 +63,7 @@ bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher) {
     else
         while (sorted < matcher->matches.count)
             insert_last(matcher->matches.items, ++sorted);
+    matcher->archetypes = matcher->seen == end ? store->archetypes.count : SIZE_MAX;
     return matcher->seen == end;
 }
 

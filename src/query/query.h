@@ -25,6 +25,7 @@ typedef struct sh_term {
 typedef struct sh_matcher {
     SH_ARRAY(sh_archetype *) matches;
     uint64_t epoch;
+    size_t archetypes;     /* The store's count when it was last up to date, or SIZE_MAX. */
     size_t seen;           /* Candidates examined so far. */
     const sh_type *driver; /* A required type, whose archetypes are the candidates; or null. */
     uint32_t hidden;       /* Traits that keep an archetype out. */
@@ -65,9 +66,8 @@ bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher);
 
 static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
     const sh_matcher *matcher = query->matcher;
-    size_t candidates =
-        matcher->driver ? matcher->driver->archetypes.count : store->archetypes.count;
-    return SH_LIKELY(matcher->seen == candidates && matcher->epoch == store->epoch) ||
+    return SH_LIKELY(matcher->archetypes == store->archetypes.count &&
+                     matcher->epoch == store->epoch) ||
            sh_matcher_catch_up(store, query->matcher);
 }
 
