@@ -74,11 +74,20 @@ static SH_ALWAYS_INLINE component_place find_component(shoal_world *world, shoal
     return place;
 }
 
+static const char *why_wrong_kind(const sh_type *type) {
+    if (sh_is_buffer(type))
+        return "it is a buffer; use shoal_get_buffer or shoal_edit_buffer";
+    if (sh_is_shared(type))
+        return "it is a shared component; use shoal_get or shoal_set";
+    return type->size ? "it is no buffer; use shoal_get or shoal_edit"
+                      : "it is a tag, with no value; use shoal_has";
+}
+
 static SH_COLD void *refuse_reading(shoal_world *world, shoal_entity entity, const sh_type *type,
                                     shoal_status code, const char *site) {
     if (code == SHOAL_ERROR_DEAD_ENTITY && sh_is_placeholder(entity))
         code = SHOAL_ERROR_PLACEHOLDER;
-    const char *why = "a tag has no value, a buffer takes a view, and a shared value is only set";
+    const char *why = why_wrong_kind(type);
     if (code == SHOAL_ERROR_DEAD_ENTITY)
         why = "it is dead; check with shoal_alive";
     else if (code == SHOAL_ERROR_PLACEHOLDER)

@@ -30,6 +30,7 @@ typedef struct sh_lot {
     uint8_t *verdicts;
     uint32_t count;
     bool cascades; /* A command here reaches an entity's relatives. */
+    bool streak;   /* They have one shape, and are for consecutive rows of one chunk. */
 } sh_lot;
 
 /* A block for a buffer that its entity will have only after the move. */

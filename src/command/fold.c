@@ -62,16 +62,41 @@ static sh_edit structural_edit(const folder *fold, const sh_lot *lot, uint32_t i
                      0};
 }
 
+/* Goes on from `index` for as long as commands have its shape and their rows are unmarked, and
+ * marks the rows if they move. Returns where it stopped. */
+static uint32_t mark_alike(sh_plan *plan, const sh_lot *lot, uint32_t index, uint32_t end,
+                           bool moves, sh_archetype *to) {
+    const sh_command *commands = lot->commands;
+    const sh_location *locations = lot->locations;
+    sh_archetype **destinations = plan->destinations;
+    bool mixed = moves && sh_plan_expect(plan, to);
+    uint32_t shape = commands[index].shape, row = sh_row(locations[index]), word = row / 64;
+    uint64_t marks = plan->marked[word]; /* The word at hand stays in a register. */
+    for (;;) {
+        marks |= (uint64_t)moves << row % 64;
+        if (mixed)
+            destinations[row] = to;
+        if (++index == end || commands[index].shape != shape)
+            break;
+        row = sh_row(locations[index]);
+        if (row / 64 != word) {
+            plan->marked[word] = marks;
+            marks = plan->marked[word = row / 64];
+        }
+        if (marks >> row % 64 & 1)
+            break;
+    }
+    plan->marked[word] = marks;
+    return index;
+}
+
 /* Folds commands from `index` for as long as they have its shape and their rows its archetype,
  * which is most of them in most streams. Returns where it stopped. */
 static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, uint32_t index,
                            uint32_t end) {
     sh_plan *plan = bucket->plan;
-    const sh_command *commands = lot->commands;
-    const sh_location *locations = lot->locations;
-    uint8_t *verdicts = lot->verdicts;
-    uint32_t shape = commands[index].shape, row = sh_row(locations[index]);
-    sh_archetype *from = sh_planned(plan, row), **destinations = plan->destinations;
+    uint32_t row = sh_row(lot->locations[index]);
+    sh_archetype *from = sh_planned(plan, row);
     sh_edit edit = structural_edit(fold, lot, index);
     step taken = *step_for(fold, from, edit);
 
@@ -87,29 +112,14 @@ static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, u
     if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
         end = index + 1;
 
-    bool mixed = moves && sh_plan_expect(plan, taken.to);
-
-    /* The word of marks at hand stays in a register. */
-    uint32_t word = row / 64, first = index;
-    uint64_t marks = plan->marked[word];
-    for (;;) {
-        marks |= (uint64_t)moves << row % 64;
-        if (mixed)
-            destinations[row] = taken.to;
-        if (++index == end || commands[index].shape != shape)
-            break;
-        row = sh_row(locations[index]);
-        if (row / 64 != word) {
-            plan->marked[word] = marks;
-            marks = plan->marked[word = row / 64];
-        }
-        if (marks >> row % 64 & 1)
-            break;
-    }
-    plan->marked[word] = marks;
+    uint32_t stop = end;
+    if (!lot->streak || !sh_none_marked(plan, row, end - index))
+        stop = mark_alike(plan, lot, index, end, moves, taken.to);
+    else if (moves)
+        sh_mark(plan, row, end - index, taken.to);
     if (verdict)
-        memset(verdicts + first, verdict, index - first);
-    return index;
+        memset(lot->verdicts + index, verdict, stop - index);
+    return stop;
 }
 
 static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {

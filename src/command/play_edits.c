@@ -24,9 +24,8 @@ static bool make_lots(sh_edits *edits) {
         for (sh_slice slice = sh_slice_at(phase, i); slice.first_command < slice.end_command;) {
             uint32_t count = SH_MIN(slice.end_command - slice.first_command, SH_LOT_COMMANDS);
             edits->lots[edits->lot_count++] =
-                (sh_lot){slice,     slice.writer->commands.items + slice.first_command,
-                         locations, verdicts,
-                         count,     false};
+                (sh_lot){slice, slice.writer->commands.items + slice.first_command, locations,
+                         verdicts, .count = count};
             slice.first_command += count, locations += count, verdicts += count;
         }
     return true;
@@ -58,6 +57,24 @@ static bool needs_care(const sh_store *store, const sh_shape *shape) {
            (sh_has_hierarchy(store) && sh_edit_cascades(shape->verb, shape->type));
 }
 
+/* A job that treats all its rows alike names them in order, so their records need not be read. */
+static bool locate_streak(const sh_store *store, const sh_lot *lot) {
+    const sh_command *commands = lot->commands;
+    uint32_t count = lot->count, shape = commands[0].shape;
+    sh_location first = sh_locate(store, commands[0].target);
+    if (first == SH_NOWHERE || sh_row(first) + count > sh_rows_in(sh_chunk_at(store, first)) ||
+        needs_care(store, &lot->slice.writer->shapes.items[shape]))
+        return false;
+    const shoal_entity *entities = sh_entities(sh_chunk_at(store, first)) + sh_row(first);
+    sh_location *locations = lot->locations;
+    for (uint32_t i = 0; i < count; i++)
+        if (!shoal_same(commands[i].target, entities[i]) || commands[i].shape != shape)
+            return false;
+    for (uint32_t i = 0; i < count; i++)
+        locations[i] = first + i;
+    return true;
+}
+
 static void locate_lot(const sh_phase *phase, sh_lot *lot) {
     const sh_record *records = phase->store->records.items;
     const sh_command *commands = lot->commands;
@@ -65,7 +82,8 @@ static void locate_lot(const sh_phase *phase, sh_lot *lot) {
     uint32_t slots = (uint32_t)phase->store->records.count, count = lot->count, shape = SH_ABSENT;
     bool careful = false;
     memset(lot->verdicts, 0, count);
-    for (uint32_t i = 0; i < count; i++) {
+    lot->streak = locate_streak(phase->store, lot);
+    for (uint32_t i = lot->streak ? count : 0; i < count; i++) {
         shoal_entity target = commands[i].target;
         if (commands[i].shape != shape) {
             shape = commands[i].shape;

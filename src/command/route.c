@@ -25,7 +25,8 @@ static bool route_range(sh_edits *edits, uint32_t lot, uint32_t first, uint32_t 
     const sh_location *locations = edits->lots[lot].locations;
     for (uint32_t next; first < end; first = next) {
         sh_location location = locations[first];
-        for (next = first + 1; next < end && (locations[next] ^ location) < SH_CHUNK_ROWS;)
+        next = edits->lots[lot].streak ? end : first + 1;
+        while (next < end && (locations[next] ^ location) < SH_CHUNK_ROWS)
             next++;
         sh_span span = {NULL, lot, (uint16_t)first, (uint16_t)(next - first), 0};
         if (location != SH_NOWHERE && !add_span(edits->phase->desk, location, span))
@@ -99,6 +100,7 @@ static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) 
     if (status) {
         lot->verdicts[index] = (uint8_t)status;
         lot->locations[index] = SH_NOWHERE;
+        lot->streak = false;
         return true;
     }
     return (!attaches || (sh_reserve_links(store, sh_slot(child)) &&

@@ -99,6 +99,17 @@ static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
     }
 }
 
+static const char *wrong_kind_text(const sh_type *type, access_form form) {
+    if (form == SWITCH)
+        return "has no switches; declare it SHOAL_ENABLEABLE";
+    if (sh_is_buffer(type))
+        return "is a buffer; use shoal_read_buffer, shoal_write_buffer or shoal_lookup_buffer";
+    if (sh_is_shared(type))
+        return "is a shared component; use shoal_read_one, or shoal_cmd_set to change it";
+    return type->size ? "is a plain component; use shoal_read, shoal_write or shoal_lookup"
+                      : "is a tag, with no value; use shoal_batch_has";
+}
+
 static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch_access access) {
     const char *name = access.declared && access.declared->name ? access.declared->name : "null";
     sh_reporter *reporter = batch->sweep->store->reporter;
@@ -109,10 +120,7 @@ static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch
                                     : (writes ? "SHOAL_WRITE" : "SHOAL_READ or SHOAL_OPTIONAL");
     if (term && (term->flags & access.rights) == access.rights) {
         problem.code = SHOAL_ERROR_WRONG_KIND;
-        sh_report(reporter, problem,
-                  "%s is of another kind than this call reads: shared values take shoal_read_one, "
-                  "buffers a view, and only enableable components have switches",
-                  name);
+        sh_report(reporter, problem, "%s %s", name, wrong_kind_text(term->type, access.form));
     } else if (term && (term->flags & SHOAL_TERM_READ)) {
         problem.code = SHOAL_ERROR_READ_ONLY;
         sh_report(reporter, problem, "the job writes %s, which it declared read-only; use %s", name,

@@ -28,13 +28,25 @@ void sh_plan_vary(sh_plan *plan, sh_archetype *destination) {
     plan->common = destination;
 }
 
+/* The bits of the rows from `row` up to `end`, in the word that holds the first. */
+static uint64_t range_bits(uint32_t row, uint32_t end) {
+    return UINT64_MAX >> (64 - SH_MIN(end - row, 64)) << row % 64;
+}
+
 void sh_mark(sh_plan *plan, uint32_t first, uint32_t count, sh_archetype *destination) {
     uint32_t end = first + count;
     if (sh_plan_expect(plan, destination))
         for (uint32_t row = first; row < end; row++)
             plan->destinations[row] = destination;
     for (uint32_t row = first; row < end; row = (row | 63) + 1)
-        plan->marked[row / 64] |= UINT64_MAX >> (64 - SH_MIN(end - row, 64)) << row % 64;
+        plan->marked[row / 64] |= range_bits(row, end);
+}
+
+bool sh_none_marked(const sh_plan *plan, uint32_t first, uint32_t count) {
+    for (uint32_t row = first, end = first + count; row < end; row = (row | 63) + 1)
+        if (plan->marked[row / 64] & range_bits(row, end))
+            return false;
+    return true;
 }
 
 /* Step 1: sort each chunk's leaving rows by destination. */

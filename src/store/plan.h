@@ -55,6 +55,7 @@ static inline bool sh_plan_expect(sh_plan *plan, sh_archetype *destination) {
 
 /* Marks consecutive rows. A null destination is death. */
 void sh_mark(sh_plan *plan, uint32_t first, uint32_t count, sh_archetype *destination);
+bool sh_none_marked(const sh_plan *plan, uint32_t first, uint32_t count);
 
 shoal_status sh_plans_reserve(sh_store *store);
 

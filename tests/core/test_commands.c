@@ -240,8 +240,39 @@ TEST(an_own_buffer_takes_keys_from_any_thread_and_plays_more_than_once) {
     assert_ok(shoal_command_buffer_destroy(buffer));
 }
 
+/* Commands for consecutive rows take a short cut, which must notice every exception to the rule. */
+TEST(commands_for_consecutive_rows_give_what_any_order_gives) {
+    enum { COUNT = 300, ODD = 170 };
+    enum { NO_EXCEPTION, OTHER_TARGET, OTHER_COMMAND, MOVED_BEFORE, EXCEPTIONS };
+    for (int exception = 0; exception < EXCEPTIONS; exception++) {
+        world = reopen(f, (shoal_world_desc){.threads = 2});
+        shoal_entity *e = numbered(world, COUNT);
+        shoal_command_buffer *buffer = shoal_command_buffer_create(world);
+        shoal_command_buffer_open_keys(buffer, 2);
+        if (exception == MOVED_BEFORE)
+            shoal_cmd_destroy(shoal_command_buffer_key_writer(buffer, 0), e[ODD]);
+        shoal_commands *commands = shoal_command_buffer_key_writer(buffer, 1);
+        for (int i = 0; i < COUNT; i++)
+            if (i == ODD && exception == OTHER_COMMAND)
+                shoal_cmd_add(commands, e[i], Marked);
+            else
+                shoal_cmd_add_value(commands, e[i == ODD && exception == OTHER_TARGET ? 0 : i],
+                                    Shield, {i});
+        assert_ok(shoal_command_buffer_play(buffer));
+        assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Shield))),
+                         COUNT - (exception != NO_EXCEPTION));
+        assert_int_equal(shoal_alive(world, e[ODD]), exception != MOVED_BEFORE);
+        assert_int_equal(shoal_has(world, e[ODD], Marked), exception == OTHER_COMMAND);
+        assert_int_equal(shoal_get(world, e[0], Shield)->strength,
+                         exception == OTHER_TARGET ? ODD : 0);
+        assert_int_equal(shoal_get(world, e[COUNT - 1], Shield)->strength, COUNT - 1);
+        free(e);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(commands_for_consecutive_rows_give_what_any_order_gives),
         CASE(one_system_destroys_what_another_adds_to),
         CASE(a_family_that_is_destroyed_again_and_again_dies_once),
         CASE(adds_and_removes_keep_their_order),

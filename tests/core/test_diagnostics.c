@@ -1,6 +1,10 @@
 /* Every code of the core. The fixture checks that each leaves the world valid. */
 #include "support/support.h"
 
+#if defined(SANITIZES_ADDRESSES)
+#include <sanitizer/asan_interface.h>
+#endif
+
 #include <pthread.h>
 #include <unistd.h>
 
@@ -53,8 +57,9 @@ TEST(calls_that_do_not_suit_a_component_are_refused) {
     refused(shoal_enable(world, entity, Health, false), SHOAL_ERROR_WRONG_KIND, "SHOAL_ENABLEABLE");
     assert_true(!shoal_get(world, entity, Hit) && !shoal_edit(world, entity, Team) &&
                 !shoal_get_buffer(world, entity, Health).exists);
-    for (int i = 0; i < 3; i++)
-        expect_report(f, SHOAL_ERROR_WRONG_KIND, "cannot open");
+    expect_report(f, SHOAL_ERROR_WRONG_KIND, "is a buffer; use shoal_get_buffer");
+    expect_report(f, SHOAL_ERROR_WRONG_KIND, "is a shared component");
+    expect_report(f, SHOAL_ERROR_WRONG_KIND, "is no buffer");
     refused(shoal_add(world, entity, shoal_parent), SHOAL_ERROR_MANAGED, "set_parent");
     refused(shoal_system_remove(shoal_system_find(world, SHOAL_SIMULATION)), SHOAL_ERROR_MANAGED,
             "every frame");
@@ -155,6 +160,23 @@ TEST(strict_mode_sees_a_write_through_const) {
     run_job(world, cast_const_away, QUERY(SHOAL_READ(Health)));
     expect_report(f, SHOAL_ERROR_READ_ONLY, "changed Health");
 }
+
+#if defined(SANITIZES_ADDRESSES)
+TEST(strict_mode_poisons_rows_that_are_not_in_use) {
+    for (int strict = 0; strict < 2; strict++) {
+        world = reopen(f, (shoal_world_desc){.threads = 2, .strict = strict});
+        shoal_entity *entities = numbered(world, 7);
+        const Health *first = shoal_get(world, entities[0], Health);
+        const Health *last = shoal_get(world, entities[6], Health);
+        shoal_destroy(world, entities[6]);
+        assert_false(__asan_address_is_poisoned(first));
+        assert_int_equal(__asan_address_is_poisoned(last), strict);
+        assert_ptr_equal(shoal_get(world, with_health(world, 3), Health), last);
+        assert_int_equal(last->points, 3);
+        free(entities);
+    }
+}
+#endif
 
 TEST(the_validator_sees_damage) {
     shoal_entity child = shoal_create(world);
@@ -312,6 +334,9 @@ int main(void) {
         CASE(a_job_is_held_to_its_declaration_on_any_thread),
         CASE(strict_mode_sees_a_write_through_const),
         CASE(the_validator_sees_damage),
+#if defined(SANITIZES_ADDRESSES)
+        CASE(strict_mode_poisons_rows_that_are_not_in_use),
+#endif
         CASE(calls_at_the_wrong_time_or_on_the_wrong_thread_are_refused),
         CASE(stale_writers_views_and_handles_are_refused),
         CASE(ordering_mistakes_name_their_systems),
