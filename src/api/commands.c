@@ -37,7 +37,7 @@ shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *na
                   "there is no barrier %.127s to play the commands", name);
         return NULL;
     }
-    if (sh_choose_barrier(world, sh_origin_at(world, site), &barrier))
+    if (sh_choose_barrier(world, site, &barrier))
         return NULL;
     shoal_command_buffer *buffer = sh_request_buffer(world, barrier);
     if (!buffer)

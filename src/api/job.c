@@ -9,13 +9,11 @@ static shoal_status check_handle(shoal_world *world, shoal_job job, const char *
 }
 
 static const char *job_fault(const shoal_world *world, const shoal_job_desc *desc,
-                             const sh_request *request, shoal_status *code) {
+                             const sh_sweep *sweep, shoal_status *code) {
     *code = SHOAL_ERROR_LIMIT;
     if (desc->data_size > SHOAL_MAX_BUFFER_BYTES || desc->result_size > SHOAL_MAX_COMPONENT_SIZE)
         return "has too much data, or too large a result";
-    if (request->index_count &&
-        *request->index_count / (desc->batch_size ? desc->batch_size : SHOAL_MAX_BATCH) >
-            SHOAL_MAX_COMMANDS)
+    if (sweep->index_count / sweep->batch_size > SHOAL_MAX_COMMANDS)
         return "has more batches than SHOAL_MAX_COMMANDS; make them larger";
     *code = SHOAL_ERROR_STALE;
     if (desc->buffer && desc->buffer->world == world &&
@@ -28,49 +26,53 @@ static const char *job_fault(const shoal_world *world, const shoal_job_desc *des
         return "needs all of `reduce`, `result` and `result_size`, or none";
     if (desc->buffer && (desc->buffer->world != world || desc->barrier))
         return "has a buffer from another world, or both a buffer and a barrier";
-    for (uint32_t i = 0; request->index_count && i < request->query->count; i++)
-        if (!(request->query->terms[i].flags & SH_TERM_ELSEWHERE))
+    for (uint32_t i = 0; sweep->over_indices && i < sweep->query.count; i++)
+        if (!(sweep->query.terms[i].flags & SH_TERM_ELSEWHERE))
             return "covers indices, so its terms can only be lookups and singletons";
     return NULL;
 }
 
-static shoal_status request_job(shoal_world *world, const shoal_job_desc *given, size_t given_size,
-                                sh_request request, uint64_t *job) {
+/* `index_count` is null for the query's rows. */
+static shoal_status request_job(shoal_world *world, sh_placement placement,
+                                const size_t *index_count, const shoal_job_desc *given,
+                                size_t given_size, const char *site, uint64_t *job) {
     shoal_job_desc desc;
-    const char *site = request.site;
     if (!sh_read_descriptor(&desc, sizeof desc, given, given_size))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, SH_BAD_DESCRIPTOR);
     sh_term terms[SHOAL_MAX_TERMS];
-    sh_query query = {.terms = terms};
-    request.query = &query;
-    SH_TRY(sh_query_compile(&world->queries, sh_origin_at(world, site), &desc.query, &query));
+    sh_request request = sh_blank_request(world, site);
+    sh_sweep *sweep = &request.sweep;
+    sweep->query.terms = terms;
+    SH_TRY(
+        sh_query_compile(&world->queries, sh_origin_at(world, site), &desc.query, &sweep->query));
+    if (index_count)
+        sh_sweep_over_indices(sweep, desc.batch_size, *index_count);
+    else
+        sh_sweep_over_rows(sweep, desc.batch_size);
     shoal_status code;
-    const char *fault = job_fault(world, &desc, &request, &code);
+    const char *fault = job_fault(world, &desc, sweep, &code);
     if (fault)
         return sh_refuse(world, code, site, "the job %s", fault);
     SH_TRY(check_handle(world, desc.after, site));
-    bool one_batch = request.index_count && *request.index_count <= 1;
-    if (!desc.serial && !desc.disjoint && !one_batch && request.placement != SH_AS_EACH)
-        SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &query));
+    bool one_batch = index_count && *index_count <= 1;
+    if (!desc.serial && !desc.disjoint && !one_batch && placement != SH_AS_EACH)
+        SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &sweep->query));
     if (desc.barrier && !(request.barrier = sh_system_named(world, desc.barrier)))
         return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
                          "there is no barrier %.127s to play the commands", desc.barrier);
 
-    request.run = desc.run, request.data = desc.data, request.data_size = desc.data_size;
-    request.batch_size = desc.batch_size, request.after = desc.after.id,
-    request.buffer = desc.buffer;
-    request.serial = desc.serial, request.whole_batches = desc.whole_batches;
-    request.reduce = desc.reduce, request.result = desc.result,
-    request.result_size = desc.result_size;
-    return sh_dispatch(world, &request, job);
+    sweep->run = desc.run, sweep->data = desc.data, sweep->whole_batches = desc.whole_batches;
+    sweep->reduce = desc.reduce, sweep->result = desc.result, sweep->result_size = desc.result_size;
+    request.placement = placement, request.data_size = desc.data_size, request.serial = desc.serial;
+    request.after = desc.after.id, request.buffer = desc.buffer;
+    return sh_dispatch(&request, job);
 }
 
 static shoal_job schedule_job(shoal_world *world, const size_t *index_count,
                               const shoal_job_desc *desc, size_t desc_size, const char *site) {
     shoal_job job = {0};
-    sh_request request = {.index_count = index_count, .site = site};
     if (!sh_enter_to_act(world, site))
-        request_job(world, desc, desc_size, request, &job.id);
+        request_job(world, SH_ON_WORKERS, index_count, desc, desc_size, site, &job.id);
     return job;
 }
 
@@ -88,8 +90,7 @@ shoal_status shoal_each_at(shoal_world *world, const shoal_job_desc *desc, size_
                            const char *site) {
     uint64_t job;
     SH_TRY(sh_enter(world, site));
-    sh_request request = {.placement = SH_AS_EACH, .site = site};
-    return request_job(world, desc, desc_size, request, &job);
+    return request_job(world, SH_AS_EACH, NULL, desc, desc_size, site, &job);
 }
 
 shoal_job shoal_combine_at(shoal_world *world, shoal_job a, shoal_job b, const char *site) {

@@ -63,7 +63,7 @@ shoal_status shoal_system_watch_at(shoal_system *system, const shoal_query *quer
 }
 
 void *shoal_system_user(const shoal_system *system) {
-    return system ? system->request.data : NULL;
+    return system ? system->request.sweep.data : NULL;
 }
 
 void *shoal_system_state_at(shoal_system *system, const shoal_type *declared, const char *site) {

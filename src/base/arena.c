@@ -34,16 +34,17 @@ void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t si
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
-void sh_arena_reset(sh_heap *heap, sh_arena *arena) {
-    if (!arena->blocks)
-        return;
-    if (!arena->blocks->older) {
-        open_block(arena);
-        return;
-    }
+static SH_COLD void join_blocks(sh_heap *heap, sh_arena *arena) {
     size_t capacity = arena->capacity;
     sh_arena_free(heap, arena);
     (void)sh_arena_grow(heap, arena, capacity); /* If this fails, the next take tries again. */
+}
+
+void sh_arena_reset(sh_heap *heap, sh_arena *arena) {
+    if (arena->blocks && arena->blocks->older)
+        join_blocks(heap, arena);
+    else if (arena->blocks)
+        open_block(arena);
 }
 
 void sh_arena_free(sh_heap *heap, sh_arena *arena) {

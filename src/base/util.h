@@ -12,7 +12,12 @@
 #define SH_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SH_NOINLINE __attribute__((noinline))
 #define SH_COLD __attribute__((noinline, cold))
-#define SH_PREFETCH(address) __builtin_prefetch(address)
+/* Without the empty statement, gcc drops the calls to a function that only prefetches. */
+#define SH_PREFETCH(address)         \
+    do {                             \
+        __builtin_prefetch(address); \
+        __asm__ volatile("");        \
+    } while (0)
 #else
 #define SH_LIKELY(condition) (condition)
 #define SH_UNLIKELY(condition) (condition)

@@ -1,35 +1,49 @@
 #include "query/sweep.h"
 
-bool sh_sweep_over_rows(sh_sweep *sweep, sh_arena *arena) {
-    const sh_query *query = &sweep->query;
-    size_t matches = query->matcher->matches.count, rows = 0;
-    sweep->stretches = sh_arena_take(sweep->store->heap, arena, matches * sizeof(sh_stretch));
-    if (!sweep->stretches)
-        return false;
+void sh_sweep_over_rows(sh_sweep *sweep, uint32_t batch_size) {
     /* A power of two, so that no batch straddles a band or a chunk. */
-    uint32_t size = SHOAL_MAX_BATCH;
-    while (sweep->batch_size && size > sweep->batch_size)
-        size /= 2;
-    sweep->batch_size = size;
-    if (query->has_singletons && !sh_query_has_singletons(query))
-        return true;
-    sh_for (sh_archetype *, match, query->matcher->matches) {
-        const sh_archetype *archetype = *match;
-        if (!archetype->count ||
-            (query->filters_values && !sh_query_passes_values(query, archetype)))
-            continue;
-        sweep->stretches[sweep->stretch_count++] =
-            (sh_stretch){archetype, sweep->batch_count, rows};
-        sweep->batch_count += (archetype->count + size - 1) >> sh_lowest_bit(size);
-        rows += archetype->count;
-    }
-    return true;
+    sweep->batch_size = SHOAL_MAX_BATCH;
+    while (batch_size && sweep->batch_size > batch_size)
+        sweep->batch_size /= 2;
 }
 
-void sh_sweep_over_indices(sh_sweep *sweep, size_t count) {
-    sweep->batch_size = sweep->batch_size ? sweep->batch_size : SHOAL_MAX_BATCH;
+void sh_sweep_over_indices(sh_sweep *sweep, uint32_t batch_size, size_t count) {
+    sweep->over_indices = true;
+    sweep->batch_size = batch_size ? batch_size : SHOAL_MAX_BATCH;
     sweep->index_count = count;
     sweep->batch_count = sh_divide_up(count, sweep->batch_size);
+}
+
+static SH_ALWAYS_INLINE void list_stretches(sh_sweep *sweep, sh_stretch *next, bool filtered) {
+    sh_archetype *const *matches = sweep->query.matcher->matches.items;
+    size_t batches = 0, rows = 0;
+    uint32_t size = sweep->batch_size;
+    sweep->stretches = next;
+    for (size_t i = 0, count = sweep->query.matcher->matches.count; i < count; i++) {
+        const sh_archetype *archetype = matches[i];
+        if (!archetype->count || (filtered && !sh_query_passes_values(&sweep->query, archetype)))
+            continue;
+        *next++ = (sh_stretch){archetype, batches, rows};
+        batches += (archetype->count + size - 1) >> sh_lowest_bit(size);
+        rows += archetype->count;
+    }
+    sweep->stretch_count = (size_t)(next - sweep->stretches);
+    sweep->batch_count = batches;
+}
+
+bool sh_sweep_number_batches(sh_sweep *sweep, sh_arena *arena) {
+    const sh_query *query = &sweep->query;
+    sh_stretch *stretches =
+        sh_arena_take(sweep->store->heap, arena, query->matcher->matches.count * sizeof *stretches);
+    if (!stretches)
+        return false;
+    if (!query->has_singletons && !query->filters_values)
+        list_stretches(sweep, stretches, false);
+    else if (sh_query_has_singletons(query))
+        list_stretches(sweep, stretches, true);
+    else
+        sweep->batch_count = 0;
+    return true;
 }
 
 static size_t part_stride(const sh_sweep *sweep) {
@@ -104,7 +118,7 @@ void *shoal_batch_scratch(shoal_batch *batch, size_t size) {
     return memory;
 }
 
-static void return_scratch(shoal_batch *batch) {
+static SH_NOINLINE void return_scratch(shoal_batch *batch) {
     sh_heap *heap = batch->sweep->store->heap;
     sh_scratch_pool *pool = batch->sweep->scratch_pool;
     sh_lock(&pool->mutex);
@@ -114,7 +128,7 @@ static void return_scratch(shoal_batch *batch) {
     sh_unlock(&pool->mutex);
 }
 
-static void run_switched_rows(shoal_batch *batch) {
+static SH_NOINLINE void run_switched_rows(shoal_batch *batch) {
     const sh_sweep *sweep = batch->sweep;
     uint32_t row = batch->row, count = (uint32_t)batch->count;
     size_t first = batch->first;
@@ -159,7 +173,7 @@ static uint64_t hash_read_only(const sh_query *query, const sh_term *term, const
 }
 
 /* Strict mode: notices a write through a cast-away const. */
-static void run_rows_watched(shoal_batch *batch) {
+static SH_NOINLINE void run_rows_watched(shoal_batch *batch) {
     const sh_query *query = &batch->sweep->query;
     const sh_chunk *chunk = batch->chunk;
     uint32_t row = batch->row, terms = query->count;
@@ -192,7 +206,7 @@ static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
 }
 
 /* The processor follows a column by itself, but cannot guess where the next chunk's is. */
-static void prefetch_chunk(const sh_sweep *sweep, const sh_chunk *chunk) {
+static SH_NOINLINE void prefetch_chunk(const sh_sweep *sweep, const sh_chunk *chunk) {
     for (size_t line = 0; line < 4; line++)
         SH_PREFETCH(chunk->data + line * SH_CACHE_LINE);
     for (const sh_term *term = sweep->query.terms; term < sweep->query.terms + sweep->query.count;
@@ -231,7 +245,9 @@ void sh_sweep_run(void *context, size_t first, size_t end) {
     shoal_batch batch; /* The aliases are left as they are: clearing them would be most of this. */
     batch.sweep = sweep, batch.chunk = NULL, batch.row = 0, batch.mask = NULL;
     batch.has_scratch = false, batch.aliased = 0;
-    const sh_stretch *stretch = sweep->stretches ? find_stretch(sweep, first) : NULL;
+    const sh_stretch *stretch = sweep->over_indices ? NULL
+                                : first             ? find_stretch(sweep, first)
+                                                    : sweep->stretches;
     for (batch.index = first; batch.index < end; batch.index++) {
         batch.draws = 0;
         batch.commands = NULL;

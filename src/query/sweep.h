@@ -30,26 +30,28 @@ typedef struct sh_stretch {
 } sh_stretch;
 
 typedef struct sh_sweep {
-    const sh_store *store;
-    const shoal_world *world;
-    sh_scratch_pool *scratch_pool;
+    /* What is to be done. A system keeps this from one run to the next. */
     sh_query query;
     shoal_job_fn run;
     void *data;
+    const sh_store *store;
+    const shoal_world *world;
+    sh_scratch_pool *scratch_pool;
+    uint32_t batch_size;
+    bool over_indices, whole_batches, strict;
+    size_t index_count;
+    shoal_reduce_fn reduce;
+    void *result;
+    size_t result_size;
+
+    /* Of this run. */
+    sh_origin origin;        /* `order` is that of batch 0, or zero on the main thread. */
     uint64_t since, version; /* For change filters, and to stamp with. */
     uint64_t seed;
     shoal_time time;
-    sh_origin origin; /* `order` is that of batch 0, or zero on the main thread. */
-    uint32_t batch_size;
-    bool whole_batches, strict;
-
-    sh_stretch *stretches; /* Null for a range of indices. */
-    size_t stretch_count, index_count, batch_count;
-
-    shoal_reduce_fn reduce;
-    void *result;
-    char *parts;
-    size_t result_size;
+    sh_stretch *stretches;
+    size_t stretch_count, batch_count;
+    char *parts; /* Of the result. */
 } sh_sweep;
 
 struct shoal_batch {
@@ -66,9 +68,13 @@ struct shoal_batch {
     const shoal_type *aliases[SHOAL_MAX_TERMS]; /* Terms' types, as another file declares them. */
 };
 
-/* Number the batches. The first needs a refreshed query, and is false if there is no memory. */
-bool sh_sweep_over_rows(sh_sweep *sweep, sh_arena *arena);
-void sh_sweep_over_indices(sh_sweep *sweep, size_t count);
+/* Say what the sweep covers. A `batch_size` of zero asks for the default. */
+void sh_sweep_over_rows(sh_sweep *sweep, uint32_t batch_size);
+void sh_sweep_over_indices(sh_sweep *sweep, uint32_t batch_size, size_t count);
+
+/* Numbers the batches of the rows that there are now. Needs a refreshed query. False if there is no
+ * memory. */
+bool sh_sweep_number_batches(sh_sweep *sweep, sh_arena *arena);
 
 /* Gives each batch its part of the result. False if there is no memory. */
 bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena);

@@ -4,14 +4,18 @@
 
 #include "system/world.h"
 
-/* Reports its refusals. `*job` is zero if the job is done already. */
-shoal_status sh_dispatch(shoal_world *world, const sh_request *request, uint64_t *job);
+/* A request with nothing in it yet. */
+sh_request sh_blank_request(shoal_world *world, const char *site);
+
+/* Reports its refusals. `*job` is zero if the job is done already. The request serves as working
+ * memory, and can be dispatched again once its `barrier` is put back, if it copies no data. */
+shoal_status sh_dispatch(sh_request *request, uint64_t *job);
 
 /* Refuses a query whose batches could race. */
 shoal_status sh_refuse_races(shoal_world *world, sh_origin origin, const sh_query *query);
 
 /* Replaces a null `*barrier` by the current system's default. Refuses what is no barrier. */
-shoal_status sh_choose_barrier(shoal_world *world, sh_origin origin, shoal_system **barrier);
+shoal_status sh_choose_barrier(shoal_world *world, const char *site, shoal_system **barrier);
 
 /* The buffer that the barrier will play for the current update. Null if there is no memory. */
 shoal_command_buffer *sh_request_buffer(shoal_world *world, shoal_system *barrier);

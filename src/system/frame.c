@@ -24,9 +24,9 @@ static shoal_status decide_to_run(shoal_world *world, const shoal_system *system
     bool watches = system->has_query, matches = false;
     *runs = system->progress.enabled && (system->bound || system->kind != SHOAL_SYSTEM);
     if (*runs && system->has_query) {
-        if (!sh_query_refresh(&world->store, &system->own.query))
+        if (!sh_query_refresh(&world->store, sh_own_query(system)))
             return SHOAL_ERROR_OUT_OF_MEMORY;
-        matches = sh_query_matches_any(&system->own.query);
+        matches = sh_query_matches_any(sh_own_query(system));
     }
     for (size_t i = 0; *runs && i < system->watches.count; i++) {
         const sh_watch *watch = &system->watches.items[i];
@@ -52,9 +52,9 @@ static size_t matching_rows(const sh_query *query) {
 static sh_placement placement_for(shoal_world *world, shoal_system *system, bool *measure) {
     *measure = false;
     if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
-        world->desc.time_systems || !sh_query_refresh(&world->store, &system->own.query))
+        world->desc.time_systems || !sh_query_refresh(&world->store, sh_own_query(system)))
         return SH_ON_WORKERS;
-    size_t rows = matching_rows(&system->own.query);
+    size_t rows = matching_rows(sh_own_query(system));
     uint64_t measured = sh_atomic_load64(&system->job_cost_ns);
     *measure = !measured || measured >= SMALL_JOB_NS || rows > 2 * system->job_cost_rows ||
                system->progress.runs % MEASURE_EVERY == 0;
@@ -72,8 +72,9 @@ static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
     sh_request *request = &system->request;
     request->placement = placement_for(world, system, &measure);
     request->busy_ns = measure ? &system->job_cost_ns : NULL;
+    request->barrier = system->barrier;
     uint64_t job;
-    shoal_status status = sh_dispatch(world, request, &job);
+    shoal_status status = sh_dispatch(request, &job);
     return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
 }
 
@@ -87,7 +88,7 @@ static shoal_status update_system(shoal_world *world, shoal_system *system) {
             sh_system_call(system, system->update);
     }
     world->current = system;
-    shoal_status status = system->request.run ? schedule_own_job(world, system) : SHOAL_OK;
+    shoal_status status = system->request.sweep.run ? schedule_own_job(world, system) : SHOAL_OK;
     world->current = NULL;
     SH_TRY(status);
     if (system->added)
@@ -97,9 +98,19 @@ static shoal_status update_system(shoal_world *world, shoal_system *system) {
     return SHOAL_OK;
 }
 
+static void prefetch_members(const shoal_system *group) {
+    shoal_system *const *next = group->order.items + group->cursor + 1;
+    if (group->cursor + 2 >= group->order.count)
+        return;
+    sh_trail_prefetch(&next[0]->trail);
+    for (size_t offset = 0; offset < offsetof(shoal_system, world); offset += SH_CACHE_LINE)
+        SH_PREFETCH((const char *)next[1] + offset);
+}
+
 static shoal_status run_members(shoal_world *world, shoal_system *group, sh_origin origin) {
     for (; group->cursor < group->order.count; group->cursor++) {
         shoal_system *member = group->order.items[group->cursor];
+        prefetch_members(group);
         if (member->added && member->group == group)
             SH_TRY(run_system(world, member, origin));
     }
@@ -166,6 +177,8 @@ static shoal_status run_system(shoal_world *world, shoal_system *system, sh_orig
             sh_system_stop(system);
             return SHOAL_OK;
         }
+        if (system->has_query && system->progress.runs % MEASURE_EVERY == 0)
+            sh_trail_lay(&system->trail, &world->store, sh_own_query(system));
         if (!system->progress.running) {
             system->progress.running = true;
             sh_system_call(system, system->start);

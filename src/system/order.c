@@ -23,7 +23,8 @@ typedef struct group_sorter {
 } group_sorter;
 
 static sh_problem problem_of(const shoal_system *system, shoal_status code) {
-    return (sh_problem){.code = code, .origin = {system->request.site, system->name, 0}};
+    return (sh_problem){.code = code,
+                        .origin = {system->request.sweep.origin.site, system->name, 0}};
 }
 
 static shoal_status add_rule(group_sorter *sorter, const shoal_system *author,

@@ -2,7 +2,7 @@
 #ifndef SH_REQUEST_H
 #define SH_REQUEST_H
 
-#include "query/query.h"
+#include "query/sweep.h"
 #include "shoal/system.h"
 
 typedef enum sh_placement {
@@ -12,22 +12,19 @@ typedef enum sh_placement {
 } sh_placement;
 
 typedef struct sh_request {
-    const sh_query *query;
-    shoal_job_fn run;
-    void *data;
-    size_t data_size;
-    const size_t *index_count; /* Null for the query's rows. */
-    uint32_t batch_size;
-    bool serial, whole_batches;
+    sh_sweep sweep; /* First, so that a batch can find the rest. */
+    shoal_world *world;
+    size_t data_size; /* Zero if the data is not to be copied. */
+    bool serial;
     sh_placement placement;
     uint64_t after;
+    uint64_t *busy_ns; /* Receives the time that the job takes, or is null. */
+
+    /* Where its commands go. */
     shoal_system *barrier;        /* Null for the default. */
     shoal_command_buffer *buffer; /* Null for the barrier's. */
-    shoal_reduce_fn reduce;
-    void *result;
-    size_t result_size;
-    const char *site;
-    uint64_t *busy_ns; /* Receives the time that the job takes, or is null. */
+    struct sh_section *section;   /* A job that runs here gets one only when it asks. */
+    uint64_t first_serial;
 } sh_request;
 
 #endif

@@ -43,13 +43,13 @@ void sh_system_set_state(shoal_system *system, const sh_type *type, void *state)
 void sh_system_unbind(shoal_system *system) {
     sh_heap *heap = &system->world->heap;
     if (system->has_query)
-        sh_release(heap, system->own.query.terms, sh_query_size(&system->own.query));
+        sh_release(heap, sh_own_query(system)->terms, sh_query_size(sh_own_query(system)));
     sh_for (sh_watch, watch, system->watches)
         sh_release(heap, watch->query.terms, sh_query_size(&watch->query));
     sh_array_free(heap, system->watches);
     system->has_query = system->bound = false;
     system->start = system->update = system->stop = system->destroy = NULL;
-    system->request = (sh_request){0};
+    system->request = (sh_request){.world = NULL};
 }
 
 void sh_system_call(shoal_system *system, shoal_system_fn callback) {
@@ -205,12 +205,14 @@ static shoal_status adopt_state(shoal_system *system, sh_origin origin,
 static shoal_status bind_system(shoal_system *system, sh_origin origin,
                                 const shoal_system_desc *desc) {
     shoal_world *world = system->world;
+    sh_sweep *sweep = &system->request.sweep;
+    system->request = sh_blank_request(world, NULL);
     if (desc->job || desc->query.terms[0].type) {
-        SH_TRY(compile_to_keep(world, origin, &desc->query, &system->own.query));
+        SH_TRY(compile_to_keep(world, origin, &desc->query, &sweep->query));
         system->has_query = true;
     }
     if (desc->job && !desc->serial && !desc->disjoint)
-        SH_TRY(sh_refuse_races(world, origin, &system->own.query));
+        SH_TRY(sh_refuse_races(world, origin, &sweep->query));
     if (desc->required.terms[0].type)
         SH_TRY(sh_system_watch(system, origin, &desc->required, true));
 
@@ -226,12 +228,9 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
     system->before = texts[1], system->after = texts[2], system->library = texts[3];
     system->kind = desc->kind, system->rank = ranks[desc->place], system->always = desc->always;
-    system->request = (sh_request){.query = &system->own.query,
-                                   .run = desc->job,
-                                   .data = desc->user,
-                                   .batch_size = desc->batch_size,
-                                   .serial = desc->serial,
-                                   .site = texts[0]};
+    sh_sweep_over_rows(sweep, desc->batch_size);
+    sweep->run = desc->job, sweep->data = desc->user, sweep->origin.site = texts[0];
+    system->request.serial = desc->serial;
     system->job_cost_ns = 0;
     system->start = desc->start, system->update = desc->update;
     system->stop = desc->stop, system->destroy = desc->destroy;

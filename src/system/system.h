@@ -8,6 +8,7 @@
 #define SH_SYSTEM_H
 
 #include "command/buffer.h"
+#include "query/trail.h"
 #include "system/request.h"
 
 /* Members of a group run by rank; rules order those of one rank. */
@@ -36,26 +37,26 @@ typedef struct sh_system_progress {
 
 struct shoal_system {
     /* What every update touches. */
+    sh_trail trail; /* Of its own query. */
     shoal_system *group;
     shoal_system_kind kind;
-    bool added, bound, always;
+    bool added, bound, always, has_query;
     bool resuming; /* The frame stopped inside it. */
+    uint32_t jobs_this_run;
     sh_system_progress progress;
     shoal_system *changes_with; /* Itself, by default. */
-    shoal_system_fn update, start;
-    sh_request request; /* For its own job, if it has a `run`. Its `data` is the user pointer. */
-    sh_watch own;       /* Its query, if `has_query`. */
-    bool has_query;
-    uint32_t jobs_this_run;
+    shoal_system_fn update;
     uint64_t job_cost_ns; /* When it was last timed, with this many rows; zero if unknown. */
     size_t job_cost_rows;
     SH_ARRAY(sh_watch) watches;
-    shoal_system *barrier; /* Named in its descriptor, or null. */
+    shoal_system *barrier;     /* Named in its descriptor, or null. */
+    shoal_system *end_barrier; /* A group's. */
     const char *name;
     uint64_t name_hash;
+    sh_request request; /* For its own job, if it has a `run`. Its `data` is the user pointer. */
 
     shoal_world *world;
-    shoal_system_fn stop, destroy;
+    shoal_system_fn start, stop, destroy;
     const char *before, *after, *library;
     sh_rank rank;
     bool built_in, leaving;
@@ -68,7 +69,6 @@ struct shoal_system {
 
     /* A group's. */
     sh_system_list members, order;
-    shoal_system *end_barrier;
     size_t cursor;
     bool unsorted;
     uint32_t position; /* Among its group's members, while they are being sorted. */
@@ -76,6 +76,11 @@ struct shoal_system {
     /* A barrier's. */
     sh_queue queue;
 };
+
+/* If it `has_query`. */
+static inline const sh_query *sh_own_query(const shoal_system *system) {
+    return &system->request.sweep.query;
+}
 
 typedef struct sh_systems {
     sh_system_list records, added; /* The second in the order of adding. */

@@ -28,7 +28,7 @@ struct shoal_world {
     shoal_time time; /* As systems see it: inside the fixed step, the tick's. */
     uint32_t ticks_this_frame;
     bool interrupted;
-    uint64_t sweeps; /* Scheduled so far, for the order of their reports. */
+    uint32_t sweeps; /* Scheduled so far, for the order of their reports. */
 
     sh_queries queries;
     sh_desk desk;
