@@ -99,7 +99,7 @@ static void add_systems(state *b) {
     workload kind = b->s.workload;
     if (kind == ITERATE || kind == CHURN)
         add_system(b, kind == CHURN ? churn_system : move_system, b->position, b->velocity,
-                   b->identity);
+                   kind == CHURN ? b->identity : 0);
     else if (kind == ADD || kind == REMOVE || kind == TAG || kind == DESTROY)
         add_system(b, edit_system, b->identity, kind == REMOVE ? b->extra : 0, 0);
     for (uint32_t i = 0; kind == SYSTEMS && i < SYSTEM_COUNT; i++) {

@@ -252,8 +252,10 @@ static void run_shoal(void *context, uint32_t round) {
         play_frame(b, toggle_batch, QUERY(SHOAL_READ(Identity), SHOAL_TOGGLE(Alert)));
         break;
     case ITERATE:
+        play_frame(b, move_batch, QUERY(SHOAL_WRITE(Position), SHOAL_READ(Velocity)));
+        break;
     case CHURN:
-        play_frame(b, b->s.workload == CHURN ? churn_batch : move_batch,
+        play_frame(b, churn_batch,
                    QUERY(SHOAL_WRITE(Position), SHOAL_READ(Velocity), SHOAL_READ(Identity)));
         break;
     case GET:

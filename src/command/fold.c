@@ -81,12 +81,14 @@ static uint32_t mark_alike(sh_plan *plan, const sh_lot *lot, uint32_t index, uin
         row = sh_row(locations[index]);
         if (row / 64 != word) {
             plan->marked[word] = marks;
+            sh_plan_cover(plan, word);
             marks = plan->marked[word = row / 64];
         }
         if (marks >> row % 64 & 1)
             break;
     }
     plan->marked[word] = marks;
+    sh_plan_cover(plan, word);
     return index;
 }
 
@@ -135,7 +137,7 @@ static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {
 typedef struct buffer_lengths {
     const sh_type *type;
     uint64_t seen[SH_CHUNK_ROWS / 64];
-    uint32_t now[SH_CHUNK_ROWS], longest[SH_CHUNK_ROWS];
+    uint32_t *now, *longest; /* By row. */
 } buffer_lengths;
 
 static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const sh_lot *lot,
@@ -167,9 +169,7 @@ static bool reserve_length(sh_store *store, sh_bucket *bucket, const sh_type *ty
     const sh_column *column = sh_find_column(chunk->archetype, type);
     if (column)
         return !sh_buffer_reserve(store->heap, type, sh_buffer_at(chunk, column, row), length);
-    sh_lock(&store->mutex);
-    sh_spare_buffer *spare = sh_scratch(store, 1, sizeof *spare);
-    sh_unlock(&store->mutex);
+    sh_spare_buffer *spare = sh_scratch_in_parallel(store, 1, sizeof *spare);
     if (!spare)
         return false;
     *spare = (sh_spare_buffer){sh_entities(chunk)[row], type, .next = bucket->spares};
@@ -201,6 +201,11 @@ static const sh_type *measure_buffers(const folder *fold, const sh_bucket *bucke
 static SH_NOINLINE void reserve_buffers(const folder *fold, sh_bucket *bucket) {
     buffer_lengths lengths;
     lengths.type = NULL;
+    lengths.now = sh_scratch_in_parallel(fold->store, bucket->plan->rows, 2 * sizeof(uint32_t));
+    bucket->failed = !lengths.now;
+    if (bucket->failed)
+        return;
+    lengths.longest = lengths.now + bucket->plan->rows;
     for (const sh_type *next = measure_buffers(fold, bucket, &lengths); next;) {
         lengths.type = next;
         next = measure_buffers(fold, bucket, &lengths);

@@ -67,9 +67,13 @@ static bool locate_streak(const sh_store *store, const sh_lot *lot) {
         return false;
     const shoal_entity *entities = sh_entities(sh_chunk_at(store, first)) + sh_row(first);
     sh_location *locations = lot->locations;
-    for (uint32_t i = 0; i < count; i++)
-        if (!shoal_same(commands[i].target, entities[i]) || commands[i].shape != shape)
-            return false;
+    if (!shoal_same(commands[count - 1].target, entities[count - 1]))
+        return false;
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= (commands[i].target.bits ^ entities[i].bits) | (commands[i].shape ^ shape);
+    if (differing)
+        return false;
     for (uint32_t i = 0; i < count; i++)
         locations[i] = first + i;
     return true;
@@ -84,6 +88,8 @@ static void locate_lot(const sh_phase *phase, sh_lot *lot) {
     memset(lot->verdicts, 0, count);
     lot->streak = locate_streak(phase->store, lot);
     for (uint32_t i = lot->streak ? count : 0; i < count; i++) {
+        if (i + SH_LOOK_AHEAD < count && sh_slot(commands[i + SH_LOOK_AHEAD].target) < slots)
+            SH_PREFETCH(&records[sh_slot(commands[i + SH_LOOK_AHEAD].target)]);
         shoal_entity target = commands[i].target;
         if (commands[i].shape != shape) {
             shape = commands[i].shape;
@@ -103,11 +109,6 @@ static void locate_task(void *context, size_t first, size_t end) {
         locate_lot(edits->phase, &edits->lots[i]);
 }
 
-static void prefetch_record(const sh_store *store, shoal_entity entity) {
-    if (sh_slot(entity) < store->records.count)
-        SH_PREFETCH(&store->records.items[sh_slot(entity)]);
-}
-
 /* Where the values of one shape go in one band, which is stamped already. */
 typedef struct write_target {
     uint32_t shape, band;
@@ -120,18 +121,21 @@ static bool is_plain_write(const sh_shape *shape, uint8_t verdict) {
            !sh_is_buffer(shape->type) && !shape->type->reference_count;
 }
 
-static void write_span(const sh_phase *phase, const sh_lot *lot, const sh_span *span) {
+static sh_location locate_again(const sh_phase *phase, const sh_lot *lot, uint32_t index) {
+    shoal_entity target = lot->commands[index].target;
+    sh_resolve(phase->queue, lot->slice.writer, &target);
+    return sh_locate(phase->store, target);
+}
+
+static void write_span(const sh_phase *phase, const sh_plan *plan, const sh_lot *lot,
+                       const sh_span *span) {
     write_target last = {SH_ABSENT, 0, NULL};
     const shoal_commands *writer = lot->slice.writer;
     for (uint32_t i = span->first; i < (uint32_t)span->first + span->count; i++) {
-        if (i + SH_LOOK_AHEAD < lot->count)
-            prefetch_record(phase->store, lot->commands[i + SH_LOOK_AHEAD].target);
         if (!(lot->verdicts[i] & SH_VERDICT_WRITES))
             continue;
-        shoal_entity target = lot->commands[i].target;
-        sh_resolve(phase->queue, writer, &target);
-        sh_location location = sh_locate(phase->store, target);
-        if (location == SH_NOWHERE)
+        sh_location location = sh_plan_outcome(plan, sh_row(lot->locations[i]));
+        if (location == SH_NOWHERE && (location = locate_again(phase, lot, i)) == SH_NOWHERE)
             continue;
         const sh_command *command = &lot->commands[i];
         const sh_shape *shape = &writer->shapes.items[command->shape];
@@ -161,9 +165,11 @@ static void write_task(void *context, size_t first, size_t end) {
             *sh_buffer_at(chunk, sh_find_column(chunk->archetype, spare->type), sh_row(location)) =
                 spare->buffer;
         }
-        if (bucket->writes)
-            sh_for_spans (span, bucket)
-                write_span(edits->phase, &edits->lots[span->lot], span);
+        if (!bucket->writes)
+            continue;
+        sh_plan_note_outcomes(bucket->plan);
+        sh_for_spans (span, bucket)
+            write_span(edits->phase, bucket->plan, &edits->lots[span->lot], span);
     }
 }
 

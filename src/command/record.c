@@ -10,6 +10,15 @@ static SH_ALWAYS_INLINE bool is_same_shape(const sh_shape *shape, sh_shape wante
            shape->form == SH_ON_ENTITY && shape->fault == wanted.fault;
 }
 
+static SH_ALWAYS_INLINE uint32_t deed_of(sh_shape shape) {
+    return shape.count << 8 | (shape.verb + 1U);
+}
+
+static SH_ALWAYS_INLINE bool is_usual(const shoal_commands *writer, sh_shape wanted) {
+    return writer->usual.site == wanted.site && writer->usual.declared == wanted.declared &&
+           writer->usual.deed == deed_of(wanted);
+}
+
 static SH_ALWAYS_INLINE uint32_t find_shape(const shoal_commands *writer, sh_shape wanted) {
     size_t count = writer->shapes.count;
     for (size_t i = count; i > 0 && count - i < RECENT_SHAPES; i--)
@@ -71,8 +80,10 @@ static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity targe
         sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);
         return;
     }
-    append_command(writer, target, index == SH_ABSENT ? (uint32_t)writer->shapes.count - 1 : index,
-                   values, size);
+    index = index == SH_ABSENT ? (uint32_t)writer->shapes.count - 1 : index;
+    if (shape.form == SH_ON_ENTITY && !shape.fault && shape.count <= 1)
+        writer->usual = (sh_usual_shape){shape.site, shape.declared, deed_of(shape), index};
+    append_command(writer, target, index, values, size);
 }
 
 static SH_NOINLINE void record_unhurried(shoal_commands *writer, shoal_entity target,
@@ -89,11 +100,12 @@ static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target,
     if (SH_LIKELY(writer && writer->credit && writer->commands.count < writer->commands.capacity &&
                   count <= 1 && (values || !count))) {
         sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
-        uint32_t index = find_shape(writer, shape);
+        bool usual = is_usual(writer, shape);
+        uint32_t index = SH_LIKELY(usual) ? writer->usual.index : find_shape(writer, shape);
         size_t size = count ? values_size(shape) : 0;
-        if (SH_LIKELY(index != SH_ABSENT &&
-                      size <= writer->values.capacity - writer->values.count &&
-                      size < UINT32_MAX - writer->values.count)) {
+        if (SH_LIKELY((usual || index != SH_ABSENT) &&
+                      (!count || (size <= writer->values.capacity - writer->values.count &&
+                                  size < UINT32_MAX - writer->values.count)))) {
             writer->credit--;
             append_command(writer, target, index, values, size);
             return;

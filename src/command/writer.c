@@ -6,7 +6,7 @@
 enum { WRITER_CREDIT = 1024 };
 
 void sh_writer_interrupt(shoal_commands *writer) {
-    writer->credit = 0;
+    writer->credit = writer->usual.deed = 0;
     writer->open_spawn = shoal_no_entity();
     writer->after_many = false;
 }

@@ -81,6 +81,14 @@ typedef struct sh_child {
     uint32_t group, index; /* Its place; `group` is SH_ABSENT if it is no spawn of this writer. */
 } sh_child;
 
+/* Enough of a shape to know it again without going through the list. */
+typedef struct sh_usual_shape {
+    const char *site;
+    const shoal_type *declared;
+    uint32_t deed; /* Its verb and count in one; zero if there is no usual shape. */
+    uint32_t index;
+} sh_usual_shape;
+
 struct shoal_commands {
     /* What the fast paths touch. */
     shoal_entity open_spawn; /* The last thing recorded was this spawn, or was staged for it. */
@@ -91,6 +99,7 @@ struct shoal_commands {
     SH_ARRAY(sh_run) runs;
     SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
     SH_ARRAY(sh_command) commands;
+    sh_usual_shape usual; /* That of the last command to take the slow path. */
     SH_ARRAY(sh_shape) shapes;
     sh_bytes values;
 

@@ -205,19 +205,6 @@ static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
     return &sweep->stretches[low];
 }
 
-/* The processor follows a column by itself, but cannot guess where the next chunk's is. */
-static SH_NOINLINE void prefetch_chunk(const sh_sweep *sweep, const sh_chunk *chunk) {
-    for (size_t line = 0; line < 4; line++)
-        SH_PREFETCH(chunk->data + line * SH_CACHE_LINE);
-    for (const sh_term *term = sweep->query.terms; term < sweep->query.terms + sweep->query.count;
-         term++) {
-        const sh_column *column =
-            term->flags & SHOAL_TERM_READ ? sh_find_column(chunk->archetype, term->type) : NULL;
-        for (size_t line = 0; column && line < 4; line++)
-            SH_PREFETCH(sh_cell(chunk, column, 0) + line * SH_CACHE_LINE);
-    }
-}
-
 /* Returns the stretch of the batch after. */
 static const sh_stretch *run_batch_of_rows(shoal_batch *batch, const sh_stretch *stretch) {
     const sh_sweep *sweep = batch->sweep;
@@ -227,9 +214,6 @@ static const sh_stretch *run_batch_of_rows(shoal_batch *batch, const sh_stretch 
     batch->row = sh_row(row);
     batch->first = stretch->first_row + row;
     batch->count = SH_MIN(left, sweep->batch_size);
-    if (left > SH_BAND_ROWS && batch->row + SH_BAND_ROWS == SH_CHUNK_ROWS)
-        prefetch_chunk(sweep, sh_chunk_at(sweep->store,
-                                          sh_row_location(stretch->archetype, row + SH_BAND_ROWS)));
     if (!sweep->query.filters_changes ||
         sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since)) {
         if (sweep->strict)

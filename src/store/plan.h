@@ -19,6 +19,7 @@ typedef struct sh_route {
 
 typedef struct sh_plan {
     uint64_t marked[SH_CHUNK_ROWS / 64];
+    uint32_t first_word, end_word; /* No other words have marks. */
     sh_archetype *common;        /* The destination of every marked row, unless they are `mixed`. */
     sh_archetype **destinations; /* Then, of each. */
     bool mixed;
@@ -31,6 +32,8 @@ typedef struct sh_plan {
     sh_route *routes, few_routes[2];
     uint32_t leaving, route_count, holes, first_filler;
     bool failed, transferred, retires;
+    sh_location *arrivals; /* Of the rows that left. It takes over the memory of `destinations`. */
+    uint32_t settled_rows; /* Below this, rows that stay are not moved to fill holes. */
 } sh_plan;
 
 /* The chunk's plan, opened if need be. Main thread; null if there is no memory. Different plans
@@ -45,6 +48,12 @@ static inline sh_archetype *sh_planned(const sh_plan *plan, uint32_t row) {
 }
 
 void sh_plan_vary(sh_plan *plan, sh_archetype *destination);
+
+/* For each word that is marked by hand. */
+static inline void sh_plan_cover(sh_plan *plan, uint32_t word) {
+    plan->first_word = SH_MIN(plan->first_word, word);
+    plan->end_word = SH_MAX(plan->end_word, word + 1);
+}
 
 /* Call this before marking rows by hand. If it is true, they need `destinations` as well. */
 static inline bool sh_plan_expect(sh_plan *plan, sh_archetype *destination) {
@@ -61,5 +70,15 @@ shoal_status sh_plans_reserve(sh_store *store);
 
 /* Rows that die or await cleanup lose their links, so their trees must have left their parents. */
 void sh_plans_commit(sh_store *store, sh_initial initial);
+
+/* After the commit, a plan can mostly tell where its rows went, which saves reading their records
+ * from all over memory. The second needs the first, and is SH_NOWHERE where it cannot tell. */
+void sh_plan_note_outcomes(sh_plan *plan);
+
+static inline sh_location sh_plan_outcome(const sh_plan *plan, uint32_t row) {
+    if (sh_bit(plan->marked, row) && !plan->transferred)
+        return plan->arrivals[row];
+    return row < plan->settled_rows ? sh_location_of(plan->chunk, row) : SH_NOWHERE;
+}
 
 #endif

@@ -1,7 +1,7 @@
 /* Where entities live.
  *
  * An archetype is a set of types together with their shared values. Its rows are dense: row r is
- * in chunk r / 4096, and a hole is filled from the end. While it has one chunk, that chunk doubles
+ * in chunk r / 8192, and a hole is filled from the end. While it has one chunk, that chunk doubles
  * from 4 rows. So the order of rows is all the state there is, and capacities are never observable.
  *
  * A chunk is one block: change versions, the entities, then a column for each type, and after an
@@ -18,7 +18,7 @@
 #include "store/type.h"
 
 enum {
-    SH_CHUNK_SHIFT = 12,
+    SH_CHUNK_SHIFT = 13,
     SH_CHUNK_ROWS = 1 << SH_CHUNK_SHIFT,
     SH_MAX_CHUNKS = (1 << (32 - SH_CHUNK_SHIFT)) - 1,
     SH_BAND_ROWS = SHOAL_MAX_BATCH, /* A chunk keeps change versions for each band of rows. */
@@ -131,6 +131,13 @@ void sh_store_settle(sh_store *store);
 bool sh_store_touch(sh_store *store, sh_archetype *archetype);
 static inline void *sh_scratch(sh_store *store, size_t count, size_t size) {
     return sh_arena_array(store->heap, &store->scratch, count, size);
+}
+
+static inline void *sh_scratch_in_parallel(sh_store *store, size_t count, size_t size) {
+    sh_lock(&store->mutex);
+    void *memory = sh_scratch(store, count, size);
+    sh_unlock(&store->mutex);
+    return memory;
 }
 
 /* Make room for that many in all. */

@@ -270,9 +270,32 @@ TEST(commands_for_consecutive_rows_give_what_any_order_gives) {
     }
 }
 
+/* Two chunks change archetype whole, and their last rows then fill holes in the new one. */
+TEST(values_reach_rows_that_move_twice_in_one_playback) {
+    enum { CHUNK = 8192, MOVING = 2 * CHUNK + 100, DYING = 6000, COUNT = MOVING + CHUNK };
+    shoal_entity *e = numbered(world, COUNT);
+    assert_ok(shoal_add_many(world, e + MOVING, CHUNK, Marked));
+    shoal_command_buffer *buffer = shoal_command_buffer_create(world);
+    shoal_commands *commands = shoal_command_buffer_writer(buffer);
+    for (int i = 0; i < COUNT; i++) {
+        shoal_cmd_set(commands, e[i], Health, {-i});
+        if (i < MOVING)
+            shoal_cmd_add(commands, e[i], Marked);
+        else if (i < MOVING + DYING)
+            shoal_cmd_destroy(commands, e[i]);
+    }
+    assert_ok(shoal_command_buffer_play(buffer));
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Marked))), COUNT - DYING);
+    for (int i = 0; i < COUNT; i++)
+        if (i < MOVING || i >= MOVING + DYING)
+            assert_int_equal(health_of(world, e[i]), -i);
+    free(e);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(commands_for_consecutive_rows_give_what_any_order_gives),
+        CASE(values_reach_rows_that_move_twice_in_one_playback),
         CASE(one_system_destroys_what_another_adds_to),
         CASE(a_family_that_is_destroyed_again_and_again_dies_once),
         CASE(adds_and_removes_keep_their_order),

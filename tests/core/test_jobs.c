@@ -40,7 +40,7 @@ static void replace_weakest(shoal_batch *batch) {
 
 static uint64_t run_chain(fixture *f, shoal_world_desc desc) {
     shoal_world *world = reopen(f, desc);
-    free(numbered(world, 6000));
+    free(numbered(world, 10000));
     shoal_add_all(world, QUERY(SHOAL_WITH(Health)), Shield);
     shoal_system_desc systems[] = {
         {"A", .job = triple_health, .query = SHOAL_QUERY(SHOAL_WRITE(Health))},

@@ -210,7 +210,7 @@ static void *build_elsewhere(void *unused) {
     (void)unused;
     shoal_world *world = other_world();
     fill_sample(world, true);
-    shoal_instantiate_many(world, shoal_singleton(world, Label), 5000, NULL);
+    shoal_instantiate_many(world, shoal_singleton(world, Label), 9000, NULL);
     return world;
 }
 
@@ -233,7 +233,7 @@ TEST(a_world_from_another_thread_merges_with_its_references) {
     assert_same(shoal_items(&hits, Hit)[1].from, e[2]);
     assert_true(shoal_is_null(shoal_get(world, e[2], Target)->entity) &&
                 !shoal_is_enabled(world, e[2], Shield));
-    assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){7}))), 5001);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){7}))), 9001);
 }
 
 int main(void) {

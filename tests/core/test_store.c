@@ -57,7 +57,7 @@ TEST(alignment_holds_in_chunks_in_commands_and_after_a_restore) {
     run_frames(world, 1);
     shoal_snapshot *snapshot = shoal_snapshot_create(world);
     shoal_world_snapshot(world, snapshot);
-    for (size_t count = 1; count < 9000; count *= 3) {
+    for (size_t count = 1; count < 20000; count *= 3) {
         assert_int_equal((uintptr_t)shoal_get(world, entity, Wide) % 64, 0);
         shoal_instantiate_many(world, entity, count, NULL);
     }
@@ -113,7 +113,7 @@ TEST(worlds_on_two_threads_may_meet_types_in_any_order) {
 }
 
 TEST(whole_chunks_change_archetype_and_keep_their_rows) {
-    enum { COUNT = 3 * 4096 + 77 };
+    enum { COUNT = 3 * 8192 + 77 };
     shoal_entity *entities = numbered(world, COUNT);
     assert_ok(shoal_add_many(world, entities + COUNT - 5, 5, Marked));
     const Health *before = shoal_get(world, entities[5000], Health);

@@ -1,6 +1,8 @@
 #include "model/driver.h"
 #include "support/support.h"
 
+enum { CROWD = 17000 }; /* More than two chunks. */
+
 static outcome agree(shoal_world_desc desc, uint64_t seed, int rounds, uint32_t crowd) {
     tracker memory = {0};
     desc.allocator = tracking(&memory);
@@ -22,13 +24,13 @@ TEST(small_streams_agree_with_the_model) {
 
 TEST(streams_over_many_chunks_agree_and_give_one_world_on_any_schedule) {
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        outcome alone = agree((shoal_world_desc){.threads = 1}, seed, 12, 9000);
+        outcome alone = agree((shoal_world_desc){.threads = 1}, seed, 12, CROWD);
         assert_true(alone.stats.commands_in_bulk > 20000);
         assert_int_equal(
-            agree((shoal_world_desc){.threads = seed == 1 ? 8 : 3}, seed, 12, 9000).hash,
+            agree((shoal_world_desc){.threads = seed == 1 ? 8 : 3}, seed, 12, CROWD).hash,
             alone.hash);
         shoal_world_desc hosted = {.threads = 4, .executor = executor_with((schedule)seed)};
-        assert_int_equal(agree(hosted, seed, 12, 9000).hash, alone.hash);
+        assert_int_equal(agree(hosted, seed, 12, CROWD).hash, alone.hash);
     }
 }
 
