@@ -77,14 +77,13 @@ shoal_commands *shoal_batch_commands(shoal_batch *batch) {
     sh_request *job = (sh_request *)batch->sweep;
     if (batch->commands)
         return batch->commands;
-    if (!job->section && (!job->barrier || !open_section(job))) {
-        if (job->barrier) {
-            sh_reporter_lose_work(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
-            sh_report_shortage(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
-                               sh_batch_origin(batch, job->sweep.origin.site),
-                               "starting to record");
-        }
-        job->barrier = NULL; /* No later batch may record either. */
+    if (job->mute)
+        return NULL;
+    if (!job->section && !open_section(job)) {
+        sh_reporter_lose_work(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
+        sh_report_shortage(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
+                           sh_batch_origin(batch, job->sweep.origin.site), "starting to record");
+        job->mute = true;
         return NULL;
     }
     return batch->commands = sh_section_writer(job->section, batch->index);
@@ -164,7 +163,7 @@ static void iterate_here(shoal_world *world, sh_sweep *sweep) {
 static bool run_here(shoal_world *world, sh_request *request) {
     bool ready = prepare_run(world, request, &world->inline_memory);
     if (ready) {
-        request->section = NULL;
+        request->section = NULL, request->mute = false;
         request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
         /* Opening a section late must not change what the main thread's writer does. */
         if (request->buffer || requested_buffer(world, request->barrier))
@@ -194,6 +193,7 @@ static SH_NOINLINE bool hand_over(shoal_world *world, const sh_request *given, u
         !sh_job_depend(job, request->after) || !sh_access_order(&world->access, query, job))
         return false;
     sh_query_move(&request->sweep.query, terms);
+    request->mute = false;
     request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
     if (!open_section(request))
         return false;

@@ -8,7 +8,7 @@
 sh_request sh_blank_request(shoal_world *world, const char *site);
 
 /* Reports its refusals. `*job` is zero if the job is done already. The request serves as working
- * memory, and can be dispatched again once its `barrier` is put back, if it copies no data. */
+ * memory, and can be dispatched again by the same system if it copies no data. */
 shoal_status sh_dispatch(sh_request *request, uint64_t *job);
 
 /* Refuses a query whose batches could race. */

@@ -72,7 +72,7 @@ static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
     sh_request *request = &system->request;
     request->placement = placement_for(world, system, &measure);
     request->busy_ns = measure ? &system->job_cost_ns : NULL;
-    request->barrier = system->barrier;
+
     uint64_t job;
     shoal_status status = sh_dispatch(request, &job);
     return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;

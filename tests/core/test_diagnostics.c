@@ -38,6 +38,23 @@ TEST(a_wrong_command_names_system_line_entity_and_type_once) {
     assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Marked))), 9000);
 }
 
+TEST(a_command_is_not_mistaken_for_the_one_before) {
+    shoal_entity entity = with_health(world, 1);
+    assert_ok(shoal_add(world, entity, Hit));
+    assert_ok(shoal_append(world, entity, Hit, {{0}, 1}));
+    shoal_command_buffer *buffer = shoal_command_buffer_create(world);
+    shoal_commands *commands = shoal_command_buffer_writer(buffer);
+    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Shield), &(Shield){1}, 1, "first.c:1");
+    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Shield), &(Shield){1}, 1, "second.c:2");
+    for (size_t count = 2; count-- > 0;) /* No items are wrong for one, and right for none. */
+        shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Hit), NULL, count, "third.c:3");
+    shoal_command_buffer_play(buffer);
+    expect_report(f, SHOAL_ERROR_MISSING_COMPONENT, "first.c:1");
+    expect_report(f, SHOAL_ERROR_MISSING_COMPONENT, "second.c:2");
+    assert_int_equal(expect_report(f, SHOAL_ERROR_ARGUMENT, "third.c:3")->count, 1);
+    assert_int_equal(shoal_get_buffer(world, entity, Hit).count, 0);
+}
+
 TEST(a_stale_handle_never_reaches_its_slots_new_owner) {
     shoal_entity old = with_health(world, 1);
     shoal_destroy(world, old);
@@ -328,6 +345,7 @@ TEST(the_manual_lists_every_code) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_wrong_command_names_system_line_entity_and_type_once),
+        CASE(a_command_is_not_mistaken_for_the_one_before),
         CASE(a_stale_handle_never_reaches_its_slots_new_owner),
         CASE(calls_that_do_not_suit_a_component_are_refused),
         CASE(unsound_declarations_are_refused),

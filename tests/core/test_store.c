@@ -120,8 +120,11 @@ TEST(whole_chunks_change_archetype_and_keep_their_rows) {
     assert_ok(shoal_add_all(world, QUERY(SHOAL_WITH(Health)), Marked));
     assert_ptr_equal(shoal_get(world, entities[5000], Health), before);
     assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Marked))), COUNT);
+    entities[5000] = entities[5001]; /* Its chunk now leaves one row behind. */
+    assert_ok(shoal_remove_many(world, entities, COUNT, Marked));
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Marked))), 1);
     for (int32_t i = 0; i < COUNT; i++)
-        assert_int_equal(health_of(world, entities[i]), i);
+        assert_int_equal(health_of(world, entities[i]), i + (i == 5000));
     free(entities);
 }
 
