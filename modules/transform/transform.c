@@ -6,9 +6,7 @@
  * just setting, and what is recomputed would depend on timing.) What lies SHOAL_DEEP levels down
  * or more is walked tree by tree.
  */
-#include "shoal/transform.h"
-
-#include <string.h>
+#include "transform/compose.h"
 
 #define IF_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_ANY | SHOAL_TERM_READ | SHOAL_TERM_CHANGED)
 #define LOCAL_PARTS(TERM) TERM(shoal_translation), TERM(shoal_rotation), TERM(shoal_scale)
@@ -41,46 +39,31 @@ static local_parts parts_of(shoal_batch *batch) {
                       shoal_read(batch, shoal_scale));
 }
 
-static inline shoal_local_to_world compose_local(const local_parts *parts, size_t row) {
-    shoal_vec3 t = parts->translation[row * parts->translation_step].value;
-    shoal_quat q = parts->rotation[row * parts->rotation_step].value;
-    shoal_vec3 s = parts->scale[row * parts->scale_step].value;
-    float x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
-    float xx = q.x * x2, yy = q.y * y2, zz = q.z * z2, xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
-    float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-    return (shoal_local_to_world){{(1 - (yy + zz)) * s.x, (xy + wz) * s.x, (xz - wy) * s.x, 0,
-                                   (xy - wz) * s.y, (1 - (xx + zz)) * s.y, (yz + wx) * s.y, 0,
-                                   (xz + wy) * s.z, (yz - wx) * s.z, (1 - (xx + yy)) * s.z, 0, t.x,
-                                   t.y, t.z, 1}};
-}
-
-/* A parent without a matrix counts as the origin. Each column of the product is one vector. */
-static inline void place_under(float *restrict world, const shoal_local_to_world *parent,
-                               shoal_local_to_world local) {
-    if (!parent) {
-        memcpy(world, local.value, sizeof local);
-        return;
-    }
-    const float *restrict p = parent->value, *l = local.value;
-    for (size_t i = 0; i < 4; i++) {
-        world[i] = p[i] * l[0] + p[4 + i] * l[1] + p[8 + i] * l[2];
-        world[4 + i] = p[i] * l[4] + p[4 + i] * l[5] + p[8 + i] * l[6];
-        world[8 + i] = p[i] * l[8] + p[4 + i] * l[9] + p[8 + i] * l[10];
-        world[12 + i] = p[i] * l[12] + p[4 + i] * l[13] + p[8 + i] * l[14] + p[12 + i];
-    }
+/* A parent without a matrix counts as the origin. */
+static inline void place_row(shoal_local_to_world *matrix, const shoal_local_to_world *parent,
+                             const local_parts *parts, size_t row) {
+    shoal_vec3 translation = parts->translation[row * parts->translation_step].value;
+    sh_basis basis = sh_basis_of(&parts->rotation[row * parts->rotation_step].value,
+                                 parts->scale[row * parts->scale_step].value);
+    if (parent)
+        sh_place_under(matrix->value, parent->value, basis, translation);
+    else
+        sh_place_at_origin(matrix->value, basis, translation);
 }
 
 static void place_roots(shoal_batch *batch) {
     local_parts parts = parts_of(batch);
     shoal_local_to_world *restrict matrices = shoal_write(batch, shoal_local_to_world);
     for (size_t i = 0, count = shoal_batch_count(batch); i < count; i++)
-        matrices[i] = compose_local(&parts, i);
+        place_row(&matrices[i], NULL, &parts, i);
 }
 
 /* What is known of a batch of children. */
 typedef struct batch_levels {
-    uint16_t present, stale;               /* A bit for each depth. */
-    uint64_t placed[SHOAL_MAX_BATCH / 64]; /* A bit for each row. */
+    uint16_t present, stale; /* A bit for each depth. Placed rows are no longer present. */
+    uint16_t first, end;     /* Rows outside these are placed. */
+    bool begun;              /* Until then, `placed` is not set up. */
+    bool placed[SHOAL_MAX_BATCH];
 } batch_levels;
 
 typedef struct level_pass {
@@ -92,20 +75,20 @@ static void merge_levels(void *total, const void *part) {
     *(uint32_t *)total |= *(const uint32_t *)part;
 }
 
+/* Where every row will be placed anyway, placing the first level finds out what else there is. */
 static void survey_children(shoal_batch *batch) {
     const level_pass *pass = shoal_batch_data(batch);
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     size_t count = shoal_batch_count(batch);
-    uint32_t differing = 0, present = 1U << parents[0].depth;
-    for (size_t i = 0; i < count; i++)
-        differing |= parents[i].depth ^ parents[0].depth;
-    for (size_t i = 0; differing && i < count; i++)
-        present |= 1U << parents[i].depth;
     bool changed =
         shoal_batch_changed(batch, shoal_parent) || shoal_batch_changed(batch, shoal_translation) ||
         shoal_batch_changed(batch, shoal_rotation) || shoal_batch_changed(batch, shoal_scale);
-    pass->batches[shoal_batch_index(batch)] =
-        (batch_levels){(uint16_t)present, (uint16_t)(changed ? present : 0), {0}};
+    uint32_t present = changed ? UINT16_MAX : 0;
+    for (size_t i = 0; !changed && i < count; i++)
+        present |= 1U << parents[i].depth;
+    batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
+    levels->present = (uint16_t)present, levels->stale = changed ? UINT16_MAX : 0;
+    levels->first = 0, levels->end = (uint16_t)count, levels->begun = false;
     *(uint32_t *)shoal_batch_result(batch) = present;
 }
 
@@ -115,7 +98,7 @@ static void check_parents(shoal_batch *batch) {
     if (!((levels->present & ~levels->stale) >> pass->depth & 1))
         return;
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
-    for (size_t i = 0, count = shoal_batch_count(batch); i < count; i++)
+    for (size_t i = levels->first; i < levels->end; i++)
         if (parents[i].depth == pass->depth &&
             shoal_lookup_changed(batch, parents[i].entity, shoal_local_to_world)) {
             levels->stale |= (uint16_t)(1U << pass->depth);
@@ -123,67 +106,88 @@ static void check_parents(shoal_batch *batch) {
         }
 }
 
-static bool is_placed(const batch_levels *levels, size_t row) {
-    return levels->placed[row / 64] >> row % 64 & 1;
+/* The rows of a batch to be placed, in order. */
+typedef struct placements {
+    size_t count;
+    uint16_t rows[SHOAL_MAX_BATCH];
+    const shoal_local_to_world *parents[SHOAL_MAX_BATCH];
+} placements;
+
+/* The parent's matrix, if it is placed and among the few rows before this one. */
+static const shoal_local_to_world *placed_nearby(const batch_levels *levels,
+                                                 const shoal_entity *entities,
+                                                 const shoal_local_to_world *matrices, size_t row,
+                                                 shoal_entity parent) {
+    for (size_t stop = row > NEARBY_ROWS ? row - NEARBY_ROWS : 0; row-- > stop;)
+        if (shoal_same(entities[row], parent))
+            return levels->placed[row] ? &matrices[row] : NULL;
+    return NULL;
 }
 
 /* Parents can be anywhere, so all are asked for before the first is needed. */
-static void find_parents(shoal_batch *batch, const shoal_parent *parents, size_t count,
-                         uint32_t level, const shoal_local_to_world **above) {
-    const shoal_local_to_world *found = NULL;
-    shoal_entity last = shoal_no_entity();
-    for (size_t i = 0; i < count; i++) {
-        if (parents[i].depth == level && !shoal_same(parents[i].entity, last)) {
-            last = parents[i].entity;
-            found = shoal_lookup(batch, last, shoal_local_to_world);
+static const shoal_local_to_world *look_up_ahead(shoal_batch *batch, shoal_entity parent) {
+    const shoal_local_to_world *matrix = shoal_lookup(batch, parent, shoal_local_to_world);
 #if defined(__GNUC__)
-            __builtin_prefetch(found);
+    __builtin_prefetch(matrix);
 #endif
-        }
-        above[i] = found;
-    }
+    return matrix;
 }
 
-/* The parent's row, if it is placed and among the few before this one; otherwise this one. */
-static size_t placed_parent(const batch_levels *levels, const shoal_entity *entities, size_t row,
-                            shoal_entity parent) {
-    for (size_t back = 1; back <= NEARBY_ROWS && back <= row; back++)
-        if (shoal_same(entities[row - back], parent))
-            return is_placed(levels, row - back) ? row - back : row;
-    return row;
-}
-
-/* A deeper row whose parent has just been placed in this same batch goes along, so trees that lie
- * together are read once and not once for each level. */
-static void place_children(shoal_batch *batch) {
-    const level_pass *pass = shoal_batch_data(batch);
-    batch_levels levels = pass->batches[shoal_batch_index(batch)];
-    uint32_t level = pass->depth, left = 0;
-    if (!((levels.stale & levels.present) >> level & 1))
-        return;
-    local_parts parts = parts_of(batch);
+/* Chooses the rows of one depth. A deeper row whose parent is placed in this same batch goes along,
+ * so trees that lie together are read once and not once for each level. */
+static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth,
+                        const shoal_local_to_world *matrices, placements *chosen) {
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     const shoal_entity *entities = shoal_batch_entities(batch);
-    shoal_local_to_world *matrices = shoal_write(batch, shoal_local_to_world);
-    size_t count = shoal_batch_count(batch), near = 0;
-    const shoal_local_to_world *above[SHOAL_MAX_BATCH];
-    find_parents(batch, parents, count, level, above);
-    for (size_t i = 0; i < count; i++) {
-        if (is_placed(&levels, i))
+    const shoal_local_to_world *above = NULL;
+    shoal_entity last =
+        shoal_no_entity(); /* Whose matrix that is: siblings are often neighbours. */
+    size_t count = 0, first_left = SHOAL_MAX_BATCH, end_left = 0;
+    uint32_t left = 0;
+    for (size_t row = levels->first, end = levels->end; row < end; row++) {
+        shoal_parent parent = parents[row];
+        if (levels->placed[row] || parent.depth < depth)
             continue;
-        shoal_parent parent = parents[i];
-        if (parent.depth < level ||
-            (parent.depth > level &&
-             (near = placed_parent(&levels, entities, i, parent.entity)) == i)) {
-            left |= 1U << parent.depth;
-            continue;
+        if (!shoal_same(parent.entity, last)) {
+            const shoal_local_to_world *found =
+                parent.depth == depth
+                    ? look_up_ahead(batch, parent.entity)
+                    : placed_nearby(levels, entities, matrices, row, parent.entity);
+            if (!found && parent.depth > depth) {
+                left |= 1U << parent.depth;
+                first_left = first_left < row ? first_left : row, end_left = row + 1;
+                continue;
+            }
+            last = parent.entity, above = found;
         }
-        place_under(matrices[i].value, parent.depth == level ? above[i] : &matrices[near],
-                    compose_local(&parts, i));
-        levels.placed[i / 64] |= (uint64_t)1 << i % 64;
+        levels->placed[row] = true;
+        chosen->rows[count] = (uint16_t)row, chosen->parents[count++] = above;
     }
-    levels.present = (uint16_t)left;
-    pass->batches[shoal_batch_index(batch)] = levels;
+    chosen->count = count;
+    levels->present = (uint16_t)left, levels->first = (uint16_t)first_left,
+    levels->end = (uint16_t)end_left;
+}
+
+static void place_level(shoal_batch *batch, batch_levels *levels, uint32_t depth) {
+    if (!levels->begun)
+        memset(levels->placed, false, levels->end);
+    levels->begun = true;
+    shoal_local_to_world *matrices = shoal_write(batch, shoal_local_to_world);
+    placements chosen;
+    choose_rows(batch, levels, depth, matrices, &chosen);
+    local_parts parts = parts_of(batch);
+    for (size_t i = 0; i < chosen.count; i++)
+        place_row(&matrices[chosen.rows[i]], chosen.parents[i], &parts, chosen.rows[i]);
+}
+
+static void place_children(shoal_batch *batch) {
+    const level_pass *pass = shoal_batch_data(batch);
+    batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
+    if ((levels->stale & levels->present) >> pass->depth & 1)
+        place_level(batch, levels, pass->depth);
+    uint32_t *present = shoal_batch_result(batch);
+    if (present)
+        *present = levels->present;
 }
 
 static void place_deep_entity(shoal_batch *batch, shoal_entity entity) {
@@ -199,8 +203,7 @@ static void place_deep_entity(shoal_batch *batch, shoal_entity entity) {
                                    shoal_lookup(batch, entity, shoal_rotation),
                                    shoal_lookup(batch, entity, shoal_scale));
     if (matrix)
-        place_under(matrix->value, shoal_lookup(batch, parent, shoal_local_to_world),
-                    compose_local(&parts, 0));
+        place_row(matrix, shoal_lookup(batch, parent, shoal_local_to_world), &parts, 0);
 }
 
 static void place_deep_trees(shoal_batch *batch) {
@@ -217,44 +220,47 @@ static void place_deep_trees(shoal_batch *batch) {
     }
 }
 
-static void schedule_level(shoal_world *world, level_pass pass) {
-    shoal_schedule(world,
-                   &(shoal_job_desc){.run = check_parents,
-                                     .query = SHOAL_QUERY(SHOAL_READ(shoal_parent),
-                                                          SHOAL_WITH(shoal_local_to_world),
-                                                          SHOAL_LOOKUP(shoal_local_to_world)),
-                                     .data = &pass,
-                                     .data_size = sizeof pass});
-    shoal_schedule(
+/* `present`, unless it is null, gets a bit for each depth that is left. */
+static shoal_job schedule_level(shoal_world *world, level_pass pass, uint32_t *present) {
+    shoal_schedule(world, &(shoal_job_desc){.run = check_parents,
+                                            .query = SHOAL_QUERY(SHOAL_LOOKUP(shoal_local_to_world),
+                                                                 SHOAL_READ(shoal_parent),
+                                                                 SHOAL_WITH(shoal_local_to_world)),
+                                            .data = &pass,
+                                            .data_size = sizeof pass});
+    return shoal_schedule(
         world,
         &(shoal_job_desc){
             .run = place_children,
-            .query = SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_WRITE(shoal_local_to_world),
-                                 SHOAL_LOOKUP(shoal_local_to_world), LOCAL_PARTS(SHOAL_OPTIONAL)),
+            .query = SHOAL_QUERY(SHOAL_LOOKUP(shoal_local_to_world), SHOAL_READ(shoal_parent),
+                                 SHOAL_WRITE(shoal_local_to_world), LOCAL_PARTS(SHOAL_OPTIONAL)),
             .data = &pass,
             .data_size = sizeof pass,
+            .reduce = present ? merge_levels : NULL,
+            .result = present,
+            .result_size = present ? sizeof *present : 0,
             .disjoint = true /* It writes one depth, and reads the one above. */});
 }
 
 static void schedule_children(shoal_world *world, size_t batches) {
-    level_pass pass = {shoal_frame_memory(world, batches * sizeof(batch_levels)), 0};
+    level_pass pass = {shoal_frame_memory(world, batches * sizeof(batch_levels)), 1};
     if (!pass.batches)
         return;
     uint32_t present = 0;
+    shoal_query children = SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_WITH(shoal_local_to_world),
+                                       LOCAL_PARTS(SHOAL_OPTIONAL));
     shoal_wait(world, shoal_schedule(world, &(shoal_job_desc){.run = survey_children,
-                                                              .query = SHOAL_QUERY(
-                                                                  SHOAL_READ(shoal_parent),
-                                                                  SHOAL_WITH(shoal_local_to_world),
-                                                                  LOCAL_PARTS(SHOAL_OPTIONAL)),
+                                                              .query = children,
                                                               .data = &pass,
                                                               .data_size = sizeof pass,
                                                               .reduce = merge_levels,
                                                               .result = &present,
                                                               .result_size = sizeof present}));
-
-    for (pass.depth = 1; pass.depth < SHOAL_DEEP; pass.depth++)
+    if (present >> 1 & 1)
+        shoal_wait(world, schedule_level(world, pass, &present));
+    for (pass.depth = 2; pass.depth < SHOAL_DEEP; pass.depth++)
         if (present >> pass.depth & 1)
-            schedule_level(world, pass);
+            schedule_level(world, pass, NULL);
     if (present >> SHOAL_DEEP)
         shoal_schedule(
             world, &(shoal_job_desc){.run = place_deep_trees,

@@ -44,8 +44,8 @@ TEST(a_command_is_not_mistaken_for_the_one_before) {
     assert_ok(shoal_append(world, entity, Hit, {{0}, 1}));
     shoal_command_buffer *buffer = shoal_command_buffer_create(world);
     shoal_commands *commands = shoal_command_buffer_writer(buffer);
-    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Shield), &(Shield){1}, 1, "first.c:1");
-    shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Shield), &(Shield){1}, 1, "second.c:2");
+    shoal_cmd_enable_at(commands, entity, SHOAL_TYPE(Shield), true, "first.c:1");
+    shoal_cmd_enable_at(commands, entity, SHOAL_TYPE(Shield), true, "second.c:2");
     for (size_t count = 2; count-- > 0;) /* No items are wrong for one, and right for none. */
         shoal_cmd_set_at(commands, entity, SHOAL_TYPE(Hit), NULL, count, "third.c:3");
     shoal_command_buffer_play(buffer);

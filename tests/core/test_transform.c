@@ -96,6 +96,55 @@ TEST(only_what_changed_is_recomputed_and_every_matrix_is_right) {
     free(e);
 }
 
+/* The textbook's way, a float at a time. */
+static shoal_local_to_world compose_slowly(const float *parent, shoal_vec3 t, shoal_quat q,
+                                           shoal_vec3 s) {
+    shoal_local_to_world local = {
+        {(1 - 2 * (q.y * q.y + q.z * q.z)) * s.x, 2 * (q.x * q.y + q.w * q.z) * s.x,
+         2 * (q.x * q.z - q.w * q.y) * s.x, 0, 2 * (q.x * q.y - q.w * q.z) * s.y,
+         (1 - 2 * (q.x * q.x + q.z * q.z)) * s.y, 2 * (q.y * q.z + q.w * q.x) * s.y, 0,
+         2 * (q.x * q.z + q.w * q.y) * s.z, 2 * (q.y * q.z - q.w * q.x) * s.z,
+         (1 - 2 * (q.x * q.x + q.y * q.y)) * s.z, 0, t.x, t.y, t.z, 1}};
+    shoal_local_to_world product = {{0}};
+    for (size_t i = 0; parent && i < 16; i++)
+        for (size_t k = 0; k < 4; k++)
+            product.value[i] += parent[4 * k + i % 4] * local.value[i / 4 * 4 + k];
+    return parent ? product : local;
+}
+
+static float next_float(uint32_t *dice) {
+    return (float)((*dice = *dice * 1664525U + 1013904223U) >> 8) * 0x1p-23F - 1;
+}
+
+static shoal_vec3 next_vec3(uint32_t *dice) {
+    float x = next_float(dice), y = next_float(dice);
+    return (shoal_vec3){x, y, next_float(dice)};
+}
+
+TEST(matrices_are_exactly_what_scalar_arithmetic_gives) {
+    enum { COUNT = 5000 };
+    shoal_add_transforms(world);
+    shoal_entity *e = calloc(COUNT, sizeof *e);
+    shoal_local_to_world *wanted = calloc(COUNT, sizeof *wanted);
+    uint32_t dice = 5;
+    for (size_t i = 0; i < COUNT; i++) {
+        size_t parent = i % 9 == 0 ? i : i % 3 ? i - 1 : dice / 256 % i; /* None, near or far. */
+        shoal_vec3 t = next_vec3(&dice), s = next_vec3(&dice), axis = next_vec3(&dice);
+        shoal_quat q = {axis.x, axis.y, axis.z, next_float(&dice)};
+        e[i] = placed_at(world, 0, e[parent]);
+        shoal_set(world, e[i], shoal_translation, {t});
+        shoal_add_value(world, e[i], shoal_rotation, {q});
+        shoal_add_value(world, e[i], shoal_scale, {s});
+        wanted[i] = compose_slowly(parent == i ? NULL : wanted[parent].value, t, q, s);
+    }
+    run_frames(world, 1);
+    for (size_t i = 0; i < COUNT; i++)
+        for (size_t k = 0; k < 16; k++)
+            assert_true(shoal_get(world, e[i], shoal_local_to_world)->value[k] ==
+                        wanted[i].value[k]);
+    free(e), free(wanted);
+}
+
 TEST(noise_matches_the_reference_values) {
     size_t size, rows = 0;
     char *table = read_file(SOURCE_FOLDER "/tests/data/cnoise.csv", &size);
@@ -142,6 +191,7 @@ int main(void) {
         CASE(a_chain_of_100000_is_transformed_instantiated_and_destroyed),
         CASE(presentation_sees_the_matrices_of_what_end_simulation_spawned),
         CASE(only_what_changed_is_recomputed_and_every_matrix_is_right),
+        CASE(matrices_are_exactly_what_scalar_arithmetic_gives),
         CASE(noise_matches_the_reference_values),
         CASE(sine_and_cosine_agree_with_the_c_library),
         CASE(a_matrix_comes_apart_and_together_again),
