@@ -198,13 +198,15 @@ static size_t root_number(const sh_group *group, uint32_t index) {
 static void resolve_ordinals(const spawn_half *half, resolve_task task) {
     const shoal_commands *writer = task.writer;
     const sh_spawn spawn = half->spawn;
+    const sh_group *groups = writer->groups.items;
     const sh_run *run = writer->runs.items + sh_find_run(writer, task.first);
-    for (; run < writer->runs.items + writer->runs.count && run->ordinal < task.end; run++) {
-        const sh_group *group = &writer->groups.items[run->group];
+    shoal_entity *resolved = writer->resolved;
+    for (const sh_run *stop = writer->runs.items + writer->runs.count;
+         run < stop && run->ordinal < task.end; run++) {
+        const sh_group *group = &groups[run->group];
         uint32_t first = SH_MAX(run->ordinal, task.first);
         uint32_t end = SH_MIN(run->ordinal + run->count, task.end);
-        shoal_entity *resolved = writer->resolved;
-        if (group->status) {
+        if (SH_UNLIKELY(group->status)) {
             for (uint32_t ordinal = first; ordinal < end; ordinal++)
                 resolved[ordinal] = shoal_no_entity();
             continue;

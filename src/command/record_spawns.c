@@ -3,20 +3,27 @@
 
 #include "store/declaration.h"
 
-enum { MOST_STAGED_COLUMNS = 32, FIRST_COLUMN_VALUES = 64 };
+enum { MOST_STAGED_COLUMNS = 32, FIRST_COLUMN_VALUES = 64, SHORT_RUN = 8 };
 
 static sh_group *add_group(shoal_commands *writer, sh_group group) {
     group.staged = SH_ABSENT;
     return sh_push(writer->heap, writer->groups, group) ? &sh_last(writer->groups) : NULL;
 }
 
+static uint64_t group_key(shoal_entity source, const char *site) {
+    return source.bits ^ (uint64_t)(uintptr_t)site << 20;
+}
+
+static bool is_group(const sh_group *group, shoal_entity source, bool clones, const char *site) {
+    return shoal_same(group->source, source) && group->site == site && group->clones == clones;
+}
+
 static sh_group *group_for(shoal_commands *writer, sh_group wanted) {
-    uint64_t key = wanted.source.bits ^ (uint64_t)(uintptr_t)wanted.site << 20;
+    uint64_t key = group_key(wanted.source, wanted.site);
     uint32_t probe = 0, at;
     while ((at = sh_map_next(&writer->groups_by_key, key, &probe)) != SH_ABSENT) {
         sh_group *group = &writer->groups.items[at];
-        if (shoal_same(group->source, wanted.source) && group->site == wanted.site &&
-            group->clones == wanted.clones)
+        if (is_group(group, wanted.source, wanted.clones, wanted.site))
             return group;
     }
     sh_group *group = add_group(writer, wanted);
@@ -54,19 +61,45 @@ static SH_NOINLINE shoal_entity spawn_in_new_run(shoal_commands *writer, shoal_e
     return writer->open_spawn = start_run(writer, group, 1, site);
 }
 
+/* These two are for a spawn that directly follows another. */
+
+static SH_ALWAYS_INLINE shoal_entity spawn_as_it_comes(shoal_commands *writer, shoal_entity source,
+                                                       bool clones, const char *site) {
+    if (SH_UNLIKELY(!is_group(writer->open_group, source, clones, site)))
+        return spawn_in_new_run(writer, source, clones, site);
+    writer->credit--;
+    writer->ordinals++;
+    writer->open_group->count++;
+    sh_last(writer->runs).count++;
+    return (shoal_entity){++writer->open_spawn.bits};
+}
+
+/* Where sources alternate, nobody can guess whether a run goes on, so this does not branch on it.
+ */
+static SH_NOINLINE shoal_entity spawn_among_others(shoal_commands *writer, shoal_entity source,
+                                                   bool clones, const char *site) {
+    uint32_t at = sh_map_get(&writer->groups_by_key, group_key(source, site));
+    if (at == SH_ABSENT || !is_group(&writer->groups.items[at], source, clones, site) ||
+        writer->runs.count == writer->runs.capacity)
+        return spawn_as_it_comes(writer, source, clones, site);
+    sh_group *group = &writer->groups.items[at];
+    sh_run *last = &sh_last(writer->runs);
+    uint32_t goes_on = group == writer->open_group;
+    last[1] = (sh_run){at, group->count++, writer->ordinals++, 1, last->commands_before};
+    last->count += goes_on;
+    writer->runs.count += 1 - goes_on;
+    writer->open_group = group;
+    writer->credit--;
+    return (shoal_entity){++writer->open_spawn.bits};
+}
+
 static SH_ALWAYS_INLINE shoal_entity spawn_one(shoal_commands *writer, shoal_entity source,
                                                bool clones, const char *site) {
-    if (SH_LIKELY(writer && writer->open_spawn.bits && writer->credit)) {
-        sh_group *group = writer->open_group;
-        if (shoal_same(group->source, source) && group->site == site && group->clones == clones) {
-            writer->credit--;
-            writer->ordinals++;
-            group->count++;
-            sh_last(writer->runs).count++;
-            return (shoal_entity){++writer->open_spawn.bits};
-        }
-    }
-    return spawn_in_new_run(writer, source, clones, site);
+    if (SH_UNLIKELY(!writer || !writer->open_spawn.bits || !writer->credit))
+        return spawn_in_new_run(writer, source, clones, site);
+    return sh_last(writer->runs).count < SHORT_RUN
+               ? spawn_among_others(writer, source, clones, site)
+               : spawn_as_it_comes(writer, source, clones, site);
 }
 
 shoal_entity shoal_cmd_create_at(shoal_commands *commands, const char *site) {
