@@ -63,21 +63,30 @@ static double serial_share(uint32_t entities, workload kind) {
     return 100 * median(shares + 2, 7);
 }
 
-static void check_cold_spawn(scale_run *run) {
+/* Into a new world, whose every page comes from the system. */
+static double time_cold_spawn(scale_run *run, double *bytes_each) {
     void *state = open_shoal_with(&(setting){SPAWN, run->entities, 1, NULL},
                                   (shoal_world_desc){.threads = 1});
     shoal_world *world = world_of(state);
     uint64_t bytes = stats_of(world).bytes, start = shoal_clock_ns();
     shoal_library.run(state, 0);
-    print_figure(run, "cold first spawn, one thread",
-                 (double)(shoal_clock_ns() - start) / run->entities, "ns");
+    double ns = (double)(shoal_clock_ns() - start) / run->entities;
     shoal_world_update(world, 0);
     shoal_world_trim(world);
-    print_figure(run, "memory beyond components, trimmed",
-                 ((double)stats_of(world).bytes - (double)bytes) / run->entities - 112,
-                 "bytes an entity");
+    *bytes_each = ((double)stats_of(world).bytes - (double)bytes) / run->entities;
     run->right &= shoal_library.count(state).entities == run->entities;
     shoal_library.close(state);
+    return ns;
+}
+
+static void check_cold_spawn(scale_run *run) {
+    enum { WORLDS = 5, COMPONENT_BYTES = 112 };
+    double samples[WORLDS], bytes;
+    for (size_t i = 0; i < WORLDS; i++)
+        samples[i] = time_cold_spawn(run, &bytes);
+    print_figure(run, "cold first spawn, one thread", median(samples, WORLDS), "ns");
+    print_figure(run, "memory beyond components, trimmed", bytes - COMPONENT_BYTES,
+                 "bytes an entity");
 }
 
 /* Each archetype has one entity, a system's tag and one of ten others. */
