@@ -1,11 +1,16 @@
-"""Turns the output of `shoal-bench --json` into a chart, and prints a table: chart.py RESULTS CHART.svg"""
+"""Usage: chart.py RESULTS CHART.svg
+
+Draws the output of `shoal-bench --json`, and prints it as a table. RESULTS may hold several runs,
+one after another; each figure is then the median of the runs', and so is each ratio.
+"""
 import json
 import math
 import sys
 from html import escape
 from pathlib import Path
+from statistics import median
 
-Results = dict[tuple[str, int, int], dict[str, float]]
+Results = dict[tuple[str, int, int], dict[str, list[float]]]
 COLOURS = {"shoal": "#e8710a", "flecs": "#1a73e8", "entt": "#188038", "floor": "#80868b"}
 
 
@@ -13,7 +18,8 @@ def read_results(path: Path) -> Results:
     results: Results = {}
     for row in map(json.loads, path.read_text().splitlines()):
         if "library" in row and "in_bulk" not in row:
-            results.setdefault((row["workload"], row["entities"], row["threads"]), {})[row["library"]] = row["ns"]
+            libraries = results.setdefault((row["workload"], row["entities"], row["threads"]), {})
+            libraries.setdefault(row["library"], []).append(row["ns"])
     return results
 
 
@@ -29,9 +35,9 @@ def chart(results: Results) -> str:
         parts.append(f'<text x="102" y="{y + 10}" text-anchor="end" font-size="13">{escape(name)}</text>')
         for library, colour in COLOURS.items():
             if library in rows[name]:
-                ns = rows[name][library]
+                ns = median(rows[name][library])
                 parts.append(f'<rect x="110" y="{y}" width="{position(ns) - 110:.0f}" height="10" fill="{colour}"/>'
-                             f'<text x="{position(ns) + 4:.0f}" y="{y + 9}">{ns:.3g} {library}</text>')
+                             f'<text x="{position(ns) + 4:.0f}" y="{y + 9}">{figure(ns)} {library}</text>')
                 y += 12
         y += 9
     return (f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{y}" font-family="sans-serif" font-size="10">'
@@ -39,11 +45,23 @@ def chart(results: Results) -> str:
             "Nanoseconds for each entity on one thread, on a log scale: shorter is faster</text>\n" + "\n".join(parts) + "</svg>\n")
 
 
+def figure(ns: float) -> str:
+    return f"{ns:.{0 if ns >= 100 else 1 if ns >= 10 else 2}f}"
+
+
+def cell(runs: dict[str, list[float]], library: str) -> str:
+    if library not in runs:
+        return ""
+    ratio = median(theirs / ours for theirs, ours in zip(runs[library], runs["shoal"]))
+    return figure(median(runs[library])) + ("" if library == "shoal" else f" ({figure(ratio)}×)")
+
+
 def table(results: Results) -> str:
-    lines = ["| workload | entities | threads | Shoal | flecs | EnTT | floor |", "| --- |" + " ---: |" * 6]
-    for (name, size, threads), ns in results.items():
-        others = [f"{ns[peer]:.3g} ({ns[peer] / ns['shoal']:.2f}×)" if peer in ns else "" for peer in ("flecs", "entt", "floor")]
-        lines.append(f"| `{name}` | {size:,} | {threads} | {ns['shoal']:.3g} | " + " | ".join(others) + " |")
+    lines = ["| workload | entities | Shoal | flecs | EnTT | floor | Shoal on 2 | flecs on 2 |", "| --- |" + " ---: |" * 7]
+    for name, size in dict.fromkeys(key[:2] for key in results):
+        one, two = (results.get((name, size, threads), {}) for threads in (1, 2))
+        cells = [cell(one, library) for library in COLOURS] + [cell(two, "shoal"), cell(two, "flecs")]
+        lines.append(f"| `{name}` | {size:,} | " + " | ".join(cells) + " |")
     return "\n".join(lines)
 
 

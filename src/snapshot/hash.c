@@ -1,29 +1,20 @@
 /* The hash is a sum over entities, so it does not care how threads share the rows, nor how types
- * that are not saved split them into archetypes. A band's rows are hashed side by side, a word of a
- * column at a time. */
+ * that are not saved split them into archetypes. Rows are hashed side by side, 16 bytes of a
+ * column at a time, into sums that are mixed with the entity at the end. */
 #include "snapshot/compare.h"
 
+#include "snapshot/stripe.h"
 #include "store/buffer.h"
 #include "store/hierarchy.h"
 
-enum { HASH_COST = 20 };
+enum { HASH_COST = 10, ROWS_TOGETHER = 256 /* Their sums and cells stay in the nearest cache. */ };
 
-/* A bijection of the hash for each word, and of the word for each hash, so no single change can
- * cancel. Rows do not depend on each other, so the multiplications overlap. */
-static inline uint64_t absorb(uint64_t hash, uint64_t word) {
-    uint64_t mixed = (hash ^ word) * SH_GOLDEN;
-    mixed = (mixed ^ mixed >> 32) * 0xBF58476D1CE4E5B9U;
-    return mixed ^ mixed >> 29;
-}
-
-static uint64_t word_at(const unsigned char *bytes, size_t left) {
-    uint64_t word = 0;
-    if (left >= sizeof word)
-        return sh_load64(bytes);
-    for (size_t i = 0; i < left; i++)
-        word |= (uint64_t)bytes[i] << 8 * i;
-    return word;
-}
+/* Consecutive rows of a chunk. */
+typedef struct row_sums {
+    const sh_chunk *chunk;
+    uint32_t first, count;
+    sh_stripe sums[ROWS_TOGETHER];
+} row_sums;
 
 static bool has_text(const sh_type *type) {
     for (uint32_t i = 0; i < type->info.field_count; i++)
@@ -32,61 +23,74 @@ static bool has_text(const sh_type *type) {
     return false;
 }
 
-static void absorb_words(uint64_t *restrict hashes, uint32_t count,
-                         const unsigned char *restrict cells, size_t stride, uint64_t mask) {
-    for (uint32_t i = 0; i < count; i++)
-        hashes[i] = absorb(hashes[i], sh_load64(cells + i * stride) & mask);
-}
-
-static void absorb_column(uint64_t *hashes, uint32_t count, const sh_type *type,
-                          const unsigned char *cells) {
-    size_t size = type->size, at = 0;
-    for (; at + 8 <= size; at += 8)
-        absorb_words(hashes, count, cells + at, size, sh_load64(type->mask + at));
-    if (at < size && size > 8) /* The last word overlaps the one before. */
-        absorb_words(hashes, count, cells + size - 8, size, sh_load64(type->mask + size - 8));
-    for (uint32_t i = 0; size < 8 && i < count; i++)
-        hashes[i] = absorb(hashes[i], word_at(cells + i * size, size) & word_at(type->mask, size));
-}
-
-static void hash_column(uint64_t *hashes, const sh_chunk *chunk, const sh_column *column,
-                        uint32_t row, uint32_t count) {
-    const sh_type *type = column->type;
-    uint64_t seed =
-        column->shared ? sh_hash_value(type->name_hash, type, column->shared) : type->name_hash;
-    const bool *switches = column->switches ? sh_switches(chunk, column) + row : NULL;
-    for (uint32_t i = 0; i < count; i++)
-        hashes[i] = absorb(hashes[i], seed + (switches && !switches[i]));
-    if (sh_is_buffer(type)) {
-        for (uint32_t i = 0; i < count; i++) {
-            sh_buffer *buffer = sh_buffer_at(chunk, column, row + i);
-            const char *item = sh_buffer_items(type, buffer);
-            hashes[i] = sh_hash_word(hashes[i], buffer->count);
-            for (uint32_t k = 0; k < buffer->count; k++, item += type->size)
-                hashes[i] = sh_hash_value(hashes[i], type, item);
-        }
-    } else if (column->stride && has_text(type)) {
-        for (uint32_t i = 0; i < count; i++)
-            hashes[i] = sh_hash_value(hashes[i], type, sh_cell(chunk, column, row + i));
-    } else if (column->stride) {
-        absorb_column(hashes, count, type, (const unsigned char *)sh_cell(chunk, column, row));
+/* The 16 bytes of each value from `at`. Those past its end are masked out, and are read only where
+ * they belong to a later row. */
+static void absorb_part(row_sums *rows, const sh_type *type, const char *cells, size_t at) {
+    size_t size = type->size, used = SH_MIN(size - at, sizeof(sh_stripe));
+    uint64_t seed = sh_hash_word(type->name_hash, at);
+    sh_stripe_rule rule = {.key = {{seed, sh_mix(seed)}}};
+    memcpy(&rule.mask, type->mask + at, used);
+    size_t count = rows->count;
+    size_t whole = count - SH_MIN(sh_divide_up(sizeof(sh_stripe) - used, size), count);
+    sh_absorb_stripes(rows->sums, &rule, cells + at, size, whole);
+    for (size_t row = whole; row < count; row++) {
+        char last[sizeof(sh_stripe)] = {0};
+        memcpy(last, cells + row * size + at, used);
+        sh_absorb_stripes(&rows->sums[row], &rule, last, 0, 1);
     }
 }
 
-static uint64_t hash_band(const sh_store *store, const sh_chunk *chunk, uint32_t row,
+static uint64_t hash_buffer(const sh_type *type, sh_buffer *buffer) {
+    const char *item = sh_buffer_items(type, buffer);
+    uint64_t hash = sh_hash_word(type->name_hash, buffer->count);
+    for (uint32_t i = 0; i < buffer->count; i++, item += type->size)
+        hash = sh_hash_value(hash, type, item);
+    return hash;
+}
+
+static void absorb_column(row_sums *rows, const sh_column *column) {
+    const sh_type *type = column->type;
+    const sh_chunk *chunk = rows->chunk;
+    const bool *switches = column->switches ? sh_switches(chunk, column) + rows->first : NULL;
+    for (uint32_t i = 0; switches && i < rows->count; i++)
+        rows->sums[i].half[0] += switches[i] ? 0 : type->name_hash | 1;
+    if (sh_is_buffer(type))
+        for (uint32_t i = 0; i < rows->count; i++)
+            rows->sums[i].half[1] +=
+                hash_buffer(type, sh_buffer_at(chunk, column, rows->first + i));
+    else if (column->stride && has_text(type))
+        for (uint32_t i = 0; i < rows->count; i++)
+            rows->sums[i].half[1] +=
+                sh_hash_value(type->name_hash, type, sh_cell(chunk, column, rows->first + i));
+    else
+        for (size_t at = 0; at < column->stride; at += sizeof(sh_stripe))
+            absorb_part(rows, type, sh_cell(chunk, column, rows->first), at);
+}
+
+static uint64_t hash_rows(const sh_store *store, const sh_chunk *chunk, uint32_t first,
                           uint32_t count) {
-    uint64_t hashes[SH_BAND_ROWS], sum = 0;
-    const shoal_entity *entities = sh_entities(chunk) + row;
+    row_sums rows;
+    rows.chunk = chunk, rows.first = first, rows.count = count;
+    memset(rows.sums, 0, count * sizeof *rows.sums);
+    uint64_t types = 0, total = 0;
+    sh_for_columns (column, chunk->archetype) {
+        const sh_type *type = column->type;
+        if (type->kinds & SHOAL_KIND_NOT_SAVED)
+            continue;
+        types = sh_hash_word(types, column->shared
+                                        ? sh_hash_value(type->name_hash, type, column->shared)
+                                        : type->name_hash);
+        absorb_column(&rows, column);
+    }
+    const shoal_entity *entities = sh_entities(chunk) + first;
     bool children = chunk->archetype->traits & SH_HAS_PARENT;
-    for (uint32_t i = 0; i < count; i++)
-        hashes[i] = sh_hash_word(sh_mix(entities[i].bits),
-                                 children ? sh_links_of(store, sh_slot(entities[i])).next : 0);
-    sh_for_columns (column, chunk->archetype)
-        if (!(column->type->kinds & SHOAL_KIND_NOT_SAVED))
-            hash_column(hashes, chunk, column, row, count);
-    for (uint32_t i = 0; i < count; i++)
-        sum += sh_mix(hashes[i]);
-    return sum;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t hash = sh_mix(types ^ entities[i].bits);
+        if (children)
+            hash = sh_hash_word(hash, sh_links_of(store, sh_slot(entities[i])).next);
+        total += sh_mix(sh_mix(hash + rows.sums[i].half[0]) + rows.sums[i].half[1]);
+    }
+    return total;
 }
 
 typedef struct hash_total {
@@ -100,8 +104,8 @@ static void hash_chunks_task(void *context, size_t first, size_t end) {
     for (size_t id = first; id < end; id++) {
         const sh_chunk *chunk = &total->store->chunks.items[id];
         uint32_t rows = chunk->archetype ? sh_rows_in(chunk) : 0;
-        for (uint32_t row = 0; row < rows; row += SH_BAND_ROWS)
-            sum += hash_band(total->store, chunk, row, SH_MIN(rows - row, (uint32_t)SH_BAND_ROWS));
+        for (uint32_t row = 0; row < rows; row += ROWS_TOGETHER)
+            sum += hash_rows(total->store, chunk, row, SH_MIN(rows - row, (uint32_t)ROWS_TOGETHER));
     }
     sh_atomic_add64(&total->sum, sum);
 }

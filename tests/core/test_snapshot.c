@@ -76,6 +76,35 @@ static void expect_difference(shoal_world *a, shoal_world *b, const char *expect
     assert_int_equal(shoal_world_hash(a) == shoal_world_hash(b), !*expected);
 }
 
+typedef struct {
+    uint8_t bytes[37];
+} Odd;
+SHOAL_COMPONENT(Odd, SHOAL_U8(bytes));
+
+static int compare_hashes(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(uint64_t));
+}
+
+/* The last rows of a run are read in another way than the rest. */
+TEST(every_bit_of_every_row_counts_in_the_hash_and_no_two_cancel) {
+    enum { ROWS = 3, BITS = ROWS * 8 * sizeof(Odd), HASHES = 1 + BITS * (BITS + 1) / 2 };
+    shoal_entity e[ROWS];
+    assert_ok(shoal_create_many(world, ((const shoal_type *[]){SHOAL_TYPE(Odd), NULL}), ROWS, e));
+    uint8_t *bytes = (uint8_t *)shoal_edit(world, e[0], Odd); /* The whole column. */
+    uint64_t *hashes = calloc(HASHES, sizeof *hashes), *next = hashes;
+    *next++ = shoal_world_hash(world);
+    for (size_t a = 0; a < BITS; a++)
+        for (size_t b = a; b < BITS; b++) {
+            bytes[a / 8] |= (uint8_t)(1 << a % 8), bytes[b / 8] |= (uint8_t)(1 << b % 8);
+            *next++ = shoal_world_hash(world);
+            bytes[a / 8] = bytes[b / 8] = 0;
+        }
+    qsort(hashes, HASHES, sizeof *hashes, compare_hashes);
+    for (size_t i = 1; i < HASHES; i++)
+        assert_true(hashes[i] != hashes[i - 1]);
+    free(hashes);
+}
+
 TEST(hash_and_diff_look_past_padding_and_see_everything_else) {
     shoal_world *peer = other_world();
     shoal_register(peer, Target), shoal_register(peer, Label);
@@ -240,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_restore_hands_out_the_same_handles_and_reuses_its_memory),
         CASE(an_archetype_from_a_future_that_was_rolled_back_changes_nothing),
+        CASE(every_bit_of_every_row_counts_in_the_hash_and_no_two_cancel),
         CASE(hash_and_diff_look_past_padding_and_see_everything_else),
         CASE(an_export_keeps_the_dead_dead_and_leaves_out_what_is_not_saved),
         CASE(an_import_follows_names_and_reports_what_it_drops),

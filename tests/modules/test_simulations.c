@@ -26,6 +26,13 @@ TEST(both_simulations_give_one_hash_on_every_schedule) {
     }
 }
 
+/* Users keep hashes beside their replays, so neither the hash nor the choice of handles may drift.
+ */
+TEST(the_battle_gives_the_hash_that_it_always_has) {
+    assert_int_equal(hash_after_600(f, (shoal_world_desc){.threads = 2}, false),
+                     0xDA92BC33F09FBF44);
+}
+
 TEST(in_the_battle_soldiers_fall_and_orders_count) {
     world = open_simulation(f, (shoal_world_desc){.threads = 2}, false, 300);
     run_frames(world, 900);
@@ -63,6 +70,7 @@ TEST(memory_stays_level_over_100000_frames_of_battle) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(both_simulations_give_one_hash_on_every_schedule),
+        CASE(the_battle_gives_the_hash_that_it_always_has),
         CASE(in_the_battle_soldiers_fall_and_orders_count),
         CASE(a_steady_frame_allocates_nothing),
         CASE(memory_stays_level_over_100000_frames_of_battle),
