@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WARM_UP = 2, FEWEST_ROUNDS = 7, MOST_ROUNDS = 61 };
+enum { WARM_UP = 2, FEWEST_ROUNDS = 7, MOST_ROUNDS = 61, TIMED_FROM = 10000 /* Entities. */ };
+
+/* Rounds go on for this long, within those bounds. */
+#define PATIENCE_NS 2000000000U
 
 void *allocate_or_exit(size_t count, size_t size) {
     void *block = calloc(count + 1, size);
@@ -81,10 +84,8 @@ static uint32_t *shuffled_numbers(uint32_t count) {
 }
 
 bool measure(setting s, const library *const *libraries, size_t count, double *ns) {
-    uint32_t *shuffled = shuffled_numbers(s.entities), rounds = 3000000 / s.entities;
-    rounds = rounds < FEWEST_ROUNDS || s.entities < 10000 ? FEWEST_ROUNDS
-             : rounds > MOST_ROUNDS                       ? MOST_ROUNDS
-                                                          : rounds;
+    uint32_t *shuffled = shuffled_numbers(s.entities), round = 0;
+    uint32_t most = s.entities < TIMED_FROM ? FEWEST_ROUNDS : MOST_ROUNDS;
     s.shuffled = shuffled;
     void *states[MOST_LIBRARIES];
     double samples[MOST_LIBRARIES][WARM_UP + MOST_ROUNDS] = {{0}}, affected;
@@ -92,9 +93,14 @@ bool measure(setting s, const library *const *libraries, size_t count, double *n
         states[i] = libraries[i]->open(&s);
     bool right = true;
     tally wanted = {0};
-    for (uint32_t round = 0; round < WARM_UP + rounds && right; round++) {
+    for (uint64_t deadline = shoal_clock_ns() + PATIENCE_NS; right && round < WARM_UP + most;
+         round++) {
+        if (round >= WARM_UP + FEWEST_ROUNDS && shoal_clock_ns() > deadline)
+            break;
         wanted = expected_tally(&s, round, wanted, &affected);
-        for (size_t i = 0; i < count; i++) {
+        /* Whoever leads finds memory idle and is a few percent slower, so they take turns. */
+        for (size_t turn = 0; turn < count; turn++) {
+            size_t i = (round + turn) % count;
             if (!states[i])
                 continue;
             libraries[i]->prepare(states[i], round);
@@ -105,7 +111,7 @@ bool measure(setting s, const library *const *libraries, size_t count, double *n
         }
     }
     for (size_t i = 0; i < count; i++) {
-        ns[i] = median(samples[i] + WARM_UP, rounds);
+        ns[i] = right ? median(samples[i] + WARM_UP, round - WARM_UP) : 0;
         if (states[i])
             libraries[i]->close(states[i]);
     }
