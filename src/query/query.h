@@ -64,11 +64,13 @@ void sh_query_move(sh_query *query, void *memory);
 /* Brings the matcher up to date. False if there is no memory. */
 bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher);
 
+static inline bool sh_query_is_fresh(const sh_store *store, const sh_query *query) {
+    return query->matcher->archetypes == store->archetypes.count &&
+           query->matcher->epoch == store->epoch;
+}
+
 static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
-    const sh_matcher *matcher = query->matcher;
-    return SH_LIKELY(matcher->archetypes == store->archetypes.count &&
-                     matcher->epoch == store->epoch) ||
-           sh_matcher_catch_up(store, query->matcher);
+    return SH_LIKELY(sh_query_is_fresh(store, query)) || sh_matcher_catch_up(store, query->matcher);
 }
 
 /* How many entities have the type, prefabs and disabled ones aside, and where the first is. */

@@ -24,7 +24,7 @@ static SH_ALWAYS_INLINE void list_stretches(sh_sweep *sweep, sh_stretch *next, b
         if (!archetype->count || (filtered && !sh_query_passes_values(&sweep->query, archetype)))
             continue;
         *next++ = (sh_stretch){archetype, batches, rows};
-        batches += (archetype->count + size - 1) >> sh_lowest_bit(size);
+        batches += sh_batches_in(archetype, size);
         rows += archetype->count;
     }
     sweep->stretch_count = (size_t)(next - sweep->stretches);
@@ -205,46 +205,79 @@ static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
     return &sweep->stretches[low];
 }
 
-/* Returns the stretch of the batch after. */
-static const sh_stretch *run_batch_of_rows(shoal_batch *batch, const sh_stretch *stretch) {
-    const sh_sweep *sweep = batch->sweep;
-    uint32_t row = (uint32_t)(batch->index - stretch->first_batch) * sweep->batch_size;
-    uint32_t left = stretch->archetype->count - row;
-    batch->chunk = sh_chunk_at(sweep->store, sh_row_location(stretch->archetype, row));
+/* The aliases are left as they are: clearing them would be most of a small job's cost. */
+static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, size_t first) {
+    batch->sweep = sweep, batch->index = first, batch->mask = NULL;
+    batch->draws = 0, batch->commands = NULL;
+    batch->has_scratch = false, batch->aliased = 0;
+}
+
+static SH_ALWAYS_INLINE void next_batch(shoal_batch *batch) {
+    batch->index++, batch->draws = 0, batch->commands = NULL;
+    if (batch->has_scratch)
+        sh_arena_reset(batch->sweep->store->heap, &batch->scratch);
+}
+
+static SH_ALWAYS_INLINE void end_batches(shoal_batch *batch) {
+    if (batch->has_scratch)
+        return_scratch(batch);
+}
+
+/* `rows_before` are those of earlier archetypes. */
+static SH_ALWAYS_INLINE void run_batch_of_rows(shoal_batch *batch, const sh_sweep *sweep,
+                                               const sh_archetype *archetype, uint32_t row,
+                                               size_t rows_before) {
+    batch->chunk = sh_chunk_at(sweep->store, sh_row_location(archetype, row));
     batch->row = sh_row(row);
-    batch->first = stretch->first_row + row;
-    batch->count = SH_MIN(left, sweep->batch_size);
-    if (!sweep->query.filters_changes ||
-        sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since)) {
-        if (sweep->strict)
-            run_rows_watched(batch);
-        else
-            run_rows(batch);
+    batch->first = rows_before + row;
+    batch->count = SH_MIN(archetype->count - row, sweep->batch_size);
+    if (sweep->query.filters_changes &&
+        !sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since))
+        return;
+    if (sweep->strict)
+        run_rows_watched(batch);
+    else
+        run_rows(batch);
+}
+
+void sh_sweep_run_all(sh_sweep *sweep) {
+    shoal_batch batch;
+    begin_batches(&batch, sweep, 0);
+    sh_archetype *const *match = sweep->query.matcher->matches.items;
+    for (size_t rows = 0; batch.index < sweep->batch_count; rows += (*match++)->count)
+        for (uint32_t row = 0; row < (*match)->count; row += sweep->batch_size) {
+            run_batch_of_rows(&batch, sweep, *match, row, rows);
+            next_batch(&batch);
+        }
+    end_batches(&batch);
+}
+
+static void run_stretches(shoal_batch *batch, size_t end) {
+    const sh_sweep *sweep = batch->sweep;
+    for (const sh_stretch *stretch = find_stretch(sweep, batch->index); batch->index < end;
+         next_batch(batch)) {
+        uint32_t row = (uint32_t)(batch->index - stretch->first_batch) * sweep->batch_size;
+        run_batch_of_rows(batch, sweep, stretch->archetype, row, stretch->first_row);
+        stretch += stretch->archetype->count - row <= sweep->batch_size;
     }
-    return left <= sweep->batch_size ? stretch + 1 : stretch;
+}
+
+static void run_indices(shoal_batch *batch, size_t end) {
+    const sh_sweep *sweep = batch->sweep;
+    batch->chunk = NULL, batch->row = 0;
+    for (; batch->index < end; next_batch(batch)) {
+        batch->first = batch->index * sweep->batch_size;
+        batch->count = SH_MIN(sweep->index_count - batch->first, sweep->batch_size);
+        sweep->run(batch);
+    }
 }
 
 void sh_sweep_run(void *context, size_t first, size_t end) {
-    sh_sweep *sweep = context;
-    shoal_batch batch; /* The aliases are left as they are: clearing them would be most of this. */
-    batch.sweep = sweep, batch.chunk = NULL, batch.row = 0, batch.mask = NULL;
-    batch.has_scratch = false, batch.aliased = 0;
-    const sh_stretch *stretch = sweep->over_indices ? NULL
-                                : first             ? find_stretch(sweep, first)
-                                                    : sweep->stretches;
-    for (batch.index = first; batch.index < end; batch.index++) {
-        batch.draws = 0;
-        batch.commands = NULL;
-        if (stretch) {
-            stretch = run_batch_of_rows(&batch, stretch);
-        } else {
-            batch.first = batch.index * sweep->batch_size;
-            batch.count = SH_MIN(sweep->index_count - batch.first, sweep->batch_size);
-            sweep->run(&batch);
-        }
-        if (batch.has_scratch)
-            sh_arena_reset(sweep->store->heap, &batch.scratch);
-    }
-    if (batch.has_scratch)
-        return_scratch(&batch);
+    shoal_batch batch;
+    begin_batches(&batch, context, first);
+    if (batch.sweep->over_indices)
+        run_indices(&batch, end);
+    else if (first < end)
+        run_stretches(&batch, end);
+    end_batches(&batch);
 }

@@ -83,6 +83,25 @@ bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena);
 void sh_sweep_run(void *context, size_t first, size_t end);
 void sh_sweep_reduce(void *context);
 
+static inline size_t sh_batches_in(const sh_archetype *archetype, uint32_t batch_size) {
+    return (archetype->count + batch_size - 1) >> sh_lowest_bit(batch_size);
+}
+
+/* One thread can run all the batches without a list of them, if the query has no singletons and no
+ * filter on values. The first sets `batch_count`, and returns the rows. Both need a refreshed
+ * query. */
+static inline size_t sh_sweep_count(sh_sweep *sweep) {
+    const sh_matcher *matcher = sweep->query.matcher;
+    size_t batches = 0, rows = 0;
+    for (size_t i = 0; i < matcher->matches.count; i++) {
+        rows += matcher->matches.items[i]->count;
+        batches += sh_batches_in(matcher->matches.items[i], sweep->batch_size);
+    }
+    sweep->batch_count = batches;
+    return rows;
+}
+void sh_sweep_run_all(sh_sweep *sweep);
+
 static inline sh_origin sh_batch_origin(const shoal_batch *batch, const char *site) {
     const sh_origin *origin = &batch->sweep->origin;
     return (sh_origin){site, origin->system, origin->order ? origin->order + batch->index : 0};

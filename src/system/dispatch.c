@@ -33,9 +33,7 @@ shoal_status sh_choose_barrier(shoal_world *world, const char *site, shoal_syste
     for (; !chosen; system = system->group)
         chosen = system->end_barrier;
     *barrier = chosen;
-    return chosen->added && chosen->kind == SHOAL_BARRIER
-               ? SHOAL_OK
-               : refuse_barrier(world, site, chosen->name);
+    return sh_is_barrier(chosen) ? SHOAL_OK : refuse_barrier(world, site, chosen->name);
 }
 
 static shoal_command_buffer *requested_buffer(shoal_world *world, const shoal_system *barrier) {
@@ -107,19 +105,8 @@ static SH_NOINLINE shoal_status check_singletons(shoal_world *world, const sh_sw
 
 /* The arena is the one that outlives the job. False if there is no memory. */
 static SH_ALWAYS_INLINE bool prepare_run(shoal_world *world, sh_request *request, sh_arena *arena) {
-    const shoal_system *system = world->current;
-    uint64_t seed = system
-                        ? system->name_hash + (system->progress.runs << 20) + system->jobs_this_run
-                        : world->clock.outside_jobs;
     sh_sweep *sweep = &request->sweep;
-    sweep->since = system ? system->changes_with->progress.last_version : 0;
-    sweep->version = world->store.version;
-    sweep->seed = world->clock.seed * SH_GOLDEN + seed;
-    sweep->time = world->time;
-    if (request->placement != SH_AS_EACH) {
-        world->sweeps = world->sweeps == UINT32_MAX ? 1 : world->sweeps + 1;
-        sweep->origin.order = (uint64_t)world->sweeps << 32;
-    }
+    sh_begin_run(world, world->current, request);
     if (request->data_size &&
         !(sweep->data = sh_arena_copy(&world->heap, arena, sweep->data, request->data_size)))
         return false;
@@ -163,8 +150,7 @@ static void iterate_here(shoal_world *world, sh_sweep *sweep) {
 static bool run_here(shoal_world *world, sh_request *request) {
     bool ready = prepare_run(world, request, &world->inline_memory);
     if (ready) {
-        request->section = NULL, request->mute = false;
-        request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
+        sh_allow_recording(world, request);
         /* Opening a section late must not change what the main thread's writer does. */
         if (request->buffer || requested_buffer(world, request->barrier))
             ready = open_section(request);
@@ -193,8 +179,7 @@ static SH_NOINLINE bool hand_over(shoal_world *world, const sh_request *given, u
         !sh_job_depend(job, request->after) || !sh_access_order(&world->access, query, job))
         return false;
     sh_query_move(&request->sweep.query, terms);
-    request->mute = false;
-    request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
+    sh_allow_recording(world, request);
     if (!open_section(request))
         return false;
 
@@ -217,8 +202,7 @@ static bool may_run_here(shoal_world *world, const sh_request *request) {
     }
     if (sh_scheduler_is_inline(scheduler))
         return true;
-    return request->placement == SH_HERE_IF_FREE &&
-           (sh_scheduler_is_idle(scheduler) || sh_access_is_free(&world->access, query));
+    return request->placement == SH_HERE_IF_FREE && sh_is_free_to_run(world, query);
 }
 
 shoal_status sh_dispatch(sh_request *request, uint64_t *job) {

@@ -24,4 +24,34 @@ static inline shoal_system *sh_requester(shoal_world *world) {
     return world->current ? world->current : &world->systems.root;
 }
 
+/* The steps of every run, which small_jobs.c takes too. */
+
+static inline bool sh_is_free_to_run(const shoal_world *world, const sh_query *query) {
+    return sh_scheduler_is_idle(&world->scheduler) || sh_access_is_free(&world->access, query);
+}
+
+/* `system` is the current one, or null. */
+static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
+                                sh_request *request) {
+    uint64_t seed = system
+                        ? system->name_hash + (system->progress.runs << 20) + system->jobs_this_run
+                        : world->clock.outside_jobs;
+    sh_sweep *sweep = &request->sweep;
+    sweep->since = system ? system->changes_with->progress.last_version : 0;
+    sweep->version = world->store.version;
+    sweep->seed = world->clock.seed * SH_GOLDEN + seed;
+    sweep->time = world->time;
+    if (request->placement != SH_AS_EACH) {
+        world->sweeps = world->sweeps == UINT32_MAX ? 1 : world->sweeps + 1;
+        sweep->origin.order = (uint64_t)world->sweeps << 32;
+    }
+}
+
+/* Once its batches are counted. */
+static inline void sh_allow_recording(shoal_world *world, sh_request *request) {
+    request->section = NULL;
+    request->mute = false;
+    request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
+}
+
 #endif

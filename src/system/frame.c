@@ -5,14 +5,9 @@
  * down to the same spot.
  */
 #include "command/playback.h"
-#include "system/dispatch.h"
+#include "system/small_jobs.h"
 
-enum {
-    SMALL_JOB_NS = 2000, /* Less than handing a job to a worker costs. */
-    SMALL_JOB_ROWS = 4096,
-    MEASURE_EVERY = 64,
-    MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */
-};
+enum { MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */ };
 
 /* Ticks come due despite rounding in the sum of the frames' deltas. */
 #define TICK_TOLERANCE 1e-6
@@ -41,77 +36,32 @@ static shoal_status decide_to_run(shoal_world *world, const shoal_system *system
     return SHOAL_OK;
 }
 
-static size_t matching_rows(const sh_query *query) {
-    size_t rows = 0;
-    sh_for (sh_archetype *const, archetype, query->matcher->matches)
-        rows += (*archetype)->count;
-    return rows;
-}
-
-/* A job that was quick when it was last timed, and has not grown much, runs on the main thread. */
-static sh_placement placement_for(shoal_world *world, shoal_system *system, bool *measure) {
-    *measure = false;
-    if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
-        world->desc.time_systems || !sh_query_refresh(&world->store, sh_own_query(system)))
-        return SH_ON_WORKERS;
-    size_t rows = matching_rows(sh_own_query(system));
-    uint64_t measured = sh_atomic_load64(&system->job_cost_ns);
-    *measure = !measured || measured >= SMALL_JOB_NS || rows > 2 * system->job_cost_rows ||
-               system->progress.runs % MEASURE_EVERY == 0;
-    bool small = measured && measured < SMALL_JOB_NS && rows <= 2 * system->job_cost_rows;
-    *measure &= rows <= SMALL_JOB_ROWS;
-    if (*measure) {
-        system->job_cost_rows = rows;
-        sh_atomic_store64(&system->job_cost_ns, 0);
-    }
-    return small ? SH_HERE_IF_FREE : SH_ON_WORKERS;
-}
-
 static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
-    bool measure;
-    sh_request *request = &system->request;
-    request->placement = placement_for(world, system, &measure);
-    request->busy_ns = measure ? &system->job_cost_ns : NULL;
-
     uint64_t job;
-    shoal_status status = sh_dispatch(request, &job);
+    sh_place_own_job(world, system);
+    shoal_status status = sh_dispatch(&system->request, &job);
     return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
 }
 
-/* A system's changes bear a version of their own, so that its filters can leave them aside. */
 static shoal_status update_system(shoal_world *world, shoal_system *system) {
     if (!system->resuming) {
-        world->store.version++;
-        world->clock.request++;
-        system->jobs_this_run = 0;
-        if (system->update)
-            sh_system_call(system, system->update);
+        sh_begin_update(world, system);
+        sh_system_call(system, system->update);
     }
     world->current = system;
     shoal_status status = system->request.sweep.run ? schedule_own_job(world, system) : SHOAL_OK;
     world->current = NULL;
     SH_TRY(status);
-    if (system->added)
-        system->changes_with->progress.last_version = world->store.version;
-    world->store.version++;
-    world->clock.request++;
+    sh_end_update(world, system);
     return SHOAL_OK;
-}
-
-static void prefetch_members(const shoal_system *group) {
-    shoal_system *const *next = group->order.items + group->cursor + 1;
-    if (group->cursor + 2 >= group->order.count)
-        return;
-    sh_trail_prefetch(&next[0]->trail);
-    for (size_t offset = 0; offset < offsetof(shoal_system, world); offset += SH_CACHE_LINE)
-        SH_PREFETCH((const char *)next[1] + offset);
 }
 
 static shoal_status run_members(shoal_world *world, shoal_system *group, sh_origin origin) {
     for (; group->cursor < group->order.count; group->cursor++) {
         shoal_system *member = group->order.items[group->cursor];
-        prefetch_members(group);
-        if (member->added && member->group == group)
+        sh_prefetch_members(group);
+        if (member->added && member->group == group &&
+            !(member->plain && sh_run_plain_system(world, member)))
             SH_TRY(run_system(world, member, origin));
     }
     group->cursor = 0;
@@ -177,17 +127,14 @@ static shoal_status run_system(shoal_world *world, shoal_system *system, sh_orig
             sh_system_stop(system);
             return SHOAL_OK;
         }
-        if (system->has_query && system->progress.runs % MEASURE_EVERY == 0)
-            sh_trail_lay(&system->trail, &world->store, sh_own_query(system));
+        sh_review_system(world, system);
         if (!system->progress.running) {
             system->progress.running = true;
             sh_system_call(system, system->start);
         }
     }
-    const shoal_world_desc *desc = &world->desc;
-    shoal_status status = desc->time_systems || desc->on_span || desc->after_system
-                              ? do_observed_work(world, system, origin)
-                              : do_work(world, system, origin);
+    shoal_status status = sh_is_observed(world) ? do_observed_work(world, system, origin)
+                                                : do_work(world, system, origin);
     system->resuming = status != SHOAL_OK;
     system->progress.runs += !status && system->added;
     return status;

@@ -47,7 +47,7 @@ void sh_system_unbind(shoal_system *system) {
     sh_for (sh_watch, watch, system->watches)
         sh_release(heap, watch->query.terms, sh_query_size(&watch->query));
     sh_array_free(heap, system->watches);
-    system->has_query = system->bound = false;
+    system->has_query = system->bound = system->plain = false;
     system->start = system->update = system->stop = system->destroy = NULL;
     system->request = (sh_request){.world = NULL};
 }
@@ -116,6 +116,7 @@ shoal_status sh_system_watch(shoal_system *system, sh_origin origin, const shoal
         return out_of_memory(system->world, origin);
     SH_TRY(compile_to_keep(system->world, origin, query, &watch.query));
     system->watches.items[system->watches.count++] = watch;
+    system->plain = false;
     return SHOAL_OK;
 }
 

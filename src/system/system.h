@@ -41,6 +41,7 @@ struct shoal_system {
     shoal_system *group;
     shoal_system_kind kind;
     bool added, bound, always, has_query;
+    bool plain;    /* It is a job and nothing else: see small_jobs.h. */
     bool resuming; /* The frame stopped inside it. */
     uint32_t jobs_this_run;
     sh_system_progress progress;
@@ -80,6 +81,10 @@ struct shoal_system {
 /* If it `has_query`. */
 static inline const sh_query *sh_own_query(const shoal_system *system) {
     return &system->request.sweep.query;
+}
+
+static inline bool sh_is_barrier(const shoal_system *system) {
+    return system && system->added && system->kind == SHOAL_BARRIER;
 }
 
 typedef struct sh_systems {

@@ -60,6 +60,25 @@ static inline void sh_world_sync(shoal_world *world) {
         sh_reporter_flush(&world->reporter);
 }
 
+/* Whether anybody wants to hear of each system and job. */
+static inline bool sh_is_observed(const shoal_world *world) {
+    return world->desc.time_systems || world->desc.on_span || world->desc.after_system;
+}
+
+/* A system's changes bear a version of their own, so that its filters can leave them aside. */
+static inline void sh_begin_update(shoal_world *world, shoal_system *system) {
+    world->store.version++;
+    world->clock.request++;
+    system->jobs_this_run = 0;
+}
+
+static inline void sh_end_update(shoal_world *world, const shoal_system *system) {
+    if (system->added)
+        system->changes_with->progress.last_version = world->store.version;
+    world->store.version++;
+    world->clock.request++;
+}
+
 /* For a report from the main thread. */
 static inline sh_origin sh_origin_at(const shoal_world *world, const char *site) {
     return (sh_origin){site, world->current ? world->current->name : NULL, 0};

@@ -1,0 +1,75 @@
+#include "system/small_jobs.h"
+
+enum {
+    SMALL_JOB_NS = 2000, /* Less than handing a job to a worker costs. */
+    SMALL_JOB_ROWS = 4096,
+    REVIEW_EVERY = 128 /* Runs. */
+};
+
+static bool is_due_for_review(const shoal_system *system) {
+    return system->progress.runs % REVIEW_EVERY == 0;
+}
+
+void sh_review_system(shoal_world *world, shoal_system *system) {
+    if (!system->has_query || !is_due_for_review(system))
+        return;
+    const sh_query *query = sh_own_query(system);
+    sh_trail_lay(&system->trail, &world->store, query);
+    system->plain = system->request.sweep.run && !system->update && !system->watches.count &&
+                    !query->filters_values && !query->has_singletons && !sh_is_observed(world) &&
+                    !world->scheduler.executor.submit;
+}
+
+/* It was quick when it was last timed, and has not grown much. */
+static bool is_small(shoal_system *system, size_t rows) {
+    uint64_t measured = sh_atomic_load64(&system->job_cost_ns);
+    return measured && measured < SMALL_JOB_NS && rows <= 2 * system->job_cost_rows;
+}
+
+void sh_place_own_job(shoal_world *world, shoal_system *system) {
+    sh_request *request = &system->request;
+    request->placement = SH_ON_WORKERS;
+    request->busy_ns = NULL;
+    if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
+        world->desc.time_systems || !sh_query_refresh(&world->store, sh_own_query(system)))
+        return;
+    size_t rows = sh_sweep_count(&request->sweep);
+    bool small = is_small(system, rows);
+    if (small)
+        request->placement = SH_HERE_IF_FREE;
+    if (rows <= SMALL_JOB_ROWS && (!small || is_due_for_review(system))) {
+        system->job_cost_rows = rows;
+        sh_atomic_store64(&system->job_cost_ns, 0);
+        request->busy_ns = &system->job_cost_ns;
+    }
+}
+
+static bool runs_here(shoal_world *world, shoal_system *system, size_t rows) {
+    return world->scheduler.threads == 1 ||
+           (is_small(system, rows) && sh_is_free_to_run(world, sh_own_query(system)));
+}
+
+bool sh_run_plain_system(shoal_world *world, shoal_system *system) {
+    sh_request *request = &system->request;
+    if (!system->progress.enabled || !system->progress.running || system->resuming ||
+        is_due_for_review(system) || !sh_is_barrier(request->barrier) ||
+        !sh_query_is_fresh(&world->store, sh_own_query(system)))
+        return false;
+    size_t rows = sh_sweep_count(&request->sweep);
+    if (!rows || !runs_here(world, system, rows))
+        return false;
+
+    sh_begin_update(world, system);
+    world->current = system;
+    sh_begin_run(world, system, request);
+    sh_allow_recording(world, request);
+    sh_job job; /* Only to take the blame. */
+    job.system = system->name, job.order = request->sweep.origin.order;
+    world->scheduler.main_job = &job;
+    sh_sweep_run_all(&request->sweep);
+    world->scheduler.main_job = NULL;
+    world->current = NULL;
+    sh_end_update(world, system);
+    system->progress.runs++;
+    return true;
+}
