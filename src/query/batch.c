@@ -171,12 +171,29 @@ static SH_ALWAYS_INLINE void *own_rows(shoal_batch *batch, batch_access access) 
                                  : sh_cell(batch->chunk, column, batch->row);
 }
 
+static SH_NOINLINE void *find_plain_rows(shoal_batch *batch, const shoal_type *type,
+                                         const char *site, uint32_t rights) {
+    return own_rows(batch, (batch_access){type, 0, rights, PLAIN, site});
+}
+
+/* Nearly every access is one that its term allows outright. */
+static SH_ALWAYS_INLINE void *plain_rows(shoal_batch *batch, const shoal_type *type,
+                                         const char *site, uint32_t rights) {
+    const sh_term *term = batch->sweep->query.terms;
+    for (uint32_t left = batch->sweep->query.count; left; left--, term++)
+        if (term->declared == type && (term->column_rights & rights)) {
+            const sh_column *column = open_column(batch, term->type, rights);
+            return column ? sh_cell(batch->chunk, column, batch->row) : NULL;
+        }
+    return find_plain_rows(batch, type, site, rights);
+}
+
 const void *shoal_read_at(shoal_batch *batch, const shoal_type *type, const char *site) {
-    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_READ, PLAIN, site});
+    return plain_rows(batch, type, site, SHOAL_TERM_READ);
 }
 
 void *shoal_write_at(shoal_batch *batch, const shoal_type *type, const char *site) {
-    return own_rows(batch, (batch_access){type, 0, SHOAL_TERM_WRITE, PLAIN, site});
+    return plain_rows(batch, type, site, SHOAL_TERM_WRITE);
 }
 
 const bool *shoal_read_enabled_at(shoal_batch *batch, const shoal_type *type, const char *site) {

@@ -111,7 +111,7 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
     for (; query->count < SHOAL_MAX_TERMS && source->terms[query->count].type; query->count++) {
         shoal_term given = source->terms[query->count];
         sh_term *term = &query->terms[query->count];
-        *term = (sh_term){given.type, NULL, given.flags, given.equals};
+        *term = (sh_term){given.type, NULL, given.flags, .equals = given.equals};
         SH_TRY(sh_type_register(&store->types, store->reporter, origin, given.type, &term->type));
         const char *fault = term_fault(query, term, &problem.code);
         if (fault) {
@@ -120,6 +120,8 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         }
         if (term->flags & SHOAL_TERM_WRITE)
             term->flags |= SHOAL_TERM_READ;
+        if (!(term->flags & SH_TERM_ELSEWHERE) && term->type->stride && !sh_is_buffer(term->type))
+            term->column_rights = term->flags & (SHOAL_TERM_READ | SHOAL_TERM_WRITE);
         query->filters_values |= term->equals != NULL;
         query->filters_changes |= (term->flags & SHOAL_TERM_CHANGED) != 0;
         query->filters_switches |= heeds_switch(term);

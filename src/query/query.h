@@ -19,6 +19,8 @@ typedef struct sh_term {
     const shoal_type *declared; /* Only ever compared. */
     sh_type *type;
     uint32_t flags;
+    uint32_t
+        column_rights; /* Its flags READ and WRITE, if it is a plain column of the batch's rows. */
     const void *equals;
 } sh_term;
 

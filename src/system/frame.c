@@ -46,7 +46,7 @@ static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
 static shoal_status update_system(shoal_world *world, shoal_system *system) {
     if (!system->resuming) {
         sh_begin_update(world, system);
-        sh_system_call(system, system->update);
+        sh_system_call_update(system);
     }
     world->current = system;
     shoal_status status = system->request.sweep.run ? schedule_own_job(world, system) : SHOAL_OK;

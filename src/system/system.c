@@ -52,7 +52,7 @@ void sh_system_unbind(shoal_system *system) {
     system->request = (sh_request){.world = NULL};
 }
 
-void sh_system_call(shoal_system *system, shoal_system_fn callback) {
+static void call_as_current(shoal_system *system, shoal_system_fn callback) {
     if (!callback)
         return;
     shoal_world *world = system->world;
@@ -65,6 +65,18 @@ void sh_system_call(shoal_system *system, shoal_system_fn callback) {
     if (--world->callbacks && world->reporter.shortages != shortages)
         sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
     world->current = outer;
+}
+
+void sh_system_call_update(shoal_system *system) {
+    call_as_current(system, system->update);
+}
+
+/* Its jobs are numbered apart from an update's, whose count no snapshot holds. */
+void sh_system_call(shoal_system *system, shoal_system_fn callback) {
+    uint32_t jobs = system->jobs_this_run;
+    system->jobs_this_run = 1U << 19;
+    call_as_current(system, callback);
+    system->jobs_this_run = jobs;
 }
 
 void sh_system_stop(shoal_system *system) {

@@ -116,7 +116,8 @@ void sh_system_remove(shoal_system *system);
 void sh_system_set_state(shoal_system *system, const sh_type *type, void *state);
 /* Forgets its callbacks and queries. */
 void sh_system_unbind(shoal_system *system);
-/* Runs a callback, if there is one, with the system as the current one. */
+/* Run the update or another callback, if there is one, with the system as the current one. */
+void sh_system_call_update(shoal_system *system);
 void sh_system_call(shoal_system *system, shoal_system_fn callback);
 /* Stops it if it is running, and a group's members. */
 void sh_system_stop(shoal_system *system);

@@ -142,8 +142,137 @@ TEST(a_profiler_hears_of_systems_jobs_waits_and_playbacks) {
     close_world(f);
 }
 
+static void stir(shoal_batch *batch) {
+    Health *health = shoal_write(batch, Health);
+    const shoal_entity *entities = shoal_batch_entities(batch);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++) {
+        uint32_t dice =
+            shoal_random(batch) + (uint32_t)(shoal_batch_first(batch) + shoal_batch_index(batch) +
+                                             shoal_batch_time(batch).frame);
+        health[i].points = (health[i].points * 3 + (int32_t)(dice % 1000)) % 100000;
+        if (dice % 50 == 0)
+            shoal_cmd_add_value(shoal_batch_commands(batch), entities[i], Team,
+                                {health[i].points % 3});
+        if (dice % 97 == 0)
+            shoal_cmd_add_value(shoal_batch_commands(batch),
+                                shoal_cmd_create(shoal_batch_commands(batch)), Target,
+                                {entities[i], 1});
+    }
+}
+
+static void weigh(shoal_batch *batch) {
+    Target *target = shoal_write(batch, Target);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++)
+        target[i].weight++;
+}
+
+static void stir_on_workers(shoal_world *world, shoal_system *system) {
+    (void)system;
+    shoal_schedule(world,
+                   &(shoal_job_desc){.run = stir, .query = SHOAL_QUERY(SHOAL_WRITE(Health))});
+}
+
+static void mix_in_counts(const shoal_system_info *info, void *story) {
+    *(uint64_t *)story =
+        *(uint64_t *)story * 31 + info->runs * 1000 + info->skips + info->commands_played;
+}
+
+/* A digest of every frame, while everything that decides whether a system runs is changed. */
+static uint64_t eventful_story(fixture *f, shoal_world_desc desc) {
+    shoal_world *world = reopen(f, desc);
+    free(numbered(world, 40));
+    shoal_system *own = shoal_system_add(world, &(shoal_system_desc){"Own", .kind = SHOAL_BARRIER});
+    shoal_system *stirrer = shoal_system_add(
+        world, &(shoal_system_desc){"Stir", .job = stir, .query = SHOAL_QUERY(SHOAL_WRITE(Health)),
+                                    .batch_size = 8, .start = stir_on_workers});
+    shoal_system *late = shoal_system_add(
+        world, &(shoal_system_desc){"Late", .job = stir, .query = SHOAL_QUERY(SHOAL_WRITE(Health)),
+                                    .barrier = "Own"});
+    shoal_system_add(world,
+                     &(shoal_system_desc){
+                         "Reds", .job = stir,
+                         .query = SHOAL_QUERY(SHOAL_WRITE(Health), SHOAL_WHERE(Team, &(Team){1}))});
+    shoal_system_add(world,
+                     &(shoal_system_desc){"Weigh", .job = weigh,
+                                          .query = SHOAL_QUERY(SHOAL_TERM(
+                                              Target, SHOAL_TERM_WRITE | SHOAL_TERM_CHANGED))});
+    shoal_system_add(world, &(shoal_system_desc){"Both", .update = stir_on_workers, .job = weigh,
+                                                 .query = SHOAL_QUERY(SHOAL_WRITE(Target))});
+    shoal_system_add(world, &(shoal_system_desc){
+                                "Waits", .job = stir,
+                                .query = SHOAL_QUERY(SHOAL_WRITE(Health), SHOAL_WITHOUT(Team))});
+    shoal_system_add(world, &(shoal_system_desc){"Shielded", .job = stir,
+                                                 .query = SHOAL_QUERY(SHOAL_WRITE(Health),
+                                                                      SHOAL_SINGLETON(Shield))});
+    shoal_set_singleton(world, Shield, {1});
+    uint64_t story = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        shoal_system_enable(stirrer, frame % 20 < 17);
+        if (frame % 30 == 29)
+            shoal_destroy_all(world, QUERY(SHOAL_WITH(Target)));
+        if (frame == 100)
+            shoal_destroy(world, shoal_singleton(world, Shield));
+        if (frame == 150)
+            shoal_system_require(stirrer, QUERY(SHOAL_WITH(Marked)));
+        if (frame == 170)
+            shoal_system_remove(own);
+        if (frame == 171)
+            shoal_system_remove(late);
+        shoal_world_update(world, 1.0 / 60);
+        if (frame == 170)
+            assert_string_equal(expect_report(f, SHOAL_ERROR_UNKNOWN_SYSTEM, "Own")->system,
+                                "Late");
+        story += shoal_world_hash(world);
+        shoal_world_each_system(world, mix_in_counts, &story);
+    }
+    return story;
+}
+
+/* Timing the systems makes them all go the long way. */
+TEST(small_systems_do_the_same_by_the_short_way) {
+    uint64_t story = eventful_story(f, (shoal_world_desc){.threads = 1, .time_systems = true});
+    assert_int_equal(eventful_story(f, (shoal_world_desc){.threads = 1}), story);
+    assert_int_equal(eventful_story(f, (shoal_world_desc){.threads = 3}), story);
+}
+
+TEST(jobs_of_start_and_stop_callbacks_replay_alike) {
+    free(numbered(world, 40));
+    shoal_system *system = shoal_system_add(
+        world, &(shoal_system_desc){"Stir", .start = stir_on_workers, .update = stir_on_workers,
+                                    .stop = stir_on_workers});
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    uint64_t hashes[2];
+    for (int i = 0; i < 2; i++) {
+        assert_ok(shoal_world_restore(world, snapshot));
+        run_frames(world, 1);
+        shoal_system_enable(system, false);
+        run_frames(world, 1);
+        hashes[i] = shoal_world_hash(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    shoal_snapshot_destroy(snapshot);
+}
+
+static void call_the_world_in_frame_5(shoal_batch *batch) {
+    if (shoal_batch_time(batch).frame == 5)
+        shoal_create(shoal_batch_data(batch));
+}
+
+TEST(a_small_system_is_still_a_job) {
+    world = reopen(f, (shoal_world_desc){.threads = 1});
+    with_health(world, 1);
+    shoal_system_add(
+        world, &(shoal_system_desc){"Small", .job = call_the_world_in_frame_5, .user = world});
+    run_frames(world, 5);
+    assert_string_equal(expect_report(f, SHOAL_ERROR_IN_JOB, "record")->system, "Small");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(small_systems_do_the_same_by_the_short_way),
+        CASE(jobs_of_start_and_stop_callbacks_replay_alike),
+        CASE(a_small_system_is_still_a_job),
         CASE(systems_run_by_place_then_by_rule_then_as_added),
         CASE(a_system_runs_only_while_its_queries_match),
         CASE(systems_are_destroyed_last_created_first),
