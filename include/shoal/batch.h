@@ -58,7 +58,7 @@ SHOAL_BEGIN_C
 
 /** The number of rows. */
 SHOAL_API size_t shoal_batch_count(const shoal_batch *batch);
-/** The position of the first row among all that the job covers, filters and switches aside. */
+/** The position of the first row among all that the job covers: see shoal_count_rows(). */
 SHOAL_API size_t shoal_batch_first(const shoal_batch *batch);
 /** The position of the batch in its job. */
 SHOAL_API size_t shoal_batch_index(const shoal_batch *batch);

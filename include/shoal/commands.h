@@ -110,6 +110,9 @@ SHOAL_INLINE shoal_entity shoal_nth(shoal_entity first, size_t index) {
     return nth;
 }
 
+/** Makes a buffer of your own, which goes with its world at the latest. Null on failure. */
+#define shoal_command_buffer_create(world) shoal_command_buffer_create_at(world, SHOAL_HERE)
+
 SHOAL_BEGIN_C
 
 /** The batch's writer. Inside a job. */
@@ -118,8 +121,9 @@ SHOAL_API shoal_commands *shoal_batch_commands(shoal_batch *batch);
  * to play, so a long loop may as well stop. */
 SHOAL_API bool shoal_commands_failed(const shoal_commands *commands);
 
-/** Makes a buffer of your own, which goes with its world at the latest. Null on failure. */
-SHOAL_API shoal_command_buffer *shoal_command_buffer_create(shoal_world *world);
+/** See shoal_command_buffer_create(). */
+SHOAL_API shoal_command_buffer *shoal_command_buffer_create_at(shoal_world *world,
+                                                               const char *site);
 
 /** See shoal_barrier_buffer(). Null on failure. */
 SHOAL_API shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *barrier,

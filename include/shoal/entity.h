@@ -120,6 +120,9 @@ typedef enum shoal_life {
 /** Makes `child` the last child of `parent`, or with a null parent, a root. Under a prefab it
  * becomes part of the prefab. */
 #define shoal_set_parent(world, child, parent) shoal_set_parent_at(world, child, parent, SHOAL_HERE)
+/** The entity's components in the order of their names; null past the last. */
+#define shoal_component_by_index(world, entity, index) \
+    shoal_component_by_index_at(world, entity, index, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
@@ -138,9 +141,10 @@ SHOAL_API shoal_entity shoal_next_sibling(const shoal_world *world, shoal_entity
 SHOAL_API shoal_entity shoal_next_in_tree(const shoal_world *world, shoal_entity root,
                                           shoal_entity entity);
 
-/** The entity's components in the order of their names; null past the last. */
-SHOAL_API const shoal_type_info *shoal_component_by_index(shoal_world *world, shoal_entity entity,
-                                                          size_t index);
+/** See shoal_component_by_index(). */
+SHOAL_API const shoal_type_info *shoal_component_by_index_at(shoal_world *world,
+                                                             shoal_entity entity, size_t index,
+                                                             const char *site);
 
 /** See shoal_create(). */
 SHOAL_API shoal_entity shoal_create_at(shoal_world *world, const char *site);

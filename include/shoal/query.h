@@ -74,6 +74,9 @@ typedef struct shoal_query {
 /** How many batches of the default size a job over it would have: a bound for
  * shoal_batch_index(). */
 #define shoal_count_batches(world, ...) shoal_count_batches_at(world, (__VA_ARGS__), SHOAL_HERE)
+/** How many rows a job over it would cover, changed or not and switched on or off: the length for
+ * an array that shoal_batch_first() indexes. */
+#define shoal_count_rows(world, ...) shoal_count_rows_at(world, (__VA_ARGS__), SHOAL_HERE)
 /** Adds `T` to every entity that `query` matches, a chunk at a time. */
 #define shoal_add_all(world, query, T) \
     shoal_add_all_at(world, query, SHOAL_TYPE(T), SHOAL_NULL, SHOAL_HERE)
@@ -93,6 +96,9 @@ SHOAL_API size_t shoal_count_at(shoal_world *world, const shoal_query *query, co
 /** See shoal_count_batches(). Zero if the query is refused. */
 SHOAL_API size_t shoal_count_batches_at(shoal_world *world, const shoal_query *query,
                                         const char *site);
+/** See shoal_count_rows(). Zero if the query is refused. */
+SHOAL_API size_t shoal_count_rows_at(shoal_world *world, const shoal_query *query,
+                                     const char *site);
 /** See shoal_add_all(). `value` may be null. */
 SHOAL_API shoal_status shoal_add_all_at(shoal_world *world, const shoal_query *query,
                                         const shoal_type *type, const void *value,

@@ -40,26 +40,32 @@ typedef bool (*shoal_difference_fn)(const shoal_difference *difference, void *us
  * null, and so it goes for the `count` handles in `entities`. Both are this thread's worlds. */
 #define shoal_world_merge(world, from, entities, count) \
     shoal_world_merge_at(world, from, entities, count, SHOAL_HERE)
+/** An empty snapshot, which uses the same allocator as `world`. Null on failure. */
+#define shoal_snapshot_create(world) shoal_snapshot_create_at(world, SHOAL_HERE)
+/** A hash of the entities with their values and relatives, the free slots, the clock, the seed,
+ * systems' described state, and how many commands wait at each barrier. Padding, addresses, types
+ * that are not saved, and the order in which types were first used play no part. Zero if refused.
+ */
+#define shoal_world_hash(world) shoal_world_hash_at(world, SHOAL_HERE)
+/** Calls `visit`, unless it is null, for each difference in what the hash covers, entities first.
+ * Returns how many it found. Both are this thread's worlds. */
+#define shoal_world_diff(a, b, visit, user) shoal_world_diff_at(a, b, visit, user, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** An empty snapshot, which uses the same allocator as `world`. Null on failure. */
-SHOAL_API shoal_snapshot *shoal_snapshot_create(shoal_world *world);
+/** See shoal_snapshot_create(). */
+SHOAL_API shoal_snapshot *shoal_snapshot_create_at(shoal_world *world, const char *site);
 /** Frees it. Null is ignored. Any thread. */
 SHOAL_API void shoal_snapshot_destroy(shoal_snapshot *snapshot);
 /** Its bytes, until it is next overwritten. docs/save-format.md describes them. Any thread. */
 SHOAL_API const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_t *size);
 
-/** A hash of the entities with their values and relatives, the free slots, the clock, the seed,
- * systems' described state, and how many commands wait at each barrier. Padding, addresses, types
- * that are not saved, and the order in which types were first used play no part. Zero if refused.
- */
-SHOAL_API uint64_t shoal_world_hash(shoal_world *world);
+/** See shoal_world_hash(). */
+SHOAL_API uint64_t shoal_world_hash_at(shoal_world *world, const char *site);
 
-/** Calls `visit`, unless it is null, for each difference in what the hash covers, entities first.
- * Returns how many it found. Both are this thread's worlds. */
-SHOAL_API size_t shoal_world_diff(shoal_world *a, shoal_world *b, shoal_difference_fn visit,
-                                  void *user);
+/** See shoal_world_diff(). */
+SHOAL_API size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn visit,
+                                     void *user, const char *site);
 
 /** See shoal_world_snapshot() and shoal_world_export(). */
 SHOAL_API shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapshot,

@@ -54,8 +54,9 @@ typedef struct shoal_system_desc {
     shoal_place place;      /**< Default: ::SHOAL_AS_ADDED. */
 
     shoal_query query; /**< The system is skipped while this, and all it watches, match nothing. */
-    shoal_query required; /**< It is skipped while this matches nothing. */
-    bool always;          /**< Run even when `query` and the watched queries match nothing. */
+    shoal_query
+        required; /**< It is skipped while this matches nothing, filters and switches aside. */
+    bool always;  /**< Run even when `query` and the watched queries match nothing. */
 
     shoal_job_fn job;    /**< Scheduled over `query` after `update`, with `user` as its data. */
     const char *barrier; /**< Plays the system's commands. Default: the End of its group. */
@@ -112,16 +113,22 @@ typedef void (*shoal_system_info_fn)(const shoal_system_info *info, void *user);
 /** The system's described state, as `T *`. */
 #define shoal_system_state(system, T) \
     SHOAL_CAST(T *, shoal_system_state_at(system, SHOAL_TYPE(T), SHOAL_HERE))
+/** The system of that name, or null. */
+#define shoal_system_find(world, name) shoal_system_find_at(world, name, SHOAL_HERE)
+/** Calls `visit` for each system in update order, a group ahead of its members. */
+#define shoal_world_each_system(world, visit, user) \
+    shoal_world_each_system_at(world, visit, user, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** The system of that name, or null. */
-SHOAL_API shoal_system *shoal_system_find(shoal_world *world, const char *name);
+/** See shoal_system_find(). */
+SHOAL_API shoal_system *shoal_system_find_at(shoal_world *world, const char *name,
+                                             const char *site);
 /** The `user` that it was added with. */
 SHOAL_API void *shoal_system_user(const shoal_system *system);
-/** Calls `visit` for each system in update order, a group ahead of its members. */
-SHOAL_API shoal_status shoal_world_each_system(shoal_world *world, shoal_system_info_fn visit,
-                                               void *user);
+/** See shoal_world_each_system(). */
+SHOAL_API shoal_status shoal_world_each_system_at(shoal_world *world, shoal_system_info_fn visit,
+                                                  void *user, const char *site);
 
 /** See shoal_system_add(). */
 SHOAL_API shoal_system *shoal_system_add_at(shoal_world *world, const shoal_system_desc *desc,

@@ -10,7 +10,7 @@
 #ifndef SHOAL_TYPE_H
 #define SHOAL_TYPE_H
 
-#include "shoal/base.h"
+#include "shoal/math.h"
 
 /** What a field holds. A numeric or entity field may be an array or a struct of such values. */
 typedef enum shoal_field_kind {
@@ -136,25 +136,28 @@ typedef struct shoal_type {
 /** @cond */
 #define SHOAL_CLAUSE_(kind, offset, size, text) {kind, offset, size, text, SHOAL_NULL, {0}}
 #define SHOAL_KIND_(kind, size) SHOAL_CLAUSE_(SHOAL_CLAUSE_KIND, kind, size, SHOAL_NULL)
-/* A plain number that is described as the wrong kind gets no size, which a world refuses. */
+/* A member of a common type that is described as the wrong kind gets no size, which a world refuses. */
+#define SHOAL_KNOWN_MEMBERS_(X) \
+    X(float, F32) X(double, F64) X(int32_t, I32) X(uint32_t, I32) X(shoal_vec3, F32) X(shoal_quat, F32) \
+    X(shoal_entity, ENTITY)
 #ifdef __cplusplus
-template <typename T> constexpr int shoal_number_kind(const T *) { return 0; }
-constexpr int shoal_number_kind(const float *) { return SHOAL_FIELD_F32; }
-constexpr int shoal_number_kind(const double *) { return SHOAL_FIELD_F64; }
-constexpr int shoal_number_kind(const int32_t *) { return SHOAL_FIELD_I32; }
-constexpr int shoal_number_kind(const uint32_t *) { return SHOAL_FIELD_I32; }
-#define SHOAL_NUMBER_(member) shoal_number_kind(static_cast<decltype(shoal_self::member) *>(nullptr))
+template <typename T> constexpr int shoal_member_kind(const T *) { return 0; }
+#define SHOAL_KNOWN_(T, kind) \
+    constexpr int shoal_member_kind(const T *) { return SHOAL_FIELD_##kind; } \
+    template <size_t N> constexpr int shoal_member_kind(const T (*)[N]) { return SHOAL_FIELD_##kind; }
+SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_)
+#define SHOAL_KIND_OF_(member) shoal_member_kind(static_cast<const decltype(shoal_self::member) *>(nullptr))
 #else
-#define SHOAL_NUMBER_(member) \
-    _Generic(((shoal_self *)0)->member, float: SHOAL_FIELD_F32, double: SHOAL_FIELD_F64, \
-             int32_t: SHOAL_FIELD_I32, uint32_t: SHOAL_FIELD_I32, default: 0)
+#define SHOAL_KNOWN_(T, kind) T: SHOAL_FIELD_##kind, T *: SHOAL_FIELD_##kind,
+#define SHOAL_KIND_OF_(member) _Generic(((shoal_self *)0)->member, SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_) default: 0)
 #endif
-#define SHOAL_SUITS_(kind, number) \
-    ((number) == 0 || (kind) == (number) || (kind) == +SHOAL_CLAUSE_IGNORED || \
-     ((number) == SHOAL_FIELD_I32 && ((kind) == +SHOAL_FIELD_U32 || (kind) == +SHOAL_FIELD_ENUM)))
+#define SHOAL_SUITS_(kind, known) \
+    ((known) == 0 || (kind) == (known) || (kind) == +SHOAL_CLAUSE_IGNORED || \
+     ((known) == SHOAL_FIELD_ENTITY && (kind) == +SHOAL_FIELD_PREFAB) || \
+     ((known) == SHOAL_FIELD_I32 && ((kind) == +SHOAL_FIELD_U32 || (kind) == +SHOAL_FIELD_ENUM)))
 #define SHOAL_FIELD_(kind, member, choices) \
     {kind, offsetof(shoal_self, member), \
-     SHOAL_SUITS_(+kind, SHOAL_NUMBER_(member)) * sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
+     SHOAL_SUITS_(+kind, SHOAL_KIND_OF_(member)) * sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
      #member, choices, {0}}
 #define SHOAL_COMPONENT_(T, ...) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
@@ -195,6 +198,8 @@ typedef struct shoal_type_info {
 
 /** Makes `T` known ahead of its first use, so that scenes and saves can name it. */
 #define shoal_register(world, T) shoal_register_at(world, SHOAL_TYPE(T), SHOAL_HERE)
+/** The world's types in the order of registration; null past the last. */
+#define shoal_type_by_index(world, index) shoal_type_by_index_at(world, index, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
@@ -202,8 +207,9 @@ SHOAL_BEGIN_C
 SHOAL_API const shoal_type_info *shoal_register_at(shoal_world *world, const shoal_type *type,
                                                    const char *site);
 
-/** The world's types in the order of registration; null past the last. */
-SHOAL_API const shoal_type_info *shoal_type_by_index(shoal_world *world, size_t index);
+/** See shoal_type_by_index(). */
+SHOAL_API const shoal_type_info *shoal_type_by_index_at(shoal_world *world, size_t index,
+                                                        const char *site);
 
 /** Reads one element of a numeric, boolean or enum field of `value`. Any thread. */
 SHOAL_API double shoal_field_number(const shoal_field *field, const void *value, size_t element);

@@ -114,7 +114,25 @@ typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *
 /** Returns every cache and spare chunk to the allocator. Nothing that can be observed changes. */
 #define shoal_world_trim(world) shoal_world_trim_at(world, SHOAL_HERE)
 /** Fills a ::shoal_world_stats. */
-#define shoal_world_get_stats(world, stats) shoal_world_get_stats_at(world, SHOAL_SIZED(stats))
+#define shoal_world_get_stats(world, stats) \
+    shoal_world_get_stats_at(world, SHOAL_SIZED(stats), SHOAL_HERE)
+/** Whether the last frame stopped part way for lack of memory, and can be resumed. */
+#define shoal_world_interrupted(world) shoal_world_interrupted_at(world, SHOAL_HERE)
+/** The clock. Jobs use shoal_batch_time(). */
+#define shoal_world_time(world) shoal_world_time_at(world, SHOAL_HERE)
+/** Makes the calling thread the main thread. The one before must have finished with the world. */
+#define shoal_world_claim(world) shoal_world_claim_at(world, SHOAL_HERE)
+/** Lets go of every pointer into a library that is about to be unloaded. Components stay. Systems
+ * whose `library` is this name keep their state, and rest until they are added again. */
+#define shoal_world_unbind(world, library) shoal_world_unbind_at(world, library, SHOAL_HERE)
+/** Checks every invariant of the world's storage, in time proportional to its size. */
+#define shoal_world_validate(world) shoal_world_validate_at(world, SHOAL_HERE)
+/** Calls `visit` for each archetype that has entities, in iteration order. */
+#define shoal_world_each_archetype(world, visit, user) \
+    shoal_world_each_archetype_at(world, visit, user, SHOAL_HERE)
+/** Memory aligned to 64 bytes that lasts until the end of this frame, or outside a frame, of the
+ * next. For arrays that a system's jobs pass to each other. Null if there is none. */
+#define shoal_frame_memory(world, size) shoal_frame_memory_at(world, size, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
@@ -128,38 +146,37 @@ SHOAL_API shoal_status shoal_world_destroy_at(shoal_world *world, const char *si
 /** See shoal_world_update(). Every job has finished when it returns.
  *
  * Mistakes in systems are reported and survived, and do not fail the frame. It fails when the
- * systems cannot be ordered, or work was lost to a limit or a lack of memory. If
- * shoal_world_interrupted() is true then, the frame only stopped, and the next call finishes it,
- * whatever its `delta`. */
+ * systems cannot be ordered, or work was lost: to a limit, a lack of memory or a refused
+ * shoal_cmd_column(). If shoal_world_interrupted() is true then, the frame only stopped, and the
+ * next call finishes it, whatever its `delta`. */
 SHOAL_API shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site);
 
-/** Whether the last frame stopped part way for lack of memory, and can be resumed. */
-SHOAL_API bool shoal_world_interrupted(shoal_world *world);
+/** See shoal_world_interrupted(). */
+SHOAL_API bool shoal_world_interrupted_at(shoal_world *world, const char *site);
 
-/** The clock. Jobs use shoal_batch_time(). */
-SHOAL_API shoal_time shoal_world_time(shoal_world *world);
+/** See shoal_world_time(). */
+SHOAL_API shoal_time shoal_world_time_at(shoal_world *world, const char *site);
 
-/** Makes the calling thread the main thread. The one before must have finished with the world. */
-SHOAL_API shoal_status shoal_world_claim(shoal_world *world);
+/** See shoal_world_claim(). */
+SHOAL_API shoal_status shoal_world_claim_at(shoal_world *world, const char *site);
 
-/** Lets go of every pointer into a library that is about to be unloaded. Components stay. Systems
- * whose `library` is this name keep their state, and rest until they are added again. */
-SHOAL_API shoal_status shoal_world_unbind(shoal_world *world, const char *library);
+/** See shoal_world_unbind(). */
+SHOAL_API shoal_status shoal_world_unbind_at(shoal_world *world, const char *library,
+                                             const char *site);
 
-/** Checks every invariant of the world's storage, in time proportional to its size. */
-SHOAL_API shoal_status shoal_world_validate(shoal_world *world);
+/** See shoal_world_validate(). */
+SHOAL_API shoal_status shoal_world_validate_at(shoal_world *world, const char *site);
 
 /** See shoal_world_get_stats(). */
 SHOAL_API shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *stats,
-                                                size_t stats_size);
+                                                size_t stats_size, const char *site);
 
-/** Calls `visit` for each archetype that has entities, in iteration order. */
-SHOAL_API shoal_status shoal_world_each_archetype(shoal_world *world, shoal_archetype_fn visit,
-                                                  void *user);
+/** See shoal_world_each_archetype(). */
+SHOAL_API shoal_status shoal_world_each_archetype_at(shoal_world *world, shoal_archetype_fn visit,
+                                                     void *user, const char *site);
 
-/** Memory aligned to 64 bytes that lasts until the end of this frame, or outside a frame, of the
- * next. For arrays that a system's jobs pass to each other. Null if there is none. */
-SHOAL_API void *shoal_frame_memory(shoal_world *world, size_t size);
+/** See shoal_frame_memory(). */
+SHOAL_API void *shoal_frame_memory_at(shoal_world *world, size_t size, const char *site);
 
 /** An allocator that draws on the world's, for modules. Usable on any thread. */
 SHOAL_API shoal_allocator shoal_world_allocator(shoal_world *world);

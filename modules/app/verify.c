@@ -170,8 +170,11 @@ int sh_verify(const app_options *options) {
     };
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof schedules / sizeof *schedules; i++)
-        if (verify_schedule(options, schedules[i].desc, schedules[i].name, &hash))
+        if (verify_schedule(options, schedules[i].desc, schedules[i].name, &hash)) {
+            if (i + 1 < sizeof schedules / sizeof *schedules)
+                puts("stopped there: the other schedules were not tried");
             return EXIT_FAILED;
+        }
     printf("hash %016" PRIx64 "\n", hash);
     return EXIT_SUCCESS;
 }

@@ -3,11 +3,12 @@
  * below 2^24, so floats hold it exactly. */
 #include "shoal/math.h"
 
+#include <math.h>
+
 /* For whole numbers. The quotient may be off by one, which the corrections make good. */
 static inline float remainder_of(float number, float divisor) {
     float rest = number - (float)(int32_t)(number * (1 / divisor)) * divisor;
-    rest += rest < 0 ? divisor : 0;
-    return rest - (rest >= divisor ? divisor : 0);
+    return rest + divisor * (float)((rest < 0) - (rest >= divisor));
 }
 
 static inline float permute(float t) {
@@ -27,18 +28,32 @@ static float blend(float from, float to, float t) {
     return from + t * t * t * (t * (t * 6 - 15) + 10) * (to - from);
 }
 
-float shoal_cnoise(float x, float y) {
-    static const float right[4] = {0, 1, 0, 1}, up[4] = {0, 0, 1, 1};
-    float i, j, u = split_coordinate(x, &i), v = split_coordinate(y, &j), dots[4];
+/* Of each corner: its lattice point, and the way from there to the sample. */
+typedef struct cell_corners {
+    float i[4], j[4], dx[4], dy[4];
+} cell_corners;
+
 #if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC unroll 1 /* Unrolled first, it would not be vectorised. */
+__attribute__((noipa)) /* Inlined or unrolled first, the loop would not be vectorised. */
+#endif
+static void
+dot_gradients(const cell_corners *restrict cell, float *restrict dots) {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1
 #endif
     for (int corner = 0; corner < 4; corner++) {
-        float hash = permute(permute(i + right[corner]) + j + up[corner]);
+        float hash = permute(permute(cell->i[corner]) + cell->j[corner]);
         float q = remainder_of(hash, 41) * (2.0F / 41) - 1;
-        float gx = q - (float)((int32_t)(q + 1.5F) - 1), gy = (q < 0 ? -q : q) - 0.5F;
+        float gx = q - (float)((int32_t)(q + 1.5F) - 1), gy = fabsf(q) - 0.5F;
         float norm = 1.79284291400159F - 0.85373472095314F * (gx * gx + gy * gy);
-        dots[corner] = norm * (gx * (u - right[corner]) + gy * (v - up[corner]));
+        dots[corner] = norm * (gx * cell->dx[corner] + gy * cell->dy[corner]);
     }
+}
+
+float shoal_cnoise(float x, float y) {
+    float i, j, u = split_coordinate(x, &i), v = split_coordinate(y, &j), dots[4];
+    cell_corners cell = {
+        {i, i + 1, i, i + 1}, {j, j, j + 1, j + 1}, {u, u - 1, u, u - 1}, {v, v, v - 1, v - 1}};
+    dot_gradients(&cell, dots);
     return 2.3F * blend(blend(dots[0], dots[1], u), blend(dots[2], dots[3], u), v);
 }

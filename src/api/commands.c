@@ -52,8 +52,8 @@ shoal_commands *shoal_command_buffer_writer_at(shoal_command_buffer *buffer, con
     return sh_buffer_main_writer(buffer, system->name, &system->tally);
 }
 
-shoal_command_buffer *shoal_command_buffer_create(shoal_world *world) {
-    if (sh_enter(world, NULL))
+shoal_command_buffer *shoal_command_buffer_create_at(shoal_world *world, const char *site) {
+    if (sh_enter(world, site))
         return NULL;
     shoal_command_buffer *buffer = sh_buffer_create(&world->desk, world);
     sh_queue *queue = buffer ? sh_allocate_zeroed(&world->heap, sizeof *queue) : NULL;

@@ -57,6 +57,8 @@ static shoal_status request_job(shoal_world *world, sh_placement placement,
     bool one_batch = index_count && *index_count <= 1;
     if (!desc.serial && !desc.disjoint && !one_batch && placement != SH_AS_EACH)
         SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &sweep->query));
+    if (!index_count)
+        SH_TRY(sh_refuse_rowless(world, sh_origin_at(world, site), &sweep->query));
     if (desc.barrier && !(request.barrier = sh_system_named(world, desc.barrier)))
         return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
                          "there is no barrier %.127s to play the commands", desc.barrier);

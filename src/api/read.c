@@ -42,10 +42,10 @@ shoal_entity shoal_next_in_tree(const shoal_world *world, shoal_entity root, sho
     return relative_in(world, sh_walk(&world->store, sh_slot(root), sh_slot(entity), true));
 }
 
-const shoal_type_info *shoal_component_by_index(shoal_world *world, shoal_entity entity,
-                                                size_t index) {
+const shoal_type_info *shoal_component_by_index_at(shoal_world *world, shoal_entity entity,
+                                                   size_t index, const char *site) {
     const sh_archetype *archetype =
-        sh_enter(world, NULL) ? NULL : sh_archetype_of(&world->store, entity);
+        sh_enter(world, site) ? NULL : sh_archetype_of(&world->store, entity);
     return archetype && index < archetype->column_count ? &archetype->columns[index].type->info
                                                         : NULL;
 }
@@ -228,15 +228,24 @@ static bool open_to_count(shoal_world *world, const shoal_query *source, sh_quer
            sh_query_matches_any(query);
 }
 
-size_t shoal_count_batches_at(shoal_world *world, const shoal_query *source, const char *site) {
+static size_t count_groups(shoal_world *world, const shoal_query *source, size_t rows_in_each,
+                           const char *site) {
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query query = {.terms = terms};
     size_t total = 0;
     if (open_to_count(world, source, &query, site))
         sh_for (sh_archetype *, archetype, query.matcher->matches)
             if (sh_query_passes_values(&query, *archetype))
-                total += sh_divide_up((*archetype)->count, SHOAL_MAX_BATCH);
+                total += sh_divide_up((*archetype)->count, rows_in_each);
     return total;
+}
+
+size_t shoal_count_batches_at(shoal_world *world, const shoal_query *source, const char *site) {
+    return count_groups(world, source, SHOAL_MAX_BATCH, site);
+}
+
+size_t shoal_count_rows_at(shoal_world *world, const shoal_query *source, const char *site) {
+    return count_groups(world, source, 1, site);
 }
 
 size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char *site) {

@@ -10,12 +10,12 @@ struct shoal_snapshot {
     sh_map type_numbers;
 };
 
-shoal_snapshot *shoal_snapshot_create(shoal_world *world) {
-    if (sh_enter(world, NULL))
+shoal_snapshot *shoal_snapshot_create_at(shoal_world *world, const char *site) {
+    if (sh_enter(world, site))
         return NULL;
     shoal_snapshot *snapshot = sh_allocate_zeroed(&world->heap, sizeof *snapshot);
     if (!snapshot) {
-        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for a snapshot");
+        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a snapshot");
         return NULL;
     }
     /* From here it is not the world's, and counts in its own heap. */
@@ -104,15 +104,16 @@ shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t
     return sh_read_world(world, bytes, size, false, sh_origin_at(world, site));
 }
 
-uint64_t shoal_world_hash(shoal_world *world) {
-    if (sh_enter(world, NULL))
+uint64_t shoal_world_hash_at(shoal_world *world, const char *site) {
+    if (sh_enter(world, site))
         return 0;
     sh_world_sync(world);
     return sh_hash_world(world);
 }
 
-size_t shoal_world_diff(shoal_world *a, shoal_world *b, shoal_difference_fn visit, void *user) {
-    if (sh_enter(a, NULL) || sh_enter(b, NULL))
+size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn visit, void *user,
+                           const char *site) {
+    if (sh_enter(a, site) || sh_enter(b, site))
         return 0;
     sh_world_sync(a);
     sh_world_sync(b);

@@ -26,8 +26,8 @@ shoal_system *shoal_system_ensure_at(shoal_world *world, const shoal_system_desc
     return add_system(world, desc, desc_size, true, site);
 }
 
-shoal_system *shoal_system_find(shoal_world *world, const char *name) {
-    shoal_system *system = sh_enter(world, NULL) || !name ? NULL : sh_system_named(world, name);
+shoal_system *shoal_system_find_at(shoal_world *world, const char *name, const char *site) {
+    shoal_system *system = sh_enter(world, site) || !name ? NULL : sh_system_named(world, name);
     return system && system->added ? system : NULL;
 }
 
@@ -94,10 +94,11 @@ static void visit_members(const shoal_system *group, uint32_t depth, shoal_syste
     }
 }
 
-shoal_status shoal_world_each_system(shoal_world *world, shoal_system_info_fn visit, void *user) {
-    SH_TRY(sh_enter_to_act(world, NULL));
+shoal_status shoal_world_each_system_at(shoal_world *world, shoal_system_info_fn visit, void *user,
+                                        const char *site) {
+    SH_TRY(sh_enter_to_act(world, site));
     if (!visit)
-        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the callback is null");
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the callback is null");
     if (!world->callbacks && !world->interrupted)
         SH_TRY(sh_order_systems(world, (sh_origin){0}));
     world->iterating++;

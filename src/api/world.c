@@ -43,12 +43,12 @@ shoal_status shoal_world_last_error(const shoal_world *world) {
                                                    : SHOAL_ERROR_WRONG_THREAD;
 }
 
-bool shoal_world_interrupted(shoal_world *world) {
-    return !sh_enter(world, NULL) && world->interrupted;
+bool shoal_world_interrupted_at(shoal_world *world, const char *site) {
+    return !sh_enter(world, site) && world->interrupted;
 }
 
-shoal_time shoal_world_time(shoal_world *world) {
-    return sh_enter(world, NULL) ? (shoal_time){0} : world->time;
+shoal_time shoal_world_time_at(shoal_world *world, const char *site) {
+    return sh_enter(world, site) ? (shoal_time){0} : world->time;
 }
 
 shoal_status shoal_world_trim_at(shoal_world *world, const char *site) {
@@ -62,9 +62,9 @@ shoal_status shoal_world_trim_at(shoal_world *world, const char *site) {
     return SHOAL_OK;
 }
 
-shoal_status shoal_world_claim(shoal_world *world) {
+shoal_status shoal_world_claim_at(shoal_world *world, const char *site) {
     if (!world || sh_scheduler_current_job(&world->scheduler))
-        return sh_refuse_caller(world, NULL);
+        return sh_refuse_caller(world, site);
     if (sh_thread_id() == world->scheduler.main_thread)
         return SHOAL_OK;
     if (world->callbacks || world->iterating || !sh_scheduler_is_idle(&world->scheduler))
@@ -76,14 +76,14 @@ shoal_status shoal_world_claim(shoal_world *world) {
     return SHOAL_OK;
 }
 
-shoal_status shoal_world_unbind(shoal_world *world, const char *library) {
-    SH_TRY(sh_enter_between_frames(world, NULL));
+shoal_status shoal_world_unbind_at(shoal_world *world, const char *library, const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
     return sh_world_unbind(world, library);
 }
 
-shoal_status shoal_world_validate(shoal_world *world) {
-    SH_TRY(sh_enter_to_change(world, NULL));
-    sh_problem problem = {.code = SHOAL_ERROR_CORRUPT, .origin = sh_origin_at(world, NULL)};
+shoal_status shoal_world_validate_at(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter_to_change(world, site));
+    sh_problem problem = {.code = SHOAL_ERROR_CORRUPT, .origin = sh_origin_at(world, site)};
     const char *fault = sh_store_fault(&world->store, &problem.entity);
     if (!fault)
         return SHOAL_OK;
@@ -93,10 +93,10 @@ shoal_status shoal_world_validate(shoal_world *world) {
 }
 
 shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *stats,
-                                      size_t stats_size) {
-    SH_TRY(sh_enter(world, NULL));
+                                      size_t stats_size, const char *site) {
+    SH_TRY(sh_enter(world, site));
     if (!stats)
-        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the statistics have nowhere to go");
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the statistics have nowhere to go");
     shoal_world_stats ours = {
         .entities = world->store.entity_count,
         .archetypes = world->store.archetypes.count,
@@ -112,14 +112,15 @@ shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *sta
     return SHOAL_OK;
 }
 
-shoal_status shoal_world_each_archetype(shoal_world *world, shoal_archetype_fn visit, void *user) {
-    SH_TRY(sh_enter_to_act(world, NULL));
+shoal_status shoal_world_each_archetype_at(shoal_world *world, shoal_archetype_fn visit, void *user,
+                                           const char *site) {
+    SH_TRY(sh_enter_to_act(world, site));
     if (!visit)
-        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, NULL, "the callback is null");
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the callback is null");
     size_t count;
     sh_archetype **list = sh_list_archetypes(&world->store, &count);
     if (!list)
-        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for a list");
+        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a list");
     world->iterating++;
     for (size_t i = 0; i < count; i++) {
         const sh_archetype *archetype = list[i];
@@ -137,12 +138,12 @@ shoal_status shoal_world_each_archetype(shoal_world *world, shoal_archetype_fn v
     return SHOAL_OK;
 }
 
-void *shoal_frame_memory(shoal_world *world, size_t size) {
-    if (sh_enter(world, NULL))
+void *shoal_frame_memory_at(shoal_world *world, size_t size, const char *site) {
+    if (sh_enter(world, site))
         return NULL;
     void *memory = sh_arena_take(&world->heap, &world->frame_memory, size);
     if (!memory)
-        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, NULL, "out of memory for %zu bytes", size);
+        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for %zu bytes", size);
     return memory;
 }
 
@@ -166,8 +167,8 @@ const shoal_type_info *shoal_register_at(shoal_world *world, const shoal_type *t
     return sh_enter(world, site) || sh_use_type(world, type, site, &known) ? NULL : &known->info;
 }
 
-const shoal_type_info *shoal_type_by_index(shoal_world *world, size_t index) {
-    if (sh_enter(world, NULL) || index >= world->store.types.all.count)
+const shoal_type_info *shoal_type_by_index_at(shoal_world *world, size_t index, const char *site) {
+    if (sh_enter(world, site) || index >= world->store.types.all.count)
         return NULL;
     return &world->store.types.all.items[index]->info;
 }

@@ -181,7 +181,8 @@ static void conclude_lot(const sh_phase *phase, const sh_lot *lot) {
     sh_count_commands(phase, writer, (sh_tally){lot->count - skipped, skipped});
     for (uint32_t i = 0; skipped && i < lot->count; i++) {
         shoal_status status = lot->verdicts[i] & SH_VERDICT_STATUS;
-        if (!status || status == SHOAL_ERROR_DEAD_ENTITY || status == SHOAL_ERROR_BAD_TYPE)
+        bool died = status == SHOAL_ERROR_DEAD_ENTITY && !shoal_is_null(lot->commands[i].target);
+        if (!status || died || status == SHOAL_ERROR_BAD_TYPE)
             continue;
         const sh_shape *shape = &writer->shapes.items[lot->commands[i].shape];
         sh_problem problem = {

@@ -241,7 +241,9 @@ static shoal_entity resolve_child(const spawn_half *half, const sh_slice *slice,
     if (node != SH_ABSENT)
         return sh_spawn_handle(&half->spawn, root_number(group, child.index) + node);
     problem.code = SHOAL_ERROR_ARGUMENT;
-    sh_report(store->reporter, problem, "%s is no part of what was instantiated; name a descendant",
+    sh_report(store->reporter, problem,
+              "%s is no part of what was instantiated; name a descendant, with SHOAL_ENTITY if a "
+              "scene does",
               shoal_entity_label(child.part).text);
     return shoal_no_entity();
 }

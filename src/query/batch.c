@@ -117,7 +117,9 @@ static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch
                           .type = term ? term->type->name : name};
     bool writes = access.rights == SHOAL_TERM_WRITE;
     const char *cure = access.place ? (writes ? "SHOAL_LOOKUP_WRITE" : "SHOAL_LOOKUP")
-                                    : (writes ? "SHOAL_WRITE" : "SHOAL_READ or SHOAL_OPTIONAL");
+                       : access.form == ONE_VALUE
+                           ? "SHOAL_SINGLETON, or SHOAL_READ if it is shared,"
+                           : (writes ? "SHOAL_WRITE" : "SHOAL_READ or SHOAL_OPTIONAL");
     if (term && (term->flags & access.rights) == access.rights) {
         problem.code = SHOAL_ERROR_WRONG_KIND;
         sh_report(reporter, problem, "%s %s", name, wrong_kind_text(term->type, access.form));

@@ -11,6 +11,9 @@ sh_request sh_blank_request(shoal_world *world, const char *site);
  * memory, and can be dispatched again by the same system if it copies no data. */
 shoal_status sh_dispatch(sh_request *request, uint64_t *job);
 
+/* Refuses a job over rows whose terms say nothing about rows: it would run over every entity. */
+shoal_status sh_refuse_rowless(shoal_world *world, sh_origin origin, const sh_query *query);
+
 /* Refuses a query whose batches could race. */
 shoal_status sh_refuse_races(shoal_world *world, sh_origin origin, const sh_query *query);
 

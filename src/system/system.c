@@ -226,6 +226,8 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     }
     if (desc->job && !desc->serial && !desc->disjoint)
         SH_TRY(sh_refuse_races(world, origin, &sweep->query));
+    if (desc->job)
+        SH_TRY(sh_refuse_rowless(world, origin, &sweep->query));
     if (desc->required.terms[0].type)
         SH_TRY(sh_system_watch(system, origin, &desc->required, true));
 

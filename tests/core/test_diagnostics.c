@@ -55,6 +55,54 @@ TEST(a_command_is_not_mistaken_for_the_one_before) {
     assert_int_equal(shoal_get_buffer(world, entity, Hit).count, 0);
 }
 
+typedef struct {
+    shoal_entity friends[2];
+} Unfollowed;
+SHOAL_COMPONENT(Unfollowed, SHOAL_U64(friends));
+
+typedef struct {
+    shoal_vec3 cell;
+} Misread;
+SHOAL_COMPONENT(Misread, SHOAL_I32(cell));
+
+TEST(arrays_vectors_and_references_are_held_to_their_kind) {
+    assert_null(shoal_register(world, Unfollowed));
+    expect_report(f, SHOAL_ERROR_BAD_TYPE, "another kind than its C type: friends");
+    assert_null(shoal_register(world, Misread));
+    expect_report(f, SHOAL_ERROR_BAD_TYPE, "another kind than its C type: cell");
+}
+
+TEST(a_command_on_the_null_entity_is_a_mistake_where_one_on_the_dead_is_not) {
+    shoal_entity dead = with_health(world, 1);
+    shoal_destroy(world, dead);
+    shoal_commands *commands = shoal_barrier_commands(world, NULL);
+    shoal_cmd_add(commands, dead, Marked);
+    shoal_cmd_destroy(commands, shoal_no_entity());
+    int line = __LINE__ + 1;
+    shoal_cmd_set(commands, shoal_no_entity(), Health, {1});
+    run_frames(world, 1);
+    assert_int_equal(expect_report(f, SHOAL_ERROR_DEAD_ENTITY, "set Health on null")->line, line);
+}
+
+enum { CLOCK_LINE = __LINE__ + 2 };
+static void ask_the_world(shoal_batch *batch) {
+    (void)shoal_world_time(shoal_batch_data(batch));
+    (void)shoal_read_one(batch, Shield);
+}
+
+TEST(a_job_is_told_how_to_get_what_it_wants) {
+    with_health(world, 1);
+    run_job(world, ask_the_world, QUERY(SHOAL_READ(Health)));
+    assert_int_equal(expect_report(f, SHOAL_ERROR_IN_JOB, "called the world")->line, CLOCK_LINE);
+    expect_report(f, SHOAL_ERROR_UNDECLARED, "add SHOAL_SINGLETON");
+    shoal_query rowless = SHOAL_QUERY(SHOAL_SINGLETON(Health));
+    assert_null(shoal_system_add(
+        world, &(shoal_system_desc){"Once", .job = ask_the_world, .query = rowless}));
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "shoal_schedule_task");
+    refused(shoal_each(world, &(shoal_job_desc){.run = ask_the_world, .query = rowless}),
+            SHOAL_ERROR_ARGUMENT, "chooses no rows");
+}
+
 TEST(a_stale_handle_never_reaches_its_slots_new_owner) {
     shoal_entity old = with_health(world, 1);
     shoal_destroy(world, old);
@@ -87,7 +135,7 @@ TEST(calls_that_do_not_suit_a_component_are_refused) {
     with_health(world, 2);
     refused(shoal_set_singleton(world, Health, {1}), SHOAL_ERROR_NOT_SINGLE,
             "2 entities have Health");
-    run_job(world, set_absent, QUERY(SHOAL_SINGLETON(Health)));
+    run_job(world, set_absent, QUERY(SHOAL_SINGLETON(Health), SHOAL_WITH(Health)));
     expect_report(f, SHOAL_ERROR_NOT_SINGLE, "singleton");
 }
 
@@ -346,6 +394,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_wrong_command_names_system_line_entity_and_type_once),
         CASE(a_command_is_not_mistaken_for_the_one_before),
+        CASE(arrays_vectors_and_references_are_held_to_their_kind),
+        CASE(a_command_on_the_null_entity_is_a_mistake_where_one_on_the_dead_is_not),
+        CASE(a_job_is_told_how_to_get_what_it_wants),
         CASE(a_stale_handle_never_reaches_its_slots_new_owner),
         CASE(calls_that_do_not_suit_a_component_are_refused),
         CASE(unsound_declarations_are_refused),

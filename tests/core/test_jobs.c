@@ -227,8 +227,26 @@ TEST(a_serial_job_writes_other_entities) {
     assert_false(shoal_is_enabled(world, victim, Shield));
 }
 
+static void note_end(shoal_batch *batch) {
+    *(size_t *)shoal_batch_data(batch) = shoal_batch_first(batch) + shoal_batch_count(batch);
+}
+
+TEST(the_count_of_rows_bounds_every_batch_whatever_is_switched_off) {
+    shoal_entity *e = numbered(world, 8);
+    shoal_add_many(world, e, 8, Shield);
+    shoal_enable(world, e[2], Shield, false);
+    size_t end = 0;
+    shoal_query shielded = SHOAL_QUERY(SHOAL_READ(Shield));
+    shoal_each(world, &(shoal_job_desc){.run = note_end, .query = shielded, .data = &end});
+    assert_int_equal(shoal_count(world, &shielded), 7);
+    assert_int_equal(shoal_count_rows(world, &shielded), 8);
+    assert_int_equal(end, 8);
+    free(e);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(the_count_of_rows_bounds_every_batch_whatever_is_switched_off),
         CASE(dependencies_hold_under_random_delays_on_every_schedule),
         CASE(readers_overlap),
         CASE(the_main_thread_waits_for_a_writer_whose_data_was_copied),
