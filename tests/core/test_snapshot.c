@@ -87,7 +87,7 @@ static int compare_hashes(const void *a, const void *b) {
 
 /* The last rows of a run are read in another way than the rest. */
 TEST(every_bit_of_every_row_counts_in_the_hash_and_no_two_cancel) {
-    enum { ROWS = 3, BITS = ROWS * 8 * sizeof(Odd), HASHES = 1 + BITS * (BITS + 1) / 2 };
+    enum { ROWS = 3, BITS = sizeof(Odd) * ROWS * 8, HASHES = 1 + BITS * (BITS + 1) / 2 };
     shoal_entity e[ROWS];
     assert_ok(shoal_create_many(world, ((const shoal_type *[]){SHOAL_TYPE(Odd), NULL}), ROWS, e));
     uint8_t *bytes = (uint8_t *)shoal_edit(world, e[0], Odd); /* The whole column. */
