@@ -62,16 +62,16 @@ static sh_shape checked(sh_shape shape, const void *values, size_t count) {
     return shape;
 }
 
-static size_t values_size(sh_shape shape) {
-    return shape.verb == SH_SET_PARENT ? sizeof(shoal_entity)
-           : shape.declared            ? (size_t)shape.count * shape.declared->size
-                                       : 0;
+static SH_ALWAYS_INLINE size_t values_size(sh_verb verb, const shoal_type *declared, size_t count) {
+    return verb == SH_SET_PARENT ? sizeof(shoal_entity)
+           : count && declared   ? count * declared->size
+                                 : 0;
 }
 
 static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity target, sh_shape shape,
                                       const void *values, size_t count) {
     shape = checked(shape, values, count);
-    size_t size = values_size(shape);
+    size_t size = values_size(shape.verb, shape.declared, shape.count);
     if (!sh_writer_charge(writer, 1, shape.site) || !reserve_values(writer, size, shape.site))
         return;
     uint32_t index = shape.form == SH_ON_ENTITY ? find_shape(writer, shape) : SH_ABSENT;
@@ -102,7 +102,7 @@ static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target,
         sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
         bool usual = is_usual(writer, shape);
         uint32_t index = SH_LIKELY(usual) ? writer->usual.index : find_shape(writer, shape);
-        size_t size = count ? values_size(shape) : 0;
+        size_t size = values_size(verb, declared, count);
         if (SH_LIKELY((usual || index != SH_ABSENT) &&
                       (!count || (size <= writer->values.capacity - writer->values.count &&
                                   size < UINT32_MAX - writer->values.count)))) {
