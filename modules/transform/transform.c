@@ -139,9 +139,8 @@ static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth
                         const shoal_local_to_world *matrices, placements *chosen) {
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     const shoal_entity *entities = shoal_batch_entities(batch);
-    const shoal_local_to_world *above = NULL;
-    shoal_entity last =
-        shoal_no_entity(); /* Whose matrix that is: siblings are often neighbours. */
+    shoal_entity last = shoal_no_entity();    /* Siblings are often neighbours. */
+    const shoal_local_to_world *above = NULL; /* Its matrix. */
     size_t count = 0, first_left = SHOAL_MAX_BATCH, end_left = 0;
     uint32_t left = 0;
     for (size_t row = levels->first, end = levels->end; row < end; row++) {
@@ -164,8 +163,8 @@ static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth
         chosen->rows[count] = (uint16_t)row, chosen->parents[count++] = above;
     }
     chosen->count = count;
-    levels->present = (uint16_t)left, levels->first = (uint16_t)first_left,
-    levels->end = (uint16_t)end_left;
+    levels->present = (uint16_t)left;
+    levels->first = (uint16_t)first_left, levels->end = (uint16_t)end_left;
 }
 
 static void place_level(shoal_batch *batch, batch_levels *levels, uint32_t depth) {
