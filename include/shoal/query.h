@@ -32,7 +32,8 @@ typedef struct shoal_term {
     const void *equals;     /**< For a shared component: the value to match, or null. */
 } shoal_term;
 
-/** A query. With no terms it matches every entity. */
+/** A query. With no terms it matches every entity. A job over rows is refused if its only terms are
+ * lookups and singletons. */
 typedef struct shoal_query {
     shoal_term terms[SHOAL_MAX_TERMS]; /**< Each type once, and once more as a lookup. */
 } shoal_query;

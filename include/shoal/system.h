@@ -54,9 +54,8 @@ typedef struct shoal_system_desc {
     shoal_place place;      /**< Default: ::SHOAL_AS_ADDED. */
 
     shoal_query query; /**< The system is skipped while this, and all it watches, match nothing. */
-    shoal_query
-        required; /**< It is skipped while this matches nothing, filters and switches aside. */
-    bool always;  /**< Run even when `query` and the watched queries match nothing. */
+    shoal_query required; /**< Skipped while this matches nothing, filters and switches aside. */
+    bool always;          /**< Run even when `query` and the watched queries match nothing. */
 
     shoal_job_fn job;    /**< Scheduled over `query` after `update`, with `user` as its data. */
     const char *barrier; /**< Plays the system's commands. Default: the End of its group. */

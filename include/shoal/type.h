@@ -141,12 +141,12 @@ typedef struct shoal_type {
     X(float, F32) X(double, F64) X(int32_t, I32) X(uint32_t, I32) X(shoal_vec3, F32) X(shoal_quat, F32) \
     X(shoal_entity, ENTITY)
 #ifdef __cplusplus
-template <typename T> constexpr int shoal_member_kind(const T *) { return 0; }
+template <typename T> constexpr int shoal_member_kind_(const T *) { return 0; }
 #define SHOAL_KNOWN_(T, kind) \
-    constexpr int shoal_member_kind(const T *) { return SHOAL_FIELD_##kind; } \
-    template <size_t N> constexpr int shoal_member_kind(const T (*)[N]) { return SHOAL_FIELD_##kind; }
+    constexpr int shoal_member_kind_(const T *) { return SHOAL_FIELD_##kind; } \
+    template <size_t N> constexpr int shoal_member_kind_(const T (*)[N]) { return SHOAL_FIELD_##kind; }
 SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_)
-#define SHOAL_KIND_OF_(member) shoal_member_kind(static_cast<const decltype(shoal_self::member) *>(nullptr))
+#define SHOAL_KIND_OF_(member) shoal_member_kind_(static_cast<const decltype(shoal_self::member) *>(nullptr))
 #else
 #define SHOAL_KNOWN_(T, kind) T: SHOAL_FIELD_##kind, T *: SHOAL_FIELD_##kind,
 #define SHOAL_KIND_OF_(member) _Generic(((shoal_self *)0)->member, SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_) default: 0)

@@ -26,9 +26,8 @@ static const char *job_fault(const shoal_world *world, const shoal_job_desc *des
         return "needs all of `reduce`, `result` and `result_size`, or none";
     if (desc->buffer && (desc->buffer->world != world || desc->barrier))
         return "has a buffer from another world, or both a buffer and a barrier";
-    for (uint32_t i = 0; sweep->over_indices && i < sweep->query.count; i++)
-        if (!(sweep->query.terms[i].flags & SH_TERM_ELSEWHERE))
-            return "covers indices, so its terms can only be lookups and singletons";
+    if (sweep->over_indices && sweep->query.chooses_rows)
+        return "covers indices, so its terms can only be lookups and singletons";
     return NULL;
 }
 

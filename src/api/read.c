@@ -138,7 +138,7 @@ const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_ty
                   sh_scheduler_is_idle(&world->scheduler))) {
         const sh_type *type = sh_type_seen(&world->store.types, declared);
         sh_location location = sh_locate(&world->store, entity);
-        if (SH_LIKELY(type && location != SH_NOWHERE && type->stride && !sh_is_buffer(type))) {
+        if (SH_LIKELY(type && location != SH_NOWHERE && sh_is_plain(type))) {
             const sh_chunk *chunk = sh_chunk_at(&world->store, location);
             const sh_column *column = sh_find_column(chunk->archetype, type);
             return column ? sh_cell(chunk, column, sh_row(location)) : NULL;

@@ -95,10 +95,8 @@ void sh_job_work(sh_job *job, uint32_t thread) {
 void sh_job_run_here(sh_scheduler *scheduler, sh_job *job) {
     job->scheduler = scheduler;
     scheduler->main_job = job;
-    if (job->count && (job->busy_ns || scheduler->on_span))
+    if (job->count)
         sh_job_work_range(job, 0, 0, job->count);
-    else
-        job->run(job->context, 0, job->count);
     if (job->finish)
         job->finish(job->context);
     scheduler->main_job = NULL;

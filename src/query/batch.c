@@ -87,7 +87,7 @@ static SH_ALWAYS_INLINE const sh_term *find_term(shoal_batch *batch, const shoal
 static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
     switch (form) {
     case PLAIN:
-        return type->stride && !sh_is_buffer(type);
+        return sh_is_plain(type);
     case ONE_VALUE:
         return type->size && !sh_is_buffer(type);
     case ITEMS:

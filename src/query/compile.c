@@ -120,8 +120,9 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         }
         if (term->flags & SHOAL_TERM_WRITE)
             term->flags |= SHOAL_TERM_READ;
-        if (!(term->flags & SH_TERM_ELSEWHERE) && term->type->stride && !sh_is_buffer(term->type))
+        if (!(term->flags & SH_TERM_ELSEWHERE) && sh_is_plain(term->type))
             term->column_rights = term->flags & (SHOAL_TERM_READ | SHOAL_TERM_WRITE);
+        query->chooses_rows |= !(term->flags & SH_TERM_ELSEWHERE);
         query->filters_values |= term->equals != NULL;
         query->filters_changes |= (term->flags & SHOAL_TERM_CHANGED) != 0;
         query->filters_switches |= heeds_switch(term);

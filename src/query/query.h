@@ -19,8 +19,7 @@ typedef struct sh_term {
     const shoal_type *declared; /* Only ever compared. */
     sh_type *type;
     uint32_t flags;
-    uint32_t
-        column_rights; /* Its flags READ and WRITE, if it is a plain column of the batch's rows. */
+    uint32_t column_rights; /* READ and WRITE, if it is a plain column of the batch's rows. */
     const void *equals;
 } sh_term;
 
@@ -42,6 +41,7 @@ typedef struct sh_query {
     sh_term *terms;
     uint32_t count;
     sh_matcher *matcher;
+    bool chooses_rows; /* It has a term that is neither a lookup nor a singleton. */
     bool filters_values, filters_changes, filters_switches, has_singletons;
 } sh_query;
 

@@ -14,35 +14,26 @@ void sh_sweep_over_indices(sh_sweep *sweep, uint32_t batch_size, size_t count) {
     sweep->batch_count = sh_divide_up(count, sweep->batch_size);
 }
 
-static SH_ALWAYS_INLINE void list_stretches(sh_sweep *sweep, sh_stretch *next, bool filtered) {
-    sh_archetype *const *matches = sweep->query.matcher->matches.items;
-    size_t batches = 0, rows = 0;
-    uint32_t size = sweep->batch_size;
-    sweep->stretches = next;
-    for (size_t i = 0, count = sweep->query.matcher->matches.count; i < count; i++) {
-        const sh_archetype *archetype = matches[i];
-        if (!archetype->count || (filtered && !sh_query_passes_values(&sweep->query, archetype)))
-            continue;
-        *next++ = (sh_stretch){archetype, batches, rows};
-        batches += sh_batches_in(archetype, size);
-        rows += archetype->count;
-    }
-    sweep->stretch_count = (size_t)(next - sweep->stretches);
-    sweep->batch_count = batches;
-}
-
 bool sh_sweep_number_batches(sh_sweep *sweep, sh_arena *arena) {
     const sh_query *query = &sweep->query;
-    sh_stretch *stretches =
-        sh_arena_take(sweep->store->heap, arena, query->matcher->matches.count * sizeof *stretches);
-    if (!stretches)
+    sweep->stretch_count = sweep->batch_count = 0;
+    sweep->stretches = sh_arena_take(sweep->store->heap, arena,
+                                     query->matcher->matches.count * sizeof(sh_stretch));
+    if (!sweep->stretches)
         return false;
-    if (!query->has_singletons && !query->filters_values)
-        list_stretches(sweep, stretches, false);
-    else if (sh_query_has_singletons(query))
-        list_stretches(sweep, stretches, true);
-    else
-        sweep->batch_count = 0;
+    if (query->has_singletons && !sh_query_has_singletons(query))
+        return true;
+    size_t rows = 0;
+    sh_for (sh_archetype *, match, query->matcher->matches) {
+        const sh_archetype *archetype = *match;
+        if (!archetype->count ||
+            (query->filters_values && !sh_query_passes_values(query, archetype)))
+            continue;
+        sweep->stretches[sweep->stretch_count++] =
+            (sh_stretch){archetype, sweep->batch_count, rows};
+        sweep->batch_count += sh_batches_in(archetype, sweep->batch_size);
+        rows += archetype->count;
+    }
     return true;
 }
 

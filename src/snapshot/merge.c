@@ -66,7 +66,7 @@ static shoal_status order_archetype(merger *merge, const sh_archetype *source,
             return SHOAL_ERROR_OUT_OF_MEMORY;
         order.count = sh_rows_in(chunk), order.overlays = overlays, order.overlay_count = 0;
         sh_for_columns (column, source)
-            if (column->stride && !sh_is_buffer(column->type))
+            if (sh_is_plain(column->type))
                 overlays[order.overlay_count++] =
                     (sh_overlay){merge->types[column->type->id], sh_cell(chunk, column, 0)};
         SH_TRY(sh_spawn_add(&merge->spawn, order));

@@ -71,6 +71,11 @@ static inline bool sh_is_buffer(const sh_type *type) {
     return type->kinds & SHOAL_KIND_BUFFER;
 }
 
+/* One value in each row. */
+static inline bool sh_is_plain(const sh_type *type) {
+    return type->stride && !sh_is_buffer(type);
+}
+
 static inline bool sh_is_shared(const sh_type *type) {
     return type->kinds & SHOAL_KIND_SHARED;
 }

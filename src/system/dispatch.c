@@ -10,10 +10,7 @@ sh_request sh_blank_request(shoal_world *world, const char *site) {
 }
 
 shoal_status sh_refuse_rowless(shoal_world *world, sh_origin origin, const sh_query *query) {
-    bool rowless = query->count > 0;
-    for (uint32_t i = 0; i < query->count; i++)
-        rowless &= (query->terms[i].flags & SH_TERM_ELSEWHERE) != 0;
-    if (!rowless)
+    if (query->chooses_rows || !query->count)
         return SHOAL_OK;
     return sh_report(&world->reporter, (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = origin},
                      "the job's query has only singletons and lookups, so it chooses no rows; add "

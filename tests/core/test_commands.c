@@ -292,8 +292,20 @@ TEST(values_reach_rows_that_move_twice_in_one_playback) {
     free(e);
 }
 
+TEST(a_value_is_added_to_a_whole_query_at_playback) {
+    shoal_entity old = with_health(world, 1), other = shoal_create(world);
+    shoal_cmd_add_value_all(shoal_barrier_commands(world, NULL), QUERY(SHOAL_WITH(Health)), Shield,
+                            {7});
+    shoal_entity late = with_health(world, 2);
+    run_frames(world, 1);
+    assert_int_equal(shoal_get(world, old, Shield)->strength, 7);
+    assert_int_equal(shoal_get(world, late, Shield)->strength, 7);
+    assert_false(shoal_has(world, other, Shield));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_value_is_added_to_a_whole_query_at_playback),
         CASE(commands_for_consecutive_rows_give_what_any_order_gives),
         CASE(values_reach_rows_that_move_twice_in_one_playback),
         CASE(one_system_destroys_what_another_adds_to),
