@@ -32,7 +32,8 @@ typedef struct shoal_commands shoal_commands;
  * filled before playback. It adds `T` where it is missing. Null if the writer has failed. */
 #define shoal_cmd_column(commands, T) \
     SHOAL_CAST(T *, shoal_cmd_column_at(commands, SHOAL_TYPE(T), SHOAL_HERE))
-/** A placeholder for the clone of `part` within `instance`, which this writer instantiated. */
+/** A placeholder for the clone of `part` within `instance`, which this writer instantiated. The
+ * main thread counts as one writer of a buffer, whatever it schedules in between. */
 #define shoal_cmd_child(commands, instance, part) \
     shoal_cmd_child_at(commands, instance, part, SHOAL_HERE)
 

@@ -39,7 +39,7 @@ shoal_command_buffer *shoal_barrier_buffer_at(shoal_world *world, const char *na
     }
     if (sh_choose_barrier(world, site, &barrier))
         return NULL;
-    shoal_command_buffer *buffer = sh_request_buffer(world, barrier);
+    shoal_command_buffer *buffer = sh_hold_buffer(world, barrier);
     if (!buffer)
         buffer_shortage(world, site);
     return buffer;
@@ -97,6 +97,8 @@ shoal_status shoal_command_buffer_destroy_at(shoal_command_buffer *buffer, const
 shoal_status shoal_command_buffer_play_at(shoal_command_buffer *buffer, const char *site) {
     SH_TRY(enter_as_owner(buffer, site));
     shoal_world *world = buffer->world;
+    if (!world->callbacks)
+        sh_world_sync(world); /* What earlier jobs lose is not this call's failure. */
     uint32_t lost_before = sh_atomic_load(&world->reporter.lost_work);
     shoal_status status =
         sh_play(&world->desk, buffer->own_queue, "own buffer", sh_origin_at(world, site));

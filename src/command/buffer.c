@@ -32,7 +32,8 @@ void sh_buffer_clear(shoal_command_buffer *buffer) {
     buffer->section_count = buffer->producers.count = 0;
     buffer->recorded = buffer->lost_writer = 0;
     buffer->keys = NULL;
-    buffer->playing = false;
+    buffer->main.earlier = NULL;
+    buffer->playing = buffer->held = false;
 }
 
 void sh_buffer_trim(shoal_command_buffer *buffer) {
@@ -119,18 +120,21 @@ static bool seal_main_writer(shoal_command_buffer *buffer) {
     shoal_commands spare = *sealed;
     *sealed = buffer->main;
     buffer->main = spare;
+    buffer->main.earlier = sealed;
     open_writer(&buffer->main, sh_reserve_serials(buffer->desk, 1), sealed->system, sealed->tally);
     return true;
 }
 
 sh_section *sh_buffer_open_section(shoal_command_buffer *buffer, sh_section wanted) {
-    if (!sh_writer_is_empty(&buffer->main) && !seal_main_writer(buffer))
+    /* A writer that has failed stays where its holder can see that; the buffer will not play. */
+    if (!sh_writer_is_empty(&buffer->main) && !buffer->main.failure && !seal_main_writer(buffer))
         return NULL;
     return append_section(buffer, wanted);
 }
 
 shoal_commands *sh_buffer_main_writer(shoal_command_buffer *buffer, const char *system,
                                       sh_tally *tally) {
+    buffer->held = true;
     if (!buffer->main.open)
         open_writer(&buffer->main, sh_reserve_serials(buffer->desk, 1), system, tally);
     /* Grouping starts afresh, as it does after a restore, which cannot know the callers' sites. */
@@ -153,6 +157,18 @@ shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *wal
 
 bool sh_buffer_is_empty(shoal_command_buffer *buffer) {
     return !buffer->lost_writer && !sh_next_writer(buffer, &(sh_writer_walk){0});
+}
+
+void sh_queue_append(sh_queue *queue, shoal_command_buffer *buffer) {
+    for (size_t i = queue->buffers.count; i-- > queue->playing && !buffer->main.earlier;) {
+        shoal_command_buffer *other = queue->buffers.items[i];
+        if (other->request != buffer->request)
+            break;
+        if (other->held && sh_share_placeholders(other, buffer))
+            buffer->main.earlier = &other->main;
+    }
+    buffer->queued = true;
+    queue->buffers.items[queue->buffers.count++] = buffer;
 }
 
 void sh_queue_clear(sh_queue *queue) {

@@ -45,6 +45,7 @@ struct shoal_command_buffer {
     shoal_world *world;
     struct sh_queue *own_queue; /* Only a user's buffer has one. */
     bool queued;                /* It is waiting at a barrier, or is the user's. */
+    bool held;                  /* The main thread has been given it, and may record at any time. */
     bool playing;               /* A playback of it has begun and not ended. */
     const char *owner;          /* The name of the system that requested it, or null. */
     uint64_t request;           /* Tells apart the updates that it was requested in. */
@@ -113,6 +114,16 @@ typedef struct sh_writer_walk {
 } sh_writer_walk;
 shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
 
+/* Whether placeholders of one buffer work in the other. What a requester records for one barrier in
+ * one update is split over two buffers if another system's callback recorded in between. */
+static inline bool sh_share_placeholders(const shoal_command_buffer *a,
+                                         const shoal_command_buffer *b) {
+    return a == b ||
+           (!a->own_queue && !b->own_queue && a->owner == b->owner && a->request == b->request);
+}
+
+/* Puts a buffer last in a barrier's queue, which must have room. */
+void sh_queue_append(sh_queue *queue, shoal_command_buffer *buffer);
 /* Empties a barrier's buffers and forgets its placeholders. */
 void sh_queue_clear(sh_queue *queue);
 void sh_queue_trim(sh_heap *heap, sh_queue *queue);

@@ -4,7 +4,7 @@
 bool sh_resolve_elsewhere(const sh_queue *queue, const shoal_commands *writer,
                           shoal_entity *entity) {
     const sh_resolution *found = sh_queue_find(queue, *entity);
-    if (!found || found->writer->buffer != writer->buffer ||
+    if (!found || !sh_share_placeholders(found->writer->buffer, writer->buffer) ||
         entity->bits - found->base >= found->writer->ready)
         return false;
     *entity = found->writer->resolved[entity->bits - found->base];

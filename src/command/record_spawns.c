@@ -151,11 +151,20 @@ bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity pa
     return true;
 }
 
+/* A child is resolved together with its instance, so it goes to the writer that holds that. */
+static shoal_commands *writer_of_instance(shoal_commands *writer, shoal_entity instance) {
+    for (shoal_commands *holder = writer; holder; holder = holder->earlier)
+        if (instance.bits - holder->base < holder->ordinals)
+            return holder;
+    return writer;
+}
+
 shoal_entity shoal_cmd_child_at(shoal_commands *commands, shoal_entity instance, shoal_entity part,
                                 const char *site) {
-    if (!sh_writer_charge(commands, 1, site) || !sh_add_child(commands, instance, part, site))
+    shoal_commands *writer = writer_of_instance(commands, instance);
+    if (!sh_writer_charge(writer, 1, site) || !sh_add_child(writer, instance, part, site))
         return shoal_no_entity();
-    return (shoal_entity){commands->base + commands->ordinals - 1};
+    return (shoal_entity){writer->base + writer->ordinals - 1};
 }
 
 /* Staging. */
@@ -254,6 +263,9 @@ static void *refuse_column(shoal_commands *writer, const char *site) {
 void *shoal_cmd_column_at(shoal_commands *commands, const shoal_type *type, const char *site) {
     if (!sh_writer_charge(commands, 0, site))
         return NULL;
+    if (commands->earlier && commands->earlier->after_many && !commands->after_many &&
+        sh_writer_is_empty(commands))
+        commands = commands->earlier; /* Only a job has come between the two calls. */
     if (!commands->after_many || !is_readable(type) || !type->size || !can_be_staged(type))
         return refuse_column(commands, site);
     if (!commands->open_group)

@@ -19,6 +19,7 @@ void sh_writer_reset(shoal_commands *writer) {
     writer->open = false;
     writer->failure = SHOAL_OK;
     writer->failure_site = NULL;
+    writer->earlier = NULL;
     sh_map_clear(&writer->groups_by_key);
 }
 

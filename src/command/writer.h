@@ -113,6 +113,7 @@ struct shoal_commands {
     struct sh_tally *tally;
     sh_heap *heap;
     shoal_command_buffer *buffer;
+    shoal_commands *earlier; /* Holds what the main thread recorded before a job came between. */
 
     /* Playback's. */
     shoal_entity *resolved;

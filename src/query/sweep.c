@@ -44,9 +44,14 @@ static size_t part_stride(const sh_sweep *sweep) {
 bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena) {
     sweep->parts =
         sh_arena_array(sweep->store->heap, arena, sweep->batch_count, part_stride(sweep));
-    for (size_t i = 0; sweep->parts && i < sweep->batch_count; i++)
-        memcpy(sweep->parts + i * part_stride(sweep), sweep->result, sweep->result_size);
     return sweep->parts != NULL;
+}
+
+/* The parts start from the result as it is when the job runs, and not when it is scheduled: a job
+ * that this one waits for may still be computing it. */
+static void start_parts(const sh_sweep *sweep, size_t first, size_t end) {
+    for (size_t i = first; sweep->parts && i < end; i++)
+        memcpy(sweep->parts + i * part_stride(sweep), sweep->result, sweep->result_size);
 }
 
 void *shoal_batch_result(shoal_batch *batch) {
@@ -265,6 +270,7 @@ static void run_indices(shoal_batch *batch, size_t end) {
 
 void sh_sweep_run(void *context, size_t first, size_t end) {
     shoal_batch batch;
+    start_parts(context, first, end);
     begin_batches(&batch, context, first);
     if (batch.sweep->over_indices)
         run_indices(&batch, end);

@@ -317,10 +317,16 @@ void sh_read_buffer(sh_image_reader *in, shoal_command_buffer *buffer, sh_tally 
                                 : section ? sh_section_writer(section, 0)
                                           : NULL,
                                 strings, NULL};
-        if (reader.writer)
-            read_writer(&reader);
-        else
+        if (!reader.writer) {
             sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+            break;
+        }
+        read_writer(&reader);
+        if (section) {
+            /* An image does not say which sections were once the main thread's. */
+            reader.writer->earlier = buffer->main.earlier;
+            buffer->main.earlier = reader.writer;
+        }
     }
     buffer->desk->next_serial = next_serial; /* The writers have brought their own. */
 }

@@ -44,31 +44,55 @@ shoal_status sh_choose_barrier(shoal_world *world, const char *site, shoal_syste
     return sh_is_barrier(chosen) ? SHOAL_OK : refuse_barrier(world, site, chosen->name);
 }
 
-static shoal_command_buffer *requested_buffer(shoal_world *world, const shoal_system *barrier) {
-    shoal_command_buffer *last =
-        barrier->queue.buffers.count ? sh_last(barrier->queue.buffers) : NULL;
-    return last && last->request == world->clock.request && !last->playing &&
-                   last->owner == sh_requester(world)->name
+static bool is_from_this_request(const shoal_world *world, const shoal_command_buffer *buffer) {
+    return buffer->request == world->clock.request && !buffer->playing;
+}
+
+/* A job that is handed over needs its buffer in advance, and one that runs here asks for it only
+ * when it records. A buffer that nobody turned out to need must therefore leave no trace. That
+ * matters only if another requester follows before the next update begins or ends, as when a
+ * system's `create` schedules a job, so the wait is rare. */
+static void withdraw_unused_buffer(shoal_world *world, sh_queue *queue) {
+    shoal_command_buffer *last = queue->buffers.count ? sh_last(queue->buffers) : NULL;
+    if (!last || last->held || last->owner == sh_requester(world)->name ||
+        !is_from_this_request(world, last))
+        return;
+    sh_for (uint64_t, job, last->producers)
+        sh_job_wait(&world->scheduler, *job);
+    if (!sh_buffer_is_empty(last))
+        return;
+    sh_buffer_clear(last);
+    last->queued = false;
+    queue->buffers.count--;
+}
+
+/* The barrier's last buffer, if it is the one for the current requester; otherwise null. */
+static shoal_command_buffer *requested_buffer(shoal_world *world, shoal_system *barrier) {
+    sh_queue *queue = &barrier->queue;
+    withdraw_unused_buffer(world, queue);
+    shoal_command_buffer *last = queue->buffers.count ? sh_last(queue->buffers) : NULL;
+    return last && is_from_this_request(world, last) && last->owner == sh_requester(world)->name
                ? last
                : NULL;
 }
 
-shoal_command_buffer *sh_request_buffer(shoal_world *world, shoal_system *barrier) {
+/* Null if there is no memory. */
+static shoal_command_buffer *request_buffer(shoal_world *world, shoal_system *barrier) {
     shoal_command_buffer *buffer = requested_buffer(world, barrier);
     if (buffer)
         return buffer;
     buffer = sh_system_spare_buffer(sh_requester(world));
-    if (!buffer || !sh_push(&world->heap, barrier->queue.buffers, buffer))
+    if (!buffer ||
+        !sh_reserve(&world->heap, barrier->queue.buffers, barrier->queue.buffers.count + 1))
         return NULL;
-    buffer->queued = true;
     buffer->request = world->clock.request;
+    sh_queue_append(&barrier->queue, buffer);
     return buffer;
 }
 
 static bool open_section(sh_request *job) {
     shoal_world *world = job->world;
-    shoal_command_buffer *buffer =
-        job->buffer ? job->buffer : sh_request_buffer(world, job->barrier);
+    shoal_command_buffer *buffer = job->buffer ? job->buffer : request_buffer(world, job->barrier);
     if (!buffer || !sh_reserve(&world->heap, buffer->producers, buffer->producers.count + 1))
         return false;
     shoal_system *system = sh_requester(world);
@@ -79,13 +103,32 @@ static bool open_section(sh_request *job) {
     return job->section != NULL;
 }
 
+/* An iteration was issued before whatever its callback records in other ways, so it must take its
+ * place in the barrier's buffer first. `innermost` may be null. */
+static bool open_sections_of_iterations(sh_request *innermost, const shoal_system *barrier) {
+    if (!innermost)
+        return true;
+    return open_sections_of_iterations(innermost->outer, barrier) &&
+           (innermost->section || innermost->barrier != barrier || open_section(innermost));
+}
+
+shoal_command_buffer *sh_hold_buffer(shoal_world *world, shoal_system *barrier) {
+    shoal_command_buffer *buffer = open_sections_of_iterations(world->iteration, barrier)
+                                       ? request_buffer(world, barrier)
+                                       : NULL;
+    if (buffer)
+        buffer->held = true;
+    return buffer;
+}
+
 shoal_commands *shoal_batch_commands(shoal_batch *batch) {
     sh_request *job = (sh_request *)batch->sweep;
     if (batch->commands)
         return batch->commands;
     if (job->mute)
         return NULL;
-    if (!job->section && !open_section(job)) {
+    if (!job->section &&
+        !(open_sections_of_iterations(job->outer, job->barrier) && open_section(job))) {
         sh_reporter_lose_work(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
         sh_report_shortage(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
                            sh_batch_origin(batch, job->sweep.origin.site), "starting to record");
@@ -147,20 +190,32 @@ static SH_ALWAYS_INLINE void describe_job(shoal_world *world, sh_request *reques
     job->busy_ns = system && world->desc.time_systems ? &system->job_ns : request->busy_ns;
 }
 
-static void iterate_here(shoal_world *world, sh_sweep *sweep) {
+static void iterate_here(shoal_world *world, sh_request *request) {
+    sh_sweep *sweep = &request->sweep;
+    request->outer = world->iteration;
+    world->iteration = request;
     world->iterating++;
     sh_sweep_run(sweep, 0, sweep->batch_count);
     if (sweep->reduce)
         sh_sweep_reduce(sweep);
     world->iterating--;
+    world->iteration = request->outer;
+}
+
+/* Opening a section ends what the main thread's writer has recorded so far, so where that writer
+ * may be in use, it cannot wait until the job records. */
+static bool needs_section_at_once(shoal_world *world, const sh_request *request) {
+    if (request->buffer)
+        return true;
+    const shoal_command_buffer *buffer = requested_buffer(world, request->barrier);
+    return buffer && buffer->held;
 }
 
 static bool run_here(shoal_world *world, sh_request *request) {
     bool ready = prepare_run(world, request, &world->inline_memory);
     if (ready) {
         sh_allow_recording(world, request);
-        /* Opening a section late must not change what the main thread's writer does. */
-        if (request->buffer || requested_buffer(world, request->barrier))
+        if (needs_section_at_once(world, request))
             ready = open_section(request);
     }
     if (ready) {
@@ -168,7 +223,7 @@ static bool run_here(shoal_world *world, sh_request *request) {
         sh_job job;
         describe_job(world, request, &job);
         if (request->placement == SH_AS_EACH)
-            iterate_here(world, &request->sweep);
+            iterate_here(world, request);
         else
             sh_job_run_here(&world->scheduler, &job);
     }

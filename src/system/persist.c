@@ -225,7 +225,7 @@ static void commit_system(const system_image *saved) {
         sh_system_set_state(system, NULL, NULL);
     sh_commit_resolutions(&system->queue, &saved->resolutions);
     for (uint32_t i = 0; i < saved->buffer_count; i++)
-        system->queue.buffers.items[system->queue.buffers.count++] = saved->buffers[i];
+        sh_queue_append(&system->queue, saved->buffers[i]);
 }
 
 static void commit_image(world_image *image) {

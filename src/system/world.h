@@ -22,6 +22,7 @@ struct shoal_world {
     uint32_t iterating; /* Depth of shoal_each. */
     uint32_t callbacks; /* Depth of calls into the user's systems and visitors. */
     shoal_system *current;
+    sh_request *iteration; /* The innermost shoal_each, or null. */
     shoal_world_desc desc; /* With its defaults filled in. */
 
     sh_clock clock;
