@@ -72,6 +72,13 @@ typedef struct shoal_world_desc {
     bool strict;                        /**< Slow checks: see docs/diagnostics.md. */
 } shoal_world_desc;
 
+/** Limits of time, in seconds. */
+enum shoal_time_limit {
+    SHOAL_MAX_FRAME_SECONDS = 1000000000, /**< A longer frame is refused. */
+    SHOAL_MAX_BACKLOG_SECONDS =
+        3600 /**< The fixed step drops, with a warning, what it is further behind. */
+};
+
 /** The world's clock. Inside the fixed step, `now` and `delta` are the tick's. */
 typedef struct shoal_time {
     double now;     /**< Seconds since the start. */

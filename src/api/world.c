@@ -33,6 +33,11 @@ shoal_status shoal_world_update_at(shoal_world *world, double delta, const char 
     if (!(delta >= 0 && delta <= DBL_MAX))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a frame cannot last %g seconds",
                          delta);
+    if (delta > SHOAL_MAX_FRAME_SECONDS)
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
+                         "a frame of %g seconds passes SHOAL_MAX_FRAME_SECONDS; look for a "
+                         "difference of times that has wrapped round",
+                         delta);
     return sh_world_update(world, delta, sh_origin_at(world, site));
 }
 

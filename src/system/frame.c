@@ -68,6 +68,18 @@ static shoal_status run_members(shoal_world *world, shoal_system *group, sh_orig
     return SHOAL_OK;
 }
 
+/* Without a bound, one wrong delta would make every later frame run its most ticks. */
+static void drop_excess_backlog(shoal_world *world, sh_origin origin) {
+    double excess = world->clock.backlog - SHOAL_MAX_BACKLOG_SECONDS;
+    if (excess <= world->clock.fixed_step)
+        return;
+    world->clock.backlog = SHOAL_MAX_BACKLOG_SECONDS;
+    sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED, .origin = origin},
+              "the fixed step is more than SHOAL_MAX_BACKLOG_SECONDS behind, and skips %g seconds; "
+              "check the frame's delta, or raise max_catch_up",
+              excess);
+}
+
 static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
     sh_clock *clock = &world->clock;
     double step = clock->fixed_step;
@@ -85,6 +97,7 @@ static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin
         world->ticks_this_frame++;
     }
     world->time = clock->time;
+    drop_excess_backlog(world, origin);
     return SHOAL_OK;
 }
 

@@ -98,9 +98,8 @@ static void read_clock(world_image *image) {
         *counters[i] = sh_get_u64(in);
     sh_image_require(in,
                      is_between(clock->time.now, 0) && is_between(clock->time.delta, 0) &&
-                         is_between(clock->backlog, -DBL_MAX) &&
-                         is_between(clock->fixed_step, DBL_MIN) &&
-                         is_between(clock->max_catch_up, 0),
+                         is_between(clock->backlog, -DBL_MAX) && is_between(clock->fixed_step, 0) &&
+                         clock->fixed_step > 0 && is_between(clock->max_catch_up, 0),
                      "its clock is damaged");
 }
 

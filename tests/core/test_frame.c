@@ -268,6 +268,26 @@ TEST(a_small_system_is_still_a_job) {
     assert_string_equal(expect_report(f, SHOAL_ERROR_IN_JOB, "record")->system, "Small");
 }
 
+TEST(one_wrong_delta_does_not_last_for_ever) {
+    assert_int_equal(shoal_world_update(world, 1.8e10), SHOAL_ERROR_LIMIT);
+    expect_report(f, SHOAL_ERROR_LIMIT, "wrapped round");
+    assert_int_equal(shoal_world_time(world).frame, 0);
+    assert_ok(shoal_world_update(world, 4.3e6));
+    expect_report(f, SHOAL_WARNING_DROPPED, "skips");
+    run_frames(world, 12000);
+    uint64_t ticks = shoal_world_time(world).tick;
+    run_frames(world, 10);
+    assert_int_equal(shoal_world_time(world).tick, ticks + 10);
+}
+
+TEST(a_world_restores_its_own_snapshot_whatever_its_step) {
+    world = reopen(f, (shoal_world_desc){.threads = 1, .fixed_step = 1e-320});
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    assert_ok(shoal_world_restore(world, snapshot));
+    shoal_snapshot_destroy(snapshot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(small_systems_do_the_same_by_the_short_way),
@@ -279,6 +299,8 @@ int main(void) {
         CASE(a_system_sees_what_a_barrier_made_earlier_in_its_frame),
         CASE(the_fixed_step_catches_up_to_its_limit),
         CASE(a_profiler_hears_of_systems_jobs_waits_and_playbacks),
+        CASE(one_wrong_delta_does_not_last_for_ever),
+        CASE(a_world_restores_its_own_snapshot_whatever_its_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
