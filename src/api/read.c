@@ -221,11 +221,13 @@ static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
     return total;
 }
 
-static bool open_to_count(shoal_world *world, const shoal_query *source, sh_query *query,
-                          const char *site) {
-    return !sh_enter(world, site) &&
-           !sh_query_compile(&world->queries, sh_origin_at(world, site), source, query) &&
-           sh_query_matches_any(query);
+/* A query that is refused has no matches. */
+static sh_match_walk walk_to_count(shoal_world *world, const shoal_query *source, sh_query *query,
+                                   const char *site) {
+    if (sh_enter(world, site) ||
+        sh_query_compile(&world->queries, sh_origin_at(world, site), source, query))
+        return (sh_match_walk){0};
+    return sh_walk_matches(&world->store, query);
 }
 
 static size_t count_groups(shoal_world *world, const shoal_query *source, size_t rows_in_each,
@@ -233,10 +235,9 @@ static size_t count_groups(shoal_world *world, const shoal_query *source, size_t
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query query = {.terms = terms};
     size_t total = 0;
-    if (open_to_count(world, source, &query, site))
-        sh_for (sh_archetype *, archetype, query.matcher->matches)
-            if (sh_query_passes_values(&query, *archetype))
-                total += sh_divide_up((*archetype)->count, rows_in_each);
+    sh_match_walk walk = walk_to_count(world, source, &query, site);
+    for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
+        total += sh_divide_up(archetype->count, rows_in_each);
     return total;
 }
 
@@ -251,17 +252,17 @@ size_t shoal_count_rows_at(shoal_world *world, const shoal_query *source, const 
 size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char *site) {
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query query = {.terms = terms};
-    if (!open_to_count(world, source, &query, site))
+    sh_match_walk walk = walk_to_count(world, source, &query, site);
+    if (!walk.most)
         return 0;
     for (const sh_term *term = terms; term < terms + query.count; term++)
         if ((term->flags & SHOAL_TERM_CHANGED) || sh_is_enableable(term->type))
             sh_await_type(world, term->type, false);
     uint64_t since = world->current ? world->current->changes_with->progress.last_version : 0;
     size_t total = 0;
-    sh_for (sh_archetype *, archetype, query.matcher->matches)
-        if (sh_query_passes_values(&query, *archetype))
-            total += query.filters_changes || query.filters_switches
-                         ? count_filtered_rows(&world->store, &query, *archetype, since)
-                         : (*archetype)->count;
+    for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
+        total += query.filters_changes || query.filters_switches
+                     ? count_filtered_rows(&world->store, &query, archetype, since)
+                     : archetype->count;
     return total;
 }

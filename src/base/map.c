@@ -23,8 +23,15 @@ static bool grow_map(sh_heap *heap, sh_map *map) {
     return true;
 }
 
+bool sh_map_make_room(sh_heap *heap, sh_map *map, uint32_t more) {
+    while ((uint64_t)map->count + more > map->capacity / 2)
+        if (!grow_map(heap, map))
+            return false;
+    return true;
+}
+
 bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value) {
-    if (map->count >= map->capacity / 2 && !grow_map(heap, map))
+    if (!sh_map_make_room(heap, map, 1))
         return false;
     place_entry(map, key, value);
     return true;

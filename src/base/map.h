@@ -37,6 +37,8 @@ static inline uint32_t sh_map_get(const sh_map *map, uint64_t key) {
     return sh_map_next(map, key, &probe);
 }
 
+/* Lets the next `more` additions succeed. False if there is no memory. */
+bool sh_map_make_room(sh_heap *heap, sh_map *map, uint32_t more);
 /* Cannot fail while the map holds fewer entries than it once did. */
 bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value);
 void sh_map_clear(sh_map *map);

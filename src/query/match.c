@@ -57,6 +57,8 @@ bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher) {
             !sh_push(store->heap, matcher->matches, candidates[matcher->seen]))
             break;
 
+    if (matcher->unordered)
+        sorted = matcher->matches.count;
     if (matcher->matches.count - sorted > 64)
         qsort(matcher->matches.items, matcher->matches.count, sizeof(sh_archetype *),
               sh_compare_archetypes);
@@ -89,12 +91,58 @@ bool sh_query_has_singletons(const sh_query *query) {
     return true;
 }
 
-bool sh_query_passes_values(const sh_query *query, const sh_archetype *archetype) {
+static bool has_values(const sh_query *query, const sh_archetype *archetype) {
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++)
         if (term->equals && !sh_values_equal(term->type, term->equals,
                                              sh_find_column(archetype, term->type)->shared))
             return false;
     return true;
+}
+
+sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query) {
+    sh_match_walk walk = {.query = query, .most = query->matcher->matches.count};
+    if (query->has_singletons && !sh_query_has_singletons(query))
+        return (sh_match_walk){.query = query};
+    for (uint32_t i = 0; query->filters_values && i < query->count; i++) {
+        const sh_term *term = &query->terms[i];
+        if (!term->equals)
+            continue;
+        const sh_archetype *first = sh_first_with_value(store, term->type, term->equals);
+        size_t alike = first ? sh_find_column(first, term->type)->alike : 0;
+        if (!walk.valued || alike < walk.most)
+            walk = (sh_match_walk){query, alike, 0, term, first};
+    }
+    return walk;
+}
+
+const sh_archetype *sh_next_match(sh_match_walk *walk) {
+    const sh_query *query = walk->query;
+    while (!walk->valued && walk->index < walk->most) {
+        const sh_archetype *archetype = query->matcher->matches.items[walk->index++];
+        if (archetype->count)
+            return archetype;
+    }
+    while (walk->next) {
+        const sh_archetype *archetype = walk->next;
+        walk->next = sh_find_column(archetype, walk->valued->type)->next_alike;
+        if (archetype->count && obeys_rules(query->matcher, archetype) &&
+            has_values(query, archetype))
+            return archetype;
+    }
+    return NULL;
+}
+
+const sh_archetype **sh_list_matches(const sh_store *store, const sh_query *query, sh_arena *arena,
+                                     size_t *count) {
+    sh_match_walk walk = sh_walk_matches(store, query);
+    const sh_archetype **list =
+        sh_arena_array(store->heap, arena, walk.most, sizeof(sh_archetype *));
+    *count = 0;
+    for (const sh_archetype *archetype; list && (archetype = sh_next_match(&walk));)
+        list[(*count)++] = archetype;
+    if (walk.valued && *count > 1)
+        qsort(list, *count, sizeof(sh_archetype *), sh_compare_archetypes);
+    return list;
 }
 
 bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,
@@ -169,19 +217,26 @@ static bool select_archetype(sh_queries *queries, const sh_query *query,
     return true;
 }
 
+static bool select_matches(sh_queries *queries, const sh_query *query, sh_edit edit) {
+    size_t count;
+    const sh_archetype **matches =
+        sh_list_matches(queries->store, query, &queries->store->scratch, &count);
+    for (size_t i = 0; i < count; i++) {
+        /* Of what awaits cleanup, only removing its components is not a mistake. */
+        bool spared = (matches[i]->traits & SH_HAS_DESTROYED) &&
+                      !(edit.verb == SH_REMOVE && sh_find_column(matches[i], edit.type));
+        if (!spared && !select_archetype(queries, query, matches[i]))
+            return false;
+    }
+    return matches != NULL;
+}
+
 shoal_status sh_edit_matches(sh_queries *queries, sh_origin origin, const sh_query *query,
                              sh_edit edit) {
     queries->selection.count = 0;
-    if (sh_query_matches_any(query))
-        sh_for (sh_archetype *, match, query->matcher->matches) {
-            const sh_archetype *archetype = *match;
-            /* Of what awaits cleanup, only removing its components is not a mistake. */
-            bool spared = (archetype->traits & SH_HAS_DESTROYED) &&
-                          !(edit.verb == SH_REMOVE && sh_find_column(archetype, edit.type));
-            if (!spared && sh_query_passes_values(query, archetype) &&
-                !select_archetype(queries, query, archetype))
-                return sh_report_shortage(queries->store->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
-                                          origin, "matching a query");
-        }
-    return sh_edit_now(queries->store, origin, &queries->selection, edit);
+    if (select_matches(queries, query, edit))
+        return sh_edit_now(queries->store, origin, &queries->selection, edit);
+    sh_store_settle(queries->store);
+    return sh_report_shortage(queries->store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                              "matching a query");
 }

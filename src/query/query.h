@@ -1,8 +1,9 @@
 /* Compiled queries, and the cache of what they match.
  *
  * A matcher serves every query with the same required, alternative and excluded types. It lists
- * its archetypes in iteration order, and catches up with new ones when it is next used. Values,
- * switches and changes are filters on top of that.
+ * its archetypes in iteration order, and catches up with new ones when it is next used. Switches
+ * and changes are filters on top of that. A query for a shared value starts from the store's index
+ * of values instead, and asks its matcher only whether there are any rows at all.
  */
 #ifndef SH_QUERY_H
 #define SH_QUERY_H
@@ -30,6 +31,7 @@ typedef struct sh_matcher {
     size_t seen;           /* Candidates examined so far. */
     const sh_type *driver; /* A required type, whose archetypes are the candidates; or null. */
     uint32_t hidden;       /* Traits that keep an archetype out. */
+    bool unordered;        /* It serves queries for values, which need no order. */
     uint32_t rule_count;
     struct sh_rule {
         const sh_type *type;
@@ -90,7 +92,23 @@ static inline bool sh_query_matches_any(const sh_query *query) {
     return false;
 }
 
-bool sh_query_passes_values(const sh_query *query, const sh_archetype *archetype);
+/* Steps through the archetypes that match, have the query's values, and have rows. They come in
+ * iteration order only if the query filters on no value. */
+typedef struct sh_match_walk {
+    const sh_query *query;
+    size_t most;           /* A bound on the number of steps. */
+    size_t index;          /* In the matcher's list. */
+    const sh_term *valued; /* The term whose value is the rarest, or null. */
+    const sh_archetype *next;
+} sh_match_walk;
+
+sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query);
+/* Null at the end. */
+const sh_archetype *sh_next_match(sh_match_walk *walk);
+
+/* Lists the same archetypes in iteration order. Null if there is no memory. */
+const sh_archetype **sh_list_matches(const sh_store *store, const sh_query *query, sh_arena *arena,
+                                     size_t *count);
 
 /* Whether a band has changed since a version, as the query's change filter sees it. */
 bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,

@@ -15,24 +15,17 @@ void sh_sweep_over_indices(sh_sweep *sweep, uint32_t batch_size, size_t count) {
 }
 
 bool sh_sweep_number_batches(sh_sweep *sweep, sh_arena *arena) {
-    const sh_query *query = &sweep->query;
-    sweep->stretch_count = sweep->batch_count = 0;
-    sweep->stretches = sh_arena_take(sweep->store->heap, arena,
-                                     query->matcher->matches.count * sizeof(sh_stretch));
-    if (!sweep->stretches)
+    size_t count, rows = 0;
+    const sh_archetype **matches = sh_list_matches(sweep->store, &sweep->query, arena, &count);
+    sweep->stretches = sh_arena_array(sweep->store->heap, arena, count, sizeof(sh_stretch));
+    if (!matches || !sweep->stretches)
         return false;
-    if (query->has_singletons && !sh_query_has_singletons(query))
-        return true;
-    size_t rows = 0;
-    sh_for (sh_archetype *, match, query->matcher->matches) {
-        const sh_archetype *archetype = *match;
-        if (!archetype->count ||
-            (query->filters_values && !sh_query_passes_values(query, archetype)))
-            continue;
-        sweep->stretches[sweep->stretch_count++] =
-            (sh_stretch){archetype, sweep->batch_count, rows};
-        sweep->batch_count += sh_batches_in(archetype, sweep->batch_size);
-        rows += archetype->count;
+    sweep->stretch_count = count;
+    sweep->batch_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        sweep->stretches[i] = (sh_stretch){matches[i], sweep->batch_count, rows};
+        sweep->batch_count += sh_batches_in(matches[i], sweep->batch_size);
+        rows += matches[i]->count;
     }
     return true;
 }

@@ -107,36 +107,65 @@ static sh_archetype *build_archetype(sh_store *store, const sh_recipe *recipe) {
     return archetype;
 }
 
-/* The lists must have room. */
-static bool index_archetype(sh_store *store, sh_archetype *archetype) {
+sh_archetype *sh_first_with_value(const sh_store *store, const sh_type *type, const void *value) {
+    uint64_t key = sh_hash_value(type->name_hash, type, value);
+    uint32_t probe = 0, id;
+    while ((id = sh_map_next(&store->archetypes_by_value, key, &probe)) != SH_ABSENT) {
+        const sh_column *column = sh_find_column(store->archetypes.items[id], type);
+        if (column && sh_values_equal(type, column->shared, value))
+            return store->archetypes.items[id];
+    }
+    return NULL;
+}
+
+static void index_shared_value(sh_store *store, sh_archetype *archetype, sh_column *column) {
+    const sh_type *type = column->type;
+    sh_archetype *first = sh_first_with_value(store, type, column->shared);
+    column->next_alike = NULL;
+    column->alike = 1;
+    if (!first) {
+        sh_map_add(store->heap, &store->archetypes_by_value,
+                   sh_hash_value(type->name_hash, type, column->shared), archetype->id);
+        return;
+    }
+    sh_column *head = &first->columns[sh_find_column(first, type) - first->columns];
+    column->next_alike = head->next_alike;
+    head->next_alike = archetype;
+    head->alike++;
+}
+
+/* The lists and maps must have room. */
+static void index_archetype(sh_store *store, sh_archetype *archetype) {
     archetype->id = (uint32_t)store->archetypes.count;
-    if (!sh_map_add(store->heap, &store->archetypes_by_key, archetype->key, archetype->id))
-        return false;
+    sh_map_add(store->heap, &store->archetypes_by_key, archetype->key, archetype->id);
     store->archetypes.items[store->archetypes.count++] = archetype;
-    sh_for_columns (column, archetype)
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        sh_column *column = &archetype->columns[i];
         column->type->archetypes.items[column->type->archetypes.count++] = archetype;
-    return true;
+        if (column->shared)
+            index_shared_value(store, archetype, column);
+    }
 }
 
 static shoal_status add_archetype(sh_store *store, const sh_recipe *recipe, uint64_t key,
                                   sh_archetype **added) {
-    uint32_t users_types = 0;
-    bool room = sh_reserve(store->heap, store->archetypes, store->archetypes.count + 1);
+    uint32_t users_types = 0, values = 0;
+    bool room = sh_reserve(store->heap, store->archetypes, store->archetypes.count + 1) &&
+                sh_map_make_room(store->heap, &store->archetypes_by_key, 1);
     for (uint32_t i = 0; i < recipe->count; i++) {
         sh_type *type = recipe->items[i].type;
         users_types += type->id != SH_DESTROYED; /* Destroying must never be refused. */
+        values += recipe->items[i].shared != NULL;
         room = room && sh_reserve(store->heap, type->archetypes, type->archetypes.count + 1);
     }
     if (users_types > SHOAL_MAX_COMPONENTS)
         return SHOAL_ERROR_LIMIT;
+    room = room && sh_map_make_room(store->heap, &store->archetypes_by_value, values);
     sh_archetype *archetype = room ? build_archetype(store, recipe) : NULL;
     if (!archetype)
         return SHOAL_ERROR_OUT_OF_MEMORY;
     archetype->key = key;
-    if (!index_archetype(store, archetype)) {
-        sh_release(store->heap, archetype, archetype->bytes);
-        return SHOAL_ERROR_OUT_OF_MEMORY;
-    }
+    index_archetype(store, archetype);
     *added = archetype;
     return SHOAL_OK;
 }
@@ -205,6 +234,7 @@ void sh_drop_empty_archetypes(sh_store *store) {
     store->archetypes.count = 0;
     store->epoch++;
     sh_map_clear(&store->archetypes_by_key);
+    sh_map_clear(&store->archetypes_by_value);
     sh_for (sh_type *, type, store->types.all)
         (*type)->archetypes.count = 0;
     for (size_t i = 0; i < count; i++) {

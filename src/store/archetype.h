@@ -25,6 +25,10 @@ void sh_recipe_keep_cleanup(sh_recipe *recipe, bool cleanup);
 
 shoal_status sh_archetype_for(sh_store *store, const sh_recipe *recipe, sh_archetype **archetype);
 
+/* The archetypes in which a shared type has this value form a list, through `next_alike` in that
+ * type's column. This is the first, or null. */
+sh_archetype *sh_first_with_value(const sh_store *store, const sh_type *type, const void *value);
+
 /* Iteration order, for qsort on an array of pointers: by the types' names, then shared values. */
 int sh_compare_archetypes(const void *left, const void *right);
 

@@ -65,6 +65,7 @@ void sh_store_finish(sh_store *store) {
     free_working_memory(store);
     sh_array_free(store->heap, store->archetypes);
     sh_map_free(store->heap, &store->archetypes_by_key);
+    sh_map_free(store->heap, &store->archetypes_by_value);
     sh_array_free(store->heap, store->records);
     sh_array_free(store->heap, store->free);
     sh_array_free(store->heap, store->chunks);

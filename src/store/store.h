@@ -41,8 +41,10 @@ typedef struct sh_record {
 
 typedef struct sh_column {
     sh_type *type;
-    size_t offset, switches; /* In a chunk. */
-    const void *shared;      /* The canonical value of a shared type. */
+    size_t offset, switches;         /* In a chunk. */
+    const void *shared;              /* The canonical value of a shared type. */
+    struct sh_archetype *next_alike; /* With that value, perhaps: see sh_first_with_value. */
+    uint32_t alike;                  /* In the first of such a list, its length. */
     uint32_t stride;
     uint32_t version; /* Its slot in a band's versions. Slot 0 serves those that store nothing. */
 } sh_column;
@@ -95,7 +97,7 @@ typedef struct sh_store {
     SH_ARRAY(struct sh_links *) link_pages;
 
     SH_ARRAY(sh_archetype *) archetypes; /* By id, oldest first. */
-    sh_map archetypes_by_key;
+    sh_map archetypes_by_key, archetypes_by_value;
     uint64_t epoch;       /* Rises when archetypes are dropped, which renumbers them. */
     size_t crowded_above; /* See sh_store_tidy. */
 

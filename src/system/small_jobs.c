@@ -33,7 +33,10 @@ void sh_place_own_job(shoal_world *world, shoal_system *system) {
     if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
         world->desc.time_systems || !sh_query_refresh(&world->store, sh_own_query(system)))
         return;
-    size_t rows = sh_sweep_count(&request->sweep);
+    size_t rows = 0;
+    sh_match_walk walk = sh_walk_matches(&world->store, sh_own_query(system));
+    for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
+        rows += archetype->count;
     bool small = is_small(system, rows);
     if (small)
         request->placement = SH_HERE_IF_FREE;
