@@ -83,7 +83,8 @@ typedef struct sh_queue {
     /* Of a playback that has begun. */
     size_t playing; /* Buffers in it; zero if there is none. */
     sh_cursor at, phase_end;
-    bool spawned; /* The spawns up to `phase_end` are done, and its commands are not. */
+    sh_cursor tight_end; /* Up to here the world is too nearly full to spawn early. */
+    bool spawned;        /* The spawns up to `phase_end` are done, and its commands are not. */
 } sh_queue;
 
 void sh_desk_trim(sh_desk *desk);

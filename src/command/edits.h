@@ -41,13 +41,23 @@ typedef struct sh_spare_buffer {
     struct sh_spare_buffer *next;
 } sh_spare_buffer;
 
+/* What the hierarchy has brought upon a row so far, as bits. */
+enum {
+    SH_FATE_DOOMED = 1,
+    SH_FATE_DISABLED = 2,
+    SH_FATE_ENABLED = 4,
+    SH_FATE_REVERSED = 8, /* It has had both of those. */
+    SH_FATE_OF_TREE = 16  /* All its descendants have the same one as it has. */
+};
+
 typedef struct sh_bucket {
     sh_plan *plan;
     sh_span *spans;
     uint32_t span_count;
-    uint64_t *doomed; /* While routing: a bit for each row that is destroyed so far, or null. */
+    uint8_t *fates;   /* For each row, or null. */
+    uint32_t returns; /* A bit for each band in which a row left its archetype and came back. */
     sh_spare_buffer *spares;
-    bool writes, grows_buffers, failed;
+    bool writes, grows_buffers, changes_disabled, failed;
 } sh_bucket;
 
 typedef struct sh_edits {

@@ -108,6 +108,8 @@ static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, u
     if (taken.adds && moved_before)
         verdict |= SH_VERDICT_FRESH | SH_VERDICT_WRITES;
     bool moves = !(verdict & SH_VERDICT_STATUS) && taken.to != from;
+    if (moves && taken.to == plan->source)
+        bucket->returns |= 1U << row / SH_BAND_ROWS;
     bucket->failed |= verdict == SHOAL_ERROR_OUT_OF_MEMORY;
     bucket->writes |= (verdict & SH_VERDICT_WRITES) != 0;
     bucket->grows_buffers |= (verdict & SH_VERDICT_WRITES) && sh_is_buffer(edit.type);
@@ -130,6 +132,25 @@ static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {
     bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
     if (!taken->verdict)
         sh_mark(bucket->plan, span->row, 1, taken->to);
+}
+
+/* Being disabled bears on no other command, so what cascades of it is folded in last. */
+static void fold_fates(folder *fold, sh_bucket *bucket) {
+    sh_plan *plan = bucket->plan;
+    for (uint32_t row = 0; row < plan->rows; row++) {
+        uint8_t fate = bucket->fates[row];
+        if (!(fate & (SH_FATE_DISABLED | SH_FATE_ENABLED)))
+            continue;
+        sh_edit edit = {fate & SH_FATE_DISABLED ? SH_ADD : SH_REMOVE,
+                        fold->store->types.all.items[SH_DISABLED], NULL, 0};
+        const step *taken = step_for(fold, sh_planned(plan, row), edit);
+        bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
+        if (taken->verdict)
+            continue;
+        if (taken->to == plan->source && ((fate & SH_FATE_REVERSED) || taken->from != taken->to))
+            bucket->returns |= 1U << row / SH_BAND_ROWS;
+        sh_mark(plan, row, 1, taken->to);
+    }
 }
 
 /* Buffers: room for the longest that each will get, so that writing cannot fail. */
@@ -229,6 +250,8 @@ void sh_fold_task(void *edits, size_t first, size_t end) {
             for (uint32_t at = span->first, stop = at + span->count; at < stop;)
                 at = fold_alike(&fold, bucket, &fold.edits->lots[span->lot], at, stop);
         }
+        if (bucket->changes_disabled)
+            fold_fates(&fold, bucket);
         if (bucket->grows_buffers && !bucket->failed)
             reserve_buffers(&fold, bucket);
     }

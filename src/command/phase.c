@@ -145,3 +145,16 @@ bool sh_cut_phase(sh_phase *phase, bool trust_survey) {
     }
     return false;
 }
+
+void sh_cut_tight_phase(sh_phase *phase) {
+    const shoal_commands *writer = phase->desk->writers.items[phase->first.writer];
+    const sh_run *runs = writer->runs.items;
+    sh_cursor end = phase->first;
+    if (end.run < writer->runs.count && runs[end.run].commands_before <= end.command)
+        end.run++;
+    if (end.run < writer->runs.count)
+        end.command = runs[end.run].commands_before;
+    else
+        end = (sh_cursor){end.writer + 1, 0, 0};
+    phase->end = sh_cursor_precedes(end, phase->queue->tight_end) ? end : phase->queue->tight_end;
+}

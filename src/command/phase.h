@@ -10,7 +10,12 @@ typedef struct sh_phase {
     sh_store *store;
     sh_queue *queue;
     sh_cursor first, end;
+    bool tight; /* It has at most one run of spawns, which may not fit into the world. */
 } sh_phase;
+
+static inline bool sh_cursor_precedes(sh_cursor a, sh_cursor b) {
+    return a.writer != b.writer ? a.writer < b.writer : a.run + a.command < b.run + b.command;
+}
 
 /* One writer's part of a phase. */
 typedef struct sh_slice {
@@ -23,7 +28,7 @@ typedef struct sh_slice {
 typedef struct sh_span {
     struct sh_bucket *bucket;
     uint32_t lot;
-    uint16_t first, count; /* With no count, command `first` cascades to `row`. */
+    uint16_t first, count; /* With no count, destroy command `first` cascades to `row`. */
     uint16_t row;
 } sh_span;
 
@@ -88,11 +93,15 @@ void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_t
 /* Finds where the phase that starts at phase->first ends. True if it is one command that plays
  * alone. Without `trust_survey` it looks at each command. */
 bool sh_cut_phase(sh_phase *phase, bool trust_survey);
+/* Ends a phase that lies ahead of the queue's `tight_end` before its second run of spawns, or
+ * before a first one that follows a command. */
+void sh_cut_tight_phase(sh_phase *phase);
 /* Sets the writers' flags that let sh_cut_phase pass over them whole. */
 void sh_survey_writers(sh_desk *desk);
 
-/* Each is a whole operation on the store, and fails only for lack of memory or chunks. */
-shoal_status sh_play_spawns(const sh_phase *phase);
+/* Each is a whole operation on the store, and fails only for lack of memory or chunks. The spawns
+ * of a phase that is not tight are made only if they all `fit` into the world. */
+shoal_status sh_play_spawns(const sh_phase *phase, bool *fit);
 shoal_status sh_play_edits(const sh_phase *phase);
 /* Clears `trust_survey` if it may have made prefabs. */
 shoal_status sh_play_alone(const sh_phase *phase, bool *trust_survey);

@@ -207,12 +207,21 @@ static shoal_status prepare_edits(sh_edits *edits) {
     return sh_plans_reserve(store);
 }
 
+/* One by one, such a row would have moved twice, so change filters must see all its components. */
+static void stamp_returning_rows(const sh_store *store, const sh_bucket *bucket) {
+    for (uint32_t bands = bucket->returns; bands; bands &= bands - 1)
+        sh_stamp_band(store, &store->chunks.items[bucket->plan->chunk],
+                      sh_lowest_bit(bands) * SH_BAND_ROWS);
+}
+
 static void commit_edits(sh_edits *edits) {
     sh_store *store = edits->phase->store;
-    sh_plans_commit(store, (sh_initial){0});
     bool writes = false;
-    for (size_t i = 0; i < store->plans.count; i++)
+    for (size_t i = 0; i < store->plans.count; i++) {
+        stamp_returning_rows(store, sh_bucket_at(store, i));
         writes |= sh_bucket_at(store, i)->writes;
+    }
+    sh_plans_commit(store, (sh_initial){0});
     if (writes)
         sh_parallel(store->scheduler, "write values", store->plans.count,
                     edits->command_count * WRITE_COST, write_task, edits);

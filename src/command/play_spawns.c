@@ -24,13 +24,14 @@ typedef struct spawn_half {
     due_group *groups;
     resolve_task *tasks;
     size_t group_count, task_count, referring;
+    bool overflows; /* The world has no room for all the spawns. */
 } spawn_half;
 
-#define FOR_STAGED(staged, writer, group)                                      \
-    for (const sh_staged *staged = staged_at(writer, (group)->staged); staged; \
+#define FOR_STAGED(staged, writer, group)                                \
+    for (sh_staged *staged = staged_at(writer, (group)->staged); staged; \
          staged = staged_at(writer, staged->next))
 
-static const sh_staged *staged_at(const shoal_commands *writer, uint32_t index) {
+static sh_staged *staged_at(const shoal_commands *writer, uint32_t index) {
     return index == SH_ABSENT ? NULL : &writer->staged.items[index];
 }
 
@@ -108,11 +109,16 @@ static shoal_status staged_status(const sh_group *group, const sh_staged *staged
                : SHOAL_ERROR_MISSING_COMPONENT;
 }
 
+/* Whether the column is sound, and has values for the group's spawn `index` or a later one. */
+static bool is_ahead(const sh_group *group, const sh_staged *staged, uint32_t index) {
+    return staged->first != SH_ABSENT && staged->end > index && !staged_status(group, staged);
+}
+
 /* Orders the group's spawns from `first` for as long as the same columns cover them. */
 static shoal_status order_piece(spawn_half *half, const due_group *due, uint32_t *first) {
     sh_store *store = half->phase->store;
     const sh_group *group = due->group;
-    uint32_t end = group->played + group->due, columns = 0;
+    uint32_t end = group->played + group->made, columns = 0;
     FOR_STAGED (staged, due->slice.writer, group)
         columns++;
     sh_overlay *overlays = columns ? sh_scratch(store, columns, sizeof *overlays) : NULL;
@@ -120,27 +126,30 @@ static shoal_status order_piece(spawn_half *half, const due_group *due, uint32_t
         return SHOAL_ERROR_OUT_OF_MEMORY;
     sh_order order = {group->blueprint, group->blueprint->nodes[0].archetype, .overlays = overlays};
     sh_recipe recipe;
-    bool adds = false;
+    uint32_t added = 0;
 
+    FOR_STAGED (staged, due->slice.writer, group)
+        if (is_ahead(group, staged, *first))
+            end = SH_MIN(end, staged->first > *first ? staged->first : staged->end);
     FOR_STAGED (staged, due->slice.writer, group) {
-        if (staged->first == SH_ABSENT || staged->end <= *first || staged_status(group, staged))
-            continue;
-        end = SH_MIN(end, staged->first > *first ? staged->first : staged->end);
-        if (staged->first > *first)
+        if (!is_ahead(group, staged, *first) || staged->first > *first)
             continue;
         sh_type *type = staged->shape.type;
+        bool adds = !sh_find_column(order.root, type);
+        if (adds && order.root->column_count + added == SHOAL_MAX_COMPONENTS) {
+            staged->refused += end - *first;
+            continue;
+        }
         if (staged->size)
             overlays[order.overlay_count++] = (sh_overlay){
                 type, staged->values.items + (size_t)(*first - staged->first) * staged->size};
         half->referring += staged->has_references ? group->due : 0;
-        if (sh_find_column(order.root, type))
-            continue;
-        if (!adds)
+        if (adds && !added++)
             sh_recipe_from(&recipe, order.root);
-        sh_recipe_add(&recipe, type, NULL);
-        adds = true;
+        if (adds)
+            sh_recipe_add(&recipe, type, NULL);
     }
-    if (adds)
+    if (added)
         SH_TRY(sh_archetype_for(store, &recipe, &order.root));
     order.count = end - *first;
     *first = end;
@@ -157,38 +166,40 @@ static shoal_status source_status(const sh_phase *phase, const due_group *due,
     return sh_is_alive(phase->store, *source) ? SHOAL_OK : SHOAL_ERROR_DEAD_ENTITY;
 }
 
-static bool is_within_limits(const spawn_half *half, const due_group *due) {
+static uint32_t count_spawns_that_fit(const spawn_half *half, const sh_group *group) {
     const sh_store *store = half->phase->store;
-    const sh_group *group = due->group;
-    const sh_archetype *root = group->blueprint->nodes[0].archetype;
-    uint32_t components = root->column_count;
-    FOR_STAGED (staged, due->slice.writer, group)
-        components += staged->first != SH_ABSENT && !staged_status(group, staged) &&
-                      !sh_find_column(root, staged->shape.type);
-    return components <= SHOAL_MAX_COMPONENTS &&
-           store->entity_count + half->spawn.total +
-                   (uint64_t)group->due * group->blueprint->node_count <=
-               store->max_entities;
+    size_t room = store->max_entities - store->entity_count - half->spawn.total;
+    if ((uint64_t)group->due * group->blueprint->node_count <= room)
+        return group->due;
+    return group->many ? 0 : (uint32_t)(room / group->blueprint->node_count);
 }
 
 static shoal_status order_group(spawn_half *half, const due_group *due) {
     sh_group *group = due->group;
     shoal_entity source;
+    FOR_STAGED (staged, due->slice.writer, group)
+        staged->refused = 0;
+    group->made = 0;
     group->status = (uint8_t)source_status(half->phase, due, &source);
     if (group->status)
         return SHOAL_OK;
     SH_TRY(blueprint_for(half->phase->desk, source, &group->blueprint));
-    if (!is_within_limits(half, due)) {
+    group->made = count_spawns_that_fit(half, group);
+    if (group->made < group->due) {
         group->status = SHOAL_ERROR_LIMIT;
-        return SHOAL_OK;
+        half->overflows = true;
     }
     group->first_number = half->spawn.total;
-    for (uint32_t first = group->played; first < group->played + group->due;)
+    for (uint32_t first = group->played; first < group->played + group->made;)
         SH_TRY(order_piece(half, due, &first));
     return SHOAL_OK;
 }
 
 /* Placeholders. */
+
+static bool was_made(const sh_group *group, uint32_t index) {
+    return index - group->played < group->made;
+}
 
 /* The number of the root of a group's spawn, which is due in this phase. */
 static size_t root_number(const sh_group *group, uint32_t index) {
@@ -207,9 +218,10 @@ static void resolve_ordinals(const spawn_half *half, resolve_task task) {
         uint32_t first = SH_MAX(run->ordinal, task.first);
         uint32_t end = SH_MIN(run->ordinal + run->count, task.end);
         if (SH_UNLIKELY(group->status)) {
-            for (uint32_t ordinal = first; ordinal < end; ordinal++)
-                resolved[ordinal] = shoal_no_entity();
-            continue;
+            while (end > first && !was_made(group, run->first + (end - 1 - run->ordinal)))
+                resolved[--end] = shoal_no_entity();
+            if (end == first)
+                continue;
         }
         size_t nodes = group->blueprint->node_count;
         size_t number = root_number(group, run->first + (first - run->ordinal));
@@ -233,7 +245,7 @@ static shoal_entity resolve_child(const spawn_half *half, const sh_slice *slice,
         return shoal_no_entity();
     }
     const sh_group *group = &slice->writer->groups.items[child.group];
-    if (group->status)
+    if (!was_made(group, child.index))
         return shoal_no_entity();
     uint32_t node = group->clones && sh_resolve(half->phase->queue, slice->writer, &child.part)
                         ? sh_blueprint_node(store, group->blueprint, child.part)
@@ -276,11 +288,14 @@ static void patch_group(const spawn_half *half, due_group *due) {
         if (!staged->has_references || staged->first == SH_ABSENT || staged_status(group, staged))
             continue;
         const sh_type *type = staged->shape.type;
-        uint32_t end = SH_MIN(staged->end, group->played + group->due);
+        uint32_t end = SH_MIN(staged->end, group->played + group->made);
         for (uint32_t i = SH_MAX(staged->first, group->played); i < end; i++) {
             sh_location at = sh_locate(store, sh_spawn_handle(&half->spawn, root_number(group, i)));
             const sh_chunk *chunk = sh_chunk_at(store, at);
-            char *cell = sh_cell(chunk, sh_find_column(chunk->archetype, type), sh_row(at));
+            const sh_column *column = sh_find_column(chunk->archetype, type);
+            if (!column)
+                continue;
+            char *cell = sh_cell(chunk, column, sh_row(at));
             due->bad_references +=
                 sh_resolve_values(half->phase->queue, due->slice.writer, type, cell, cell, 1);
         }
@@ -290,7 +305,7 @@ static void patch_group(const spawn_half *half, due_group *due) {
 static void patch_task(void *context, size_t first, size_t end) {
     const spawn_half *half = context;
     for (size_t i = first; i < end; i++)
-        if (!half->groups[i].group->status)
+        if (half->groups[i].group->made)
             patch_group(half, &half->groups[i]);
 }
 
@@ -299,15 +314,13 @@ static void patch_task(void *context, size_t first, size_t end) {
 static void report_group(sh_store *store, const due_group *due) {
     const sh_group *group = due->group;
     sh_problem problem = {group->status, sh_command_origin(&due->slice, group->site, 0),
-                          group->source, NULL, group->due};
+                          group->source, NULL, group->due - group->made};
     const char *source = NULL;
     shoal_label label = shoal_entity_label(group->source);
     if (group->status == SHOAL_ERROR_LIMIT) {
         sh_reporter_lose_work(store->reporter, SHOAL_ERROR_LIMIT);
-        sh_report(
-            store->reporter, problem,
-            "spawning would pass the world's limit of %u entities, or of %d components on one",
-            store->max_entities, SHOAL_MAX_COMPONENTS);
+        sh_report(store->reporter, problem, "spawning would pass the world's limit of %u entities",
+                  store->max_entities);
     } else if (group->status) {
         source = group->status == SHOAL_ERROR_DEAD_ENTITY ? "is dead" : "is from another buffer";
         sh_report(store->reporter, problem, "instantiate %s, which %s", label.text, source);
@@ -319,27 +332,34 @@ static void report_group(sh_store *store, const due_group *due) {
     }
 }
 
+static void conclude_staged(const spawn_half *half, const due_group *due, const sh_staged *staged,
+                            sh_tally *tally) {
+    const sh_group *group = due->group;
+    uint32_t first = SH_MAX(staged->first, group->played);
+    uint32_t end = SH_MIN(staged->end, group->played + group->due);
+    if (first >= end)
+        return;
+    /* Commands for spawns that were refused are skipped in silence, like any on the dead. */
+    uint32_t made = SH_MAX(SH_MIN(end, group->played + group->made), first) - first;
+    shoal_status status = made ? staged_status(group, staged) : SHOAL_OK;
+    uint32_t wrong = status ? made : staged->refused;
+    tally->played += made - wrong;
+    tally->skipped += end - first - (made - wrong);
+    if (!wrong || status == SHOAL_ERROR_BAD_TYPE)
+        return;
+    sh_problem problem = {status ? status : SHOAL_ERROR_LIMIT,
+                          sh_command_origin(&due->slice, staged->shape.site, 0),
+                          sh_spawn_handle(&half->spawn, root_number(group, first)), NULL, wrong};
+    sh_report_edit(half->phase->store, problem, staged->shape.verb, staged->shape.type);
+}
+
 static void conclude_group(const spawn_half *half, const due_group *due) {
-    sh_store *store = half->phase->store;
     sh_group *group = due->group;
     if (group->status || due->bad_references)
-        report_group(store, due);
-    sh_tally tally = {group->status ? 0 : group->due, group->status ? group->due : 0};
-    FOR_STAGED (staged, due->slice.writer, group) {
-        uint32_t first = SH_MAX(staged->first, group->played);
-        uint32_t end = SH_MIN(staged->end, group->played + group->due);
-        if (first >= end)
-            continue;
-        shoal_status status =
-            group->status ? SHOAL_ERROR_DEAD_ENTITY : staged_status(group, staged);
-        *(status ? &tally.skipped : &tally.played) += end - first;
-        if (!status || group->status || status == SHOAL_ERROR_BAD_TYPE)
-            continue;
-        sh_problem problem = {status, sh_command_origin(&due->slice, staged->shape.site, 0),
-                              sh_spawn_handle(&half->spawn, root_number(group, first)), NULL,
-                              end - first};
-        sh_report_edit(store, problem, staged->shape.verb, staged->shape.type);
-    }
+        report_group(half->phase->store, due);
+    sh_tally tally = {group->made, group->due - group->made};
+    FOR_STAGED (staged, due->slice.writer, group)
+        conclude_staged(half, due, staged, &tally);
     sh_count_commands(half->phase, due->slice.writer, tally);
     group->played += group->due;
 }
@@ -351,6 +371,8 @@ static shoal_status spawn_groups(spawn_half *half) {
     if (half->group_count) {
         for (size_t i = 0; i < half->group_count; i++)
             SH_TRY(order_group(half, &half->groups[i]));
+        if (half->overflows && !half->phase->tight)
+            return SHOAL_OK;
         SH_TRY(sh_spawn_reserve(&half->spawn));
         sh_spawn_commit(&half->spawn);
         sh_parallel(scheduler, "resolve placeholders", half->task_count, half->spawn.total,
@@ -365,9 +387,10 @@ static shoal_status spawn_groups(spawn_half *half) {
     return SHOAL_OK;
 }
 
-shoal_status sh_play_spawns(const sh_phase *phase) {
+shoal_status sh_play_spawns(const sh_phase *phase, bool *fit) {
     spawn_half half = {.phase = phase, .spawn = {.store = phase->store}};
     shoal_status status = spawn_groups(&half);
+    *fit = !half.overflows;
     for (size_t i = 0; i < half.group_count; i++)
         half.groups[i].group->due = 0;
     phase->desk->blueprints.count = 0;

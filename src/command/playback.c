@@ -154,14 +154,30 @@ static shoal_status learn_types(sh_desk *desk) {
     return SHOAL_OK;
 }
 
+/* Where the spawns of a phase would pass the world's limit, it matters which come first and what
+ * is destroyed before them, so the phase is cut up into one for each run. */
+static shoal_status play_spawns_that_fit(sh_phase *phase) {
+    if (!phase->tight) {
+        bool fit;
+        SH_TRY(sh_play_spawns(phase, &fit));
+        if (fit)
+            return SHOAL_OK;
+        phase->queue->tight_end = phase->end;
+        phase->tight = true;
+    }
+    sh_cut_tight_phase(phase);
+    return sh_play_spawns(phase, &(bool){false});
+}
+
 static shoal_status play_phase(sh_phase *phase, bool *trust_survey) {
     sh_queue *queue = phase->queue;
+    phase->tight = sh_cursor_precedes(phase->first, queue->tight_end);
     if (queue->spawned) {
         phase->end = queue->phase_end;
-    } else if (sh_cut_phase(phase, *trust_survey)) {
+    } else if (!phase->tight && sh_cut_phase(phase, *trust_survey)) {
         return sh_play_alone(phase, trust_survey);
     } else {
-        SH_TRY(sh_play_spawns(phase));
+        SH_TRY(play_spawns_that_fit(phase));
         queue->spawned = true;
         queue->phase_end = phase->end;
     }
@@ -176,7 +192,7 @@ static shoal_status play_phases(sh_desk *desk, sh_queue *queue) {
     SH_TRY(learn_types(desk));
     sh_survey_writers(desk);
     for (bool trust_survey = true; queue->at.writer < desk->writers.count;) {
-        sh_phase phase = {desk, desk->store, queue, queue->at, queue->at};
+        sh_phase phase = {desk, desk->store, queue, queue->at, queue->at, false};
         uint64_t before = desk->total.played + desk->total.skipped;
         SH_TRY(play_phase(&phase, &trust_survey));
         uint64_t size = desk->total.played + desk->total.skipped - before;
@@ -188,7 +204,7 @@ static shoal_status play_phases(sh_desk *desk, sh_queue *queue) {
 
 static void begin_playback(sh_queue *queue) {
     queue->playing = queue->buffers.count;
-    queue->at = (sh_cursor){0};
+    queue->at = queue->tight_end = (sh_cursor){0};
     queue->spawned = false;
     sh_for (shoal_command_buffer *, buffer, queue->buffers) {
         (*buffer)->playing = true;

@@ -4,6 +4,7 @@
  * (play_spawns.c), and then plays all its other commands (play_edits.c), each half in bulk and in
  * parallel. Spawning early is invisible unless the source could have changed, so a phase ends only
  *   - before a spawn whose source an earlier command of the phase may have made or changed;
+ *   - before every spawn, where the world is so full that some of them would be refused;
  *   - around a command that plays alone: one on a whole query, or one that makes a prefab.
  * Each half gets its memory before it changes anything, so playback can stop between any two.
  */

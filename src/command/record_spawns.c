@@ -117,7 +117,7 @@ static shoal_entity spawn_many(shoal_commands *writer, sh_group wanted, size_t c
         return shoal_no_entity();
     writer->open_spawn = shoal_no_entity();
     writer->open_group = NULL;
-    writer->after_many = true;
+    writer->after_many = wanted.many = true;
     return count ? start_run(writer, add_group(writer, wanted), (uint32_t)count, wanted.site)
                  : shoal_no_entity();
 }

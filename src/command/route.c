@@ -35,24 +35,42 @@ static bool route_range(sh_edits *edits, uint32_t lot, uint32_t first, uint32_t 
     return true;
 }
 
+static uint8_t fate_at(const sh_store *store, sh_location location) {
+    const sh_plan *plan = sh_chunk_at(store, location)->plan;
+    const sh_bucket *bucket = plan ? plan->owner : NULL;
+    return bucket && bucket->fates ? bucket->fates[sh_row(location)] : 0;
+}
+
+/* Null if there is no memory. */
+static uint8_t *open_fate(sh_store *store, sh_location location) {
+    sh_bucket *bucket = bucket_for(store, location);
+    if (bucket && !bucket->fates && (bucket->fates = sh_scratch(store, bucket->plan->rows, 1)))
+        memset(bucket->fates, 0, bucket->plan->rows);
+    return bucket && bucket->fates ? &bucket->fates[sh_row(location)] : NULL;
+}
+
 /* Whether the row's entity is no longer alive at this point of the phase. */
 static bool is_doomed(const sh_store *store, sh_location location) {
-    if (location == SH_NOWHERE)
-        return true;
-    const sh_chunk *chunk = sh_chunk_at(store, location);
-    const sh_bucket *bucket = chunk->plan ? chunk->plan->owner : NULL;
-    return (chunk->archetype->traits & SH_HAS_DESTROYED) ||
-           (bucket && bucket->doomed && sh_bit(bucket->doomed, sh_row(location)));
+    return location == SH_NOWHERE ||
+           (sh_chunk_at(store, location)->archetype->traits & SH_HAS_DESTROYED) ||
+           (fate_at(store, location) & SH_FATE_DOOMED);
 }
 
 static bool doom(sh_store *store, sh_location location) {
-    sh_bucket *bucket = bucket_for(store, location);
-    if (bucket && !bucket->doomed && (bucket->doomed = sh_scratch(store, SH_CHUNK_ROWS / 8, 1)))
-        memset(bucket->doomed, 0, SH_CHUNK_ROWS / 8);
-    if (!bucket || !bucket->doomed)
-        return false;
-    sh_set_bit(bucket->doomed, sh_row(location));
-    return true;
+    uint8_t *fate = open_fate(store, location);
+    if (fate)
+        *fate |= SH_FATE_DOOMED;
+    return fate != NULL;
+}
+
+/* Notes that the trees of `slot` and its ancestors may no longer have one fate throughout. */
+static void break_up_fates(sh_store *store, uint32_t slot) {
+    for (; slot; slot = sh_links_of(store, slot).parent) {
+        sh_location location = store->records.items[slot].location;
+        if (!(fate_at(store, location) & SH_FATE_OF_TREE))
+            return;
+        *open_fate(store, location) &= (uint8_t)~SH_FATE_OF_TREE;
+    }
 }
 
 static bool relink(sh_desk *desk, uint32_t child, uint32_t parent) {
@@ -66,21 +84,54 @@ static uint32_t slot_at(const sh_store *store, sh_location location) {
     return sh_slot(sh_entities(sh_chunk_at(store, location))[sh_row(location)]);
 }
 
-/* Repeats a command on the descendants of its entity. */
-static bool cascade(sh_edits *edits, uint32_t lot, uint32_t index, bool destroys) {
+static bool destroy_tree(sh_edits *edits, uint32_t lot, uint32_t index) {
     sh_desk *desk = edits->phase->desk;
     sh_store *store = desk->store;
     sh_location origin = edits->lots[lot].locations[index];
-    if (is_doomed(store, origin))
-        return true;
     uint32_t root = slot_at(store, origin);
     for (uint32_t slot = root; (slot = sh_walk(store, root, slot, true));) {
         sh_location location = store->records.items[slot].location;
         sh_span span = {NULL, lot, (uint16_t)index, 0, (uint16_t)sh_row(location)};
-        if (!add_span(desk, location, span) || (destroys && !doom(store, location)))
+        if (!add_span(desk, location, span) || !doom(store, location))
             return false;
     }
-    return !destroys || (doom(store, origin) && relink(desk, root, 0));
+    return doom(store, origin) && relink(desk, root, 0);
+}
+
+/* Only the last fate of each row counts, so a subtree that has this one already is passed over, and
+ * commands for every entity of a deep tree take linear time. */
+static bool disable_or_enable_tree(sh_store *store, uint32_t root, uint8_t wanted) {
+    uint8_t opposite = wanted ^ (SH_FATE_DISABLED | SH_FATE_ENABLED);
+    sh_location origin = store->records.items[root].location;
+    if (!sh_links_of(store, root).first && !fate_at(store, origin))
+        return true; /* The command itself does all there is to do. */
+    if (fate_at(store, origin) & opposite)
+        break_up_fates(store, sh_links_of(store, root).parent);
+    for (uint32_t slot = root; slot;) {
+        sh_location location = store->records.items[slot].location;
+        uint8_t *fate = open_fate(store, location);
+        if (!fate)
+            return false;
+        bool known = (*fate & wanted) && (*fate & SH_FATE_OF_TREE);
+        if (*fate & opposite)
+            *fate ^= opposite | (*fate & SH_FATE_REVERSED ? 0 : SH_FATE_REVERSED);
+        *fate |= wanted | SH_FATE_OF_TREE;
+        bucket_for(store, location)->changes_disabled = true;
+        slot = sh_walk(store, root, slot, !known);
+    }
+    return true;
+}
+
+/* Repeats a command on the descendants of its entity. */
+static bool cascade(sh_edits *edits, uint32_t lot, uint32_t index, sh_verb verb) {
+    sh_store *store = edits->phase->store;
+    sh_location origin = edits->lots[lot].locations[index];
+    if (is_doomed(store, origin))
+        return true;
+    if (verb == SH_DESTROY)
+        return destroy_tree(edits, lot, index);
+    return disable_or_enable_tree(store, slot_at(store, origin),
+                                  verb == SH_ADD ? SH_FATE_DISABLED : SH_FATE_ENABLED);
 }
 
 static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) {
@@ -103,6 +154,7 @@ static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) 
         lot->streak = false;
         return true;
     }
+    break_up_fates(store, sh_slot(parent));
     return (!attaches || (sh_reserve_links(store, sh_slot(child)) &&
                           sh_reserve_links(store, sh_slot(parent)))) &&
            sh_push(store->heap, phase->desk->relinked, sh_slot(child)) &&
@@ -128,7 +180,7 @@ static bool route_with_hierarchy(sh_edits *edits, uint32_t lot_index) {
                 return false;
             routed = i + 1;
         }
-        if (!cascade(edits, lot_index, i, shape->verb == SH_DESTROY))
+        if (!cascade(edits, lot_index, i, shape->verb))
             return false;
     }
     return route_range(edits, lot_index, routed, lot->count);

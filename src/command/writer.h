@@ -47,6 +47,7 @@ typedef struct sh_staged {
     uint32_t next;       /* The group's next column, or SH_ABSENT. */
     uint32_t first, end; /* In the group. Both are SH_ABSENT if the type cannot be staged. */
     uint32_t size;       /* Of a value; zero without values. */
+    uint32_t refused;    /* During a phase: spawns that had no room for one more component. */
     bool has_references;
     sh_bytes values;
 } sh_staged;
@@ -57,10 +58,12 @@ typedef struct sh_group {
     uint32_t count;
     uint32_t staged; /* Its first column, or SH_ABSENT. */
     bool clones;     /* False for create. */
+    bool many;       /* It is one `_many` call, which makes all its entities or none. */
 
     /* Playback's. */
-    uint8_t status;
+    uint8_t status;       /* Why not all that are due were made. */
     uint32_t played, due; /* Spawns in earlier phases, and in this one. */
+    uint32_t made;        /* The first so many of those that are due. */
     size_t first_number;
     const struct sh_blueprint *blueprint;
 } sh_group;

@@ -37,6 +37,20 @@ static void write_commands(sh_image_writer *out, sh_store *store, shoal_commands
     }
 }
 
+/* A group that is read back with a single run counts as a `_many` call. Only a world with a limit
+ * of its own can tell the difference, so there a run of separate calls is written as two. */
+static bool is_written_as_two(const shoal_commands *writer, sh_run run) {
+    const sh_group *group = &writer->groups.items[run.group];
+    return !group->many && run.count > 1 && run.count == group->count &&
+           writer->buffer->desk->store->max_entities < SHOAL_MAX_ENTITIES;
+}
+
+static void write_run(sh_image_writer *out, sh_run run, uint32_t count) {
+    sh_put_u32(out, count);
+    sh_put_u32(out, run.group);
+    sh_put_u32(out, run.commands_before);
+}
+
 /* Runs and children, in the order of their ordinals. */
 static void write_spawns(sh_image_writer *out, const shoal_commands *writer) {
     sh_put_u32(out, (uint32_t)writer->groups.count);
@@ -45,15 +59,19 @@ static void write_spawns(sh_image_writer *out, const shoal_commands *writer) {
         sh_put_u32(out, group->clones);
         sh_put_text(out, group->site);
     }
-    sh_put_u32(out, (uint32_t)(writer->runs.count + writer->children.count));
+    size_t events = writer->runs.count + writer->children.count;
+    sh_for (const sh_run, run, writer->runs)
+        events += is_written_as_two(writer, *run);
+    sh_put_u32(out, (uint32_t)events);
     for (size_t run = 0, child = 0; run < writer->runs.count || child < writer->children.count;) {
         if (child == writer->children.count ||
             (run < writer->runs.count &&
              writer->runs.items[run].ordinal < writer->children.items[child].ordinal)) {
             sh_run next = writer->runs.items[run++];
-            sh_put_u32(out, next.count);
-            sh_put_u32(out, next.group);
-            sh_put_u32(out, next.commands_before);
+            bool split = is_written_as_two(writer, next);
+            if (split)
+                write_run(out, next, 1);
+            write_run(out, next, next.count - split);
         } else {
             sh_child next = writer->children.items[child++];
             sh_put_u32(out, 0);
@@ -217,6 +235,7 @@ static void read_run(const writer_reader *reader, uint32_t count) {
                           "a spawn is damaged"))
         return;
     run.first = writer->groups.items[run.group].count;
+    writer->groups.items[run.group].many = run.first == 0;
     writer->groups.items[run.group].count += count;
     writer->ordinals += count;
     have_memory(reader, sh_push(writer->heap, writer->runs, run));

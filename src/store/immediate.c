@@ -37,13 +37,16 @@ static shoal_status mark_slot(sh_store *store, uint32_t slot, sh_edit edit) {
     return mark_rows(store, (sh_rows){store->records.items[slot].location, 1}, edit, true);
 }
 
-/* A marked entity's descendants are marked already, so nested selections take linear time. */
+/* A marked entity's descendants are marked already, and a prefab's are prefabs, so nested
+ * selections take linear time. */
 static shoal_status mark_tree(sh_store *store, uint32_t root, sh_edit edit) {
+    bool makes_prefabs = edit.type && edit.type->id == SH_PREFAB;
     for (uint32_t slot = root; slot;) {
         bool fresh = !is_marked(store, slot);
         if (fresh)
             SH_TRY(mark_slot(store, slot, edit));
-        slot = sh_walk(store, root, slot, fresh);
+        slot = sh_walk(store, root, slot,
+                       fresh && !(makes_prefabs && sh_is_prefab(store, sh_entity_in(store, slot))));
     }
     return SHOAL_OK;
 }

@@ -93,6 +93,16 @@ shoal_entity *numbered(shoal_world *world, size_t count) {
     return entities;
 }
 
+const shoal_type *const *declare_tags(numbered_tags *tags, int count) {
+    for (int i = 0; i < count; i++) {
+        snprintf(tags->names[i], sizeof tags->names[i], "Tag%d", i);
+        tags->types[i] = (shoal_type){tags->names[i], 0, 1, SHOAL_TYPE(Marked)->clauses};
+        tags->list[i] = &tags->types[i];
+    }
+    tags->list[count] = NULL;
+    return tags->list;
+}
+
 path scratch_path(const char *name) {
     path result;
     mkdir(SCRATCH_FOLDER, 0777);

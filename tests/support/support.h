@@ -66,6 +66,15 @@ int32_t health_of(shoal_world *world, shoal_entity entity);
 /* `count` entities whose Health is their number. The caller frees the array. */
 shoal_entity *numbered(shoal_world *world, size_t count);
 
+/* Tags that are declared at run time. It must outlive the world that uses them. */
+typedef struct numbered_tags {
+    shoal_type types[SHOAL_MAX_COMPONENTS];
+    char names[SHOAL_MAX_COMPONENTS][16];
+    const shoal_type *list[SHOAL_MAX_COMPONENTS + 1];
+} numbered_tags;
+/* Returns `count` of them, ended by null. */
+const shoal_type *const *declare_tags(numbered_tags *tags, int count);
+
 /* A path in a folder that is the test's to write in. */
 typedef struct path {
     char text[1024];
