@@ -118,7 +118,8 @@ typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *
 #define shoal_world_update(world, delta) shoal_world_update_at(world, delta, SHOAL_HERE)
 /** Destroys the systems, last created first, and then the world. */
 #define shoal_world_destroy(world) shoal_world_destroy_at(world, SHOAL_HERE)
-/** Returns every cache and spare chunk to the allocator. Nothing that can be observed changes. */
+/** Returns every cache and spare chunk to the allocator now, where a world by itself takes about a
+ * hundred frames. Nothing that can be observed changes, and every pointer and view stays good. */
 #define shoal_world_trim(world) shoal_world_trim_at(world, SHOAL_HERE)
 /** Fills a ::shoal_world_stats. */
 #define shoal_world_get_stats(world, stats) \

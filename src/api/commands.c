@@ -97,6 +97,7 @@ shoal_status shoal_command_buffer_destroy_at(shoal_command_buffer *buffer, const
 shoal_status shoal_command_buffer_play_at(shoal_command_buffer *buffer, const char *site) {
     SH_TRY(enter_as_owner(buffer, site));
     shoal_world *world = buffer->world;
+    sh_thin_out_if_crowded(world);
     if (!world->callbacks)
         sh_world_sync(world); /* What earlier jobs lose is not this call's failure. */
     uint32_t lost_before = sh_atomic_load(&world->reporter.lost_work);
@@ -117,7 +118,9 @@ shoal_status shoal_command_buffer_add_producer_at(shoal_command_buffer *buffer, 
     shoal_world *world = buffer->world;
     if (!sh_job_exists(&world->scheduler, job.id))
         return sh_refuse(world, SHOAL_ERROR_STALE, site, "the job handle is not from this world");
-    if (!sh_push(&world->heap, buffer->producers, job.id))
+    if (sh_buffer_reserve_producer(buffer))
+        buffer->producers.items[buffer->producers.count++] = job.id;
+    else
         sh_job_wait(&world->scheduler, job.id); /* Without memory, waiting now does as well. */
     return SHOAL_OK;
 }
@@ -135,6 +138,7 @@ shoal_status shoal_command_buffer_open_keys_at(shoal_command_buffer *buffer, siz
     buffer->keys = sh_buffer_open_section(
         buffer, (sh_section){.first_serial = sh_reserve_serials(&world->desk, count),
                              .count = count,
+                             .job = SH_IN_USE,
                              .system = system->name,
                              .tally = &system->tally});
     return buffer->keys ? SHOAL_OK : buffer_shortage(world, site);

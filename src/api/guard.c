@@ -46,6 +46,7 @@ shoal_status sh_enter_to_act(shoal_world *world, const char *site) {
 shoal_status sh_enter_to_change(shoal_world *world, const char *site) {
     SH_TRY(sh_enter_to_act(world, site));
     sh_world_sync(world);
+    sh_thin_out_if_crowded(world);
     return SHOAL_OK;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SH_GUARD_H
 #define SH_GUARD_H
 
-#include "system/world.h"
+#include "system/upkeep.h"
 
 SH_COLD shoal_status sh_refuse_caller(shoal_world *world, const char *site);
 

@@ -38,6 +38,7 @@ static shoal_status request_job(shoal_world *world, sh_placement placement,
     shoal_job_desc desc;
     if (!sh_read_descriptor(&desc, sizeof desc, given, given_size))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, SH_BAD_DESCRIPTOR);
+    sh_thin_out_if_crowded(world);
     sh_term terms[SHOAL_MAX_TERMS];
     sh_request request = sh_blank_request(world, site);
     sh_sweep *sweep = &request.sweep;
@@ -98,7 +99,8 @@ shoal_job shoal_combine_at(shoal_world *world, shoal_job a, shoal_job b, const c
     if (sh_enter(world, site) || check_handle(world, a, site) || check_handle(world, b, site))
         return (shoal_job){0};
     sh_scheduler *scheduler = &world->scheduler;
-    if (a.id < scheduler->first_id || b.id < scheduler->first_id)
+    sh_scheduler_make_room(scheduler);
+    if (sh_job_is_forgotten(scheduler, a.id) || sh_job_is_forgotten(scheduler, b.id))
         return a.id > b.id ? a : b;
     sh_job *both = sh_job_create(scheduler);
     if (both && sh_job_depend(both, a.id) && sh_job_depend(both, b.id)) {

@@ -1,6 +1,7 @@
 /* The calls of shoal/entity.h and shoal/query.h that read. */
 #include "api/guard.h"
 #include "shoal/entity.h"
+#include "store/hierarchy.h"
 #include "store/view.h"
 
 shoal_life shoal_life_of(const shoal_world *world, shoal_entity entity) {
@@ -224,8 +225,10 @@ static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
 /* A query that is refused has no matches. */
 static sh_match_walk walk_to_count(shoal_world *world, const shoal_query *source, sh_query *query,
                                    const char *site) {
-    if (sh_enter(world, site) ||
-        sh_query_compile(&world->queries, sh_origin_at(world, site), source, query))
+    if (sh_enter(world, site))
+        return (sh_match_walk){0};
+    sh_thin_out_if_crowded(world);
+    if (sh_query_compile(&world->queries, sh_origin_at(world, site), source, query))
         return (sh_match_walk){0};
     return sh_walk_matches(&world->store, query);
 }

@@ -66,13 +66,12 @@ static shoal_status edit_entities(shoal_world *world, const shoal_entity *entiti
                          count);
     if (count && !entities)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the array of entities is null");
-    sh_selection *selection = &world->queries.selection;
+    sh_selection selection = {0};
     sh_problem problem = {.origin = sh_origin_at(world, site)};
-    selection->count = 0;
     for (size_t i = 0; i < count && !problem.code; i++) {
         sh_location location = sh_locate(&world->store, problem.entity = entities[i]);
         if (location != SH_NOWHERE)
-            problem.code = sh_select(&world->heap, selection, location, 1)
+            problem.code = sh_select(&world->store, &selection, location, 1)
                                ? SHOAL_OK
                                : SHOAL_ERROR_OUT_OF_MEMORY;
         else if (sh_is_placeholder(entities[i]))
@@ -80,8 +79,10 @@ static shoal_status edit_entities(shoal_world *world, const shoal_entity *entiti
         else if (edit.verb != SH_DESTROY)
             problem.code = SHOAL_ERROR_DEAD_ENTITY;
     }
-    return problem.code ? sh_report_edit(&world->store, problem, edit.verb, edit.type)
-                        : sh_edit_now(&world->store, problem.origin, selection, edit);
+    if (!problem.code)
+        return sh_edit_now(&world->store, problem.origin, &selection, edit);
+    sh_arena_reset(&world->heap, &world->store.scratch);
+    return sh_report_edit(&world->store, problem, edit.verb, edit.type);
 }
 
 static sh_edit addition(const void *value) {

@@ -79,6 +79,15 @@ void *shoal_system_state_at(shoal_system *system, const shoal_type *declared, co
     return NULL;
 }
 
+/* A name that has been shown must outlive its system. False if there is no memory for that. */
+static bool keep_names(shoal_world *world) {
+    sh_for (shoal_system *, system, world->systems.added)
+        if (!(*system)->lasting_name &&
+            !((*system)->lasting_name = sh_intern(&world->heap, &world->strings, (*system)->name)))
+            return false;
+    return true;
+}
+
 static void visit_members(const shoal_system *group, uint32_t depth, shoal_system_info_fn visit,
                           void *user) {
     sh_for (shoal_system *const, member, group->order) {
@@ -86,9 +95,10 @@ static void visit_members(const shoal_system *group, uint32_t depth, shoal_syste
         if (!system->added || system->group != group)
             continue;
         sh_tally tally = system->kind == SHOAL_BARRIER ? system->queue.tally : system->tally;
-        visit(&(shoal_system_info){system->name, system->kind, depth, system->progress.enabled,
-                                   system->progress.runs, system->skips, system->update_ns,
-                                   sh_atomic_load64(&system->job_ns), tally.played, tally.skipped},
+        visit(&(shoal_system_info){system->lasting_name, system->kind, depth,
+                                   system->progress.enabled, system->progress.runs, system->skips,
+                                   system->update_ns, sh_atomic_load64(&system->job_ns),
+                                   tally.played, tally.skipped},
               user);
         visit_members(system, depth + 1, visit, user);
     }
@@ -101,6 +111,9 @@ shoal_status shoal_world_each_system_at(shoal_world *world, shoal_system_info_fn
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the callback is null");
     if (!world->callbacks && !world->interrupted)
         SH_TRY(sh_order_systems(world, (sh_origin){0}));
+    if (!keep_names(world))
+        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
+                         "out of memory for the systems' names");
     world->iterating++;
     visit_members(&world->systems.root, 0, visit, user);
     world->iterating--;

@@ -58,12 +58,7 @@ shoal_time shoal_world_time_at(shoal_world *world, const char *site) {
 
 shoal_status shoal_world_trim_at(shoal_world *world, const char *site) {
     SH_TRY(sh_enter_between_frames(world, site));
-    /* The rest of a stopped frame still needs its memory. */
-    sh_arena kept = world->interrupted ? world->frame_memory : (sh_arena){0};
-    if (world->interrupted)
-        world->frame_memory = (sh_arena){0};
     sh_world_trim(world);
-    world->frame_memory = kept;
     return SHOAL_OK;
 }
 
@@ -72,7 +67,7 @@ shoal_status shoal_world_claim_at(shoal_world *world, const char *site) {
         return sh_refuse_caller(world, site);
     if (sh_thread_id() == world->scheduler.main_thread)
         return SHOAL_OK;
-    if (world->callbacks || world->iterating || !sh_scheduler_is_idle(&world->scheduler))
+    if (world->callbacks || world->iterating || !sh_jobs_are_done(&world->scheduler))
         return sh_report(
             &world->reporter,
             (sh_problem){.code = SHOAL_ERROR_WRONG_THREAD, .origin = {.order = UINT64_MAX}},

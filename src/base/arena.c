@@ -1,6 +1,10 @@
 #include "base/arena.h"
 
-enum { SMALLEST_ARENA_BLOCK = 4096 };
+enum {
+    SMALLEST_BLOCK = 4096,
+    LARGEST_USUAL_BLOCK = 4 << 20, /* Blocks double up to this, unless one piece needs more. */
+    MOST_KEPT = 256 << 10
+};
 
 /* The header takes the block's first cache line. */
 typedef struct sh_arena_block {
@@ -14,17 +18,26 @@ static void open_block(sh_arena *arena) {
     SH_POISON(arena->next, arena->left);
 }
 
+/* There are few sizes, so that the pool is likely to have the block again next time: powers of two,
+ * and for large blocks, four steps between each and the next. */
+static size_t usual_size(size_t wanted) {
+    size_t size = SMALLEST_BLOCK;
+    while (size < wanted)
+        size *= 2;
+    return size > LARGEST_USUAL_BLOCK ? sh_align_up(wanted, size / 8) : size;
+}
+
 bool sh_arena_grow(sh_heap *heap, sh_arena *arena, size_t size) {
     if (size > SIZE_MAX / 4)
         return false;
-    size = sh_align_up(SH_MAX(size, SMALLEST_ARENA_BLOCK), SH_CACHE_LINE);
-    size = SH_MAX(size, arena->capacity);
-    sh_arena_block *block = sh_allocate(heap, SH_CACHE_LINE + size);
+    size = usual_size(
+        SH_MAX(SH_CACHE_LINE + size, SH_MIN(arena->capacity, (size_t)LARGEST_USUAL_BLOCK)));
+    sh_arena_block *block = sh_pool_take(heap, size);
     if (!block)
         return false;
-    *block = (sh_arena_block){arena->blocks, size};
+    *block = (sh_arena_block){arena->blocks, size - SH_CACHE_LINE};
     arena->blocks = block;
-    arena->capacity += size;
+    arena->capacity += block->size;
     open_block(arena);
     return true;
 }
@@ -34,23 +47,44 @@ void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t si
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
+bool sh_arena_grow_array(sh_heap *heap, sh_arena *arena, void *array, size_t total,
+                         size_t item_size) {
+    sh_bytes old;
+    memcpy(&old, array, sizeof old);
+    sh_bytes grown = {NULL, old.count, SH_MAX(total, SH_MAX(2 * old.capacity, 8))};
+    grown.items = sh_arena_array(heap, arena, grown.capacity, item_size);
+    if (!grown.items)
+        return false;
+    if (old.count)
+        memcpy(grown.items, old.items, old.count * item_size);
+    memcpy(array, &grown, sizeof grown);
+    return true;
+}
+
 static SH_COLD void join_blocks(sh_heap *heap, sh_arena *arena) {
     size_t capacity = arena->capacity;
     sh_arena_free(heap, arena);
     (void)sh_arena_grow(heap, arena, capacity); /* If this fails, the next take tries again. */
 }
 
-void sh_arena_reset(sh_heap *heap, sh_arena *arena) {
+void sh_arena_rewind(sh_heap *heap, sh_arena *arena) {
     if (arena->blocks && arena->blocks->older)
         join_blocks(heap, arena);
     else if (arena->blocks)
         open_block(arena);
 }
 
+void sh_arena_reset(sh_heap *heap, sh_arena *arena) {
+    if (arena->capacity > MOST_KEPT)
+        sh_arena_free(heap, arena);
+    else
+        sh_arena_rewind(heap, arena);
+}
+
 void sh_arena_free(sh_heap *heap, sh_arena *arena) {
     for (sh_arena_block *block = arena->blocks, *older; block; block = older) {
         older = block->older;
-        sh_release(heap, block, SH_CACHE_LINE + block->size);
+        sh_pool_give(heap, block, SH_CACHE_LINE + block->size);
     }
     *arena = (sh_arena){0};
 }

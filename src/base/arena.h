@@ -2,7 +2,7 @@
 #ifndef SH_ARENA_H
 #define SH_ARENA_H
 
-#include "base/heap.h"
+#include "base/array.h"
 
 typedef struct sh_arena {
     struct sh_arena_block *blocks; /* Newest first. */
@@ -32,7 +32,23 @@ static inline void *sh_arena_array(sh_heap *heap, sh_arena *arena, size_t count,
 
 void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t size);
 
+/* Like sh_reserve and sh_push, for an array that lives in the arena and is forgotten with it. */
+#define sh_arena_reserve(heap, arena, array, total) \
+    (SH_LIKELY((total) <= (array).capacity) ||      \
+     sh_arena_grow_array(heap, arena, &(array), total, sizeof *(array).items))
+#define sh_arena_push(heap, arena, array, ...)                  \
+    (sh_arena_reserve(heap, arena, array, (array).count + 1) && \
+     ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
+bool sh_arena_grow_array(sh_heap *heap, sh_arena *arena, void *array, size_t total,
+                         size_t item_size);
+
+static inline size_t sh_arena_used(const sh_arena *arena) {
+    return arena->capacity - arena->left;
+}
+
 /* Takes everything back. What needed several blocks gets one as large for next time. */
+void sh_arena_rewind(sh_heap *heap, sh_arena *arena);
+/* The same for a small arena. A large one leaves its blocks to the pool until it needs them. */
 void sh_arena_reset(sh_heap *heap, sh_arena *arena);
 void sh_arena_free(sh_heap *heap, sh_arena *arena);
 

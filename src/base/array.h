@@ -28,6 +28,16 @@ typedef SH_ARRAY(char) sh_bytes;
 #define sh_array_fit(heap, array) \
     sh_array_resize(heap, &(array), (array).count, sizeof *(array).items)
 
+/* The same, if most of it is spare. */
+#define sh_array_slim(heap, array) \
+    ((array).capacity > 4 * (array).count + 64 ? (void)sh_array_fit(heap, array) : (void)0)
+
+#define sh_used_bytes(array) ((array).count * sizeof *(array).items)
+#define sh_held_bytes(array) ((array).capacity * sizeof *(array).items)
+
+/* Makes an array that lives in an arena empty again, before the arena is reset. */
+#define sh_array_forget(array) memset(&(array), 0, sizeof(array))
+
 #define sh_last(array) ((array).items[(array).count - 1])
 
 /* Loops a pointer `item` to T over the array. */

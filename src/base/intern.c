@@ -31,3 +31,17 @@ void sh_strings_free(sh_heap *heap, sh_strings *strings) {
     sh_array_free(heap, strings->all);
     sh_map_free(heap, &strings->by_hash);
 }
+
+bool sh_replace_text(sh_heap *heap, const char **own, const char *text) {
+    char *copy = text ? sh_allocate(heap, strlen(text) + 1) : NULL;
+    if (text && !copy)
+        return false;
+    if (copy)
+        memcpy(copy, text, strlen(text) + 1);
+    char *old;
+    memcpy(&old, own, sizeof old); /* It was made here, so it is not really constant. */
+    if (old)
+        sh_release(heap, old, strlen(old) + 1);
+    *own = copy;
+    return true;
+}

@@ -18,4 +18,8 @@ bool sh_keep(sh_heap *heap, sh_strings *strings, const char **text);
 
 void sh_strings_free(sh_heap *heap, sh_strings *strings);
 
+/* For a string outside any table: frees *own, and puts a copy of `text` there. Either may be null.
+ * False, with nothing changed, if there is no memory. */
+bool sh_replace_text(sh_heap *heap, const char **own, const char *text);
+
 #endif

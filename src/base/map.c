@@ -1,5 +1,7 @@
 #include "base/map.h"
 
+enum { MOST_KEPT_ENTRIES = 1024 };
+
 static void place_entry(sh_map *map, uint64_t key, uint32_t value) {
     uint32_t at = (uint32_t)(key * SH_GOLDEN >> 32);
     while (map->entries[at & (map->capacity - 1)].epoch == map->epoch)
@@ -8,13 +10,17 @@ static void place_entry(sh_map *map, uint64_t key, uint32_t value) {
     map->count++;
 }
 
-static bool grow_map(sh_heap *heap, sh_map *map) {
-    if (map->capacity > UINT32_MAX / 2 / sizeof(sh_map_entry))
+/* Gives the map a new table, with room for `count` entries. */
+static bool move_entries(sh_heap *heap, sh_map *map, uint64_t count) {
+    if (count > UINT32_MAX / 4 / sizeof(sh_map_entry))
         return false;
-    sh_map grown = {.capacity = map->capacity ? 2 * map->capacity : 32, .epoch = 1};
-    grown.entries = sh_allocate_zeroed(heap, grown.capacity * sizeof(sh_map_entry));
+    sh_map grown = {.capacity = 32, .epoch = 1};
+    while (grown.capacity / 2 < count)
+        grown.capacity *= 2;
+    grown.entries = sh_pool_take(heap, sh_map_bytes(&grown));
     if (!grown.entries)
         return false;
+    memset(grown.entries, 0, sh_map_bytes(&grown));
     for (uint32_t i = 0; i < map->capacity; i++)
         if (map->entries[i].epoch == map->epoch)
             place_entry(&grown, map->entries[i].key, map->entries[i].value);
@@ -24,10 +30,8 @@ static bool grow_map(sh_heap *heap, sh_map *map) {
 }
 
 bool sh_map_make_room(sh_heap *heap, sh_map *map, uint32_t more) {
-    while ((uint64_t)map->count + more > map->capacity / 2)
-        if (!grow_map(heap, map))
-            return false;
-    return true;
+    uint64_t count = (uint64_t)map->count + more;
+    return count <= map->capacity / 2 || move_entries(heap, map, count);
 }
 
 bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value) {
@@ -47,7 +51,20 @@ void sh_map_clear(sh_map *map) {
     }
 }
 
+void sh_map_reset(sh_heap *heap, sh_map *map) {
+    if (map->capacity > MOST_KEPT_ENTRIES)
+        sh_map_free(heap, map);
+    else
+        sh_map_clear(map);
+}
+
 void sh_map_free(sh_heap *heap, sh_map *map) {
-    sh_release(heap, map->entries, map->capacity * sizeof(sh_map_entry));
+    if (map->entries)
+        sh_pool_give(heap, map->entries, sh_map_bytes(map));
     *map = (sh_map){0};
+}
+
+void sh_map_fit(sh_heap *heap, sh_map *map) {
+    if (map->capacity > MOST_KEPT_ENTRIES && map->count < map->capacity / 8)
+        (void)move_entries(heap, map, (uint64_t)map->count * 2);
 }

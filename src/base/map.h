@@ -37,11 +37,19 @@ static inline uint32_t sh_map_get(const sh_map *map, uint64_t key) {
     return sh_map_next(map, key, &probe);
 }
 
+static inline size_t sh_map_bytes(const sh_map *map) {
+    return map->capacity * sizeof(sh_map_entry);
+}
+
 /* Lets the next `more` additions succeed. False if there is no memory. */
 bool sh_map_make_room(sh_heap *heap, sh_map *map, uint32_t more);
 /* Cannot fail while the map holds fewer entries than it once did. */
 bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value);
 void sh_map_clear(sh_map *map);
+/* The same for a small map. A large one leaves its table to the pool. */
+void sh_map_reset(sh_heap *heap, sh_map *map);
+/* Shrinks a table that is mostly empty, if a smaller one can be had. */
+void sh_map_fit(sh_heap *heap, sh_map *map);
 void sh_map_free(sh_heap *heap, sh_map *map);
 
 #endif

@@ -1,15 +1,12 @@
 #include "command/buffer.h"
 
-#include "command/phase.h"
+enum { FEW_SECTIONS = 64 };
 
-void sh_desk_trim(sh_desk *desk) {
-    sh_heap *heap = desk->store->heap;
-    sh_array_free(heap, desk->writers);
-    sh_array_free(heap, desk->spans);
-    sh_array_free(heap, desk->relinked);
-    sh_array_free(heap, desk->blueprints);
-    sh_array_free(heap, desk->journal);
-    sh_map_free(heap, &desk->blueprints_by_source);
+void sh_desk_review(sh_desk *desk, sh_review *review) {
+    if (sh_review_releases(review, sh_held_bytes(desk->writers), desk->writers_needed_at))
+        sh_array_free(review->heap, desk->writers);
+    if (review->trims)
+        sh_map_free(review->heap, &desk->blueprints_by_source);
 }
 
 shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world) {
@@ -20,48 +17,126 @@ shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world) {
     return buffer;
 }
 
+static void clear_section(const sh_section *section) {
+    for (size_t i = 0; section->used && i < section->count; i++)
+        if (section->writers.items[i] && section->writers.items[i]->open)
+            sh_writer_reset(section->writers.items[i]);
+}
+
 void sh_buffer_clear(shoal_command_buffer *buffer) {
-    for (size_t i = 0; i < buffer->section_count; i++) {
-        sh_section *section = buffer->sections.items[i];
-        for (size_t k = 0; section->used && k < section->count; k++)
-            if (section->writers.items[k] && section->writers.items[k]->open)
-                sh_writer_reset(section->writers.items[k]);
-    }
+    for (size_t i = 0; i < buffer->section_count; i++)
+        clear_section(buffer->sections.items[i]);
     if (buffer->main.open)
         sh_writer_reset(&buffer->main);
-    buffer->section_count = buffer->producers.count = 0;
+    buffer->section_count = buffer->producers.count = buffer->weed_above = 0;
     buffer->recorded = buffer->lost_writer = 0;
     buffer->keys = NULL;
     buffer->main.earlier = NULL;
     buffer->playing = buffer->held = false;
 }
 
-void sh_buffer_trim(shoal_command_buffer *buffer) {
-    sh_heap *heap = buffer->desk->store->heap;
-    while (buffer->sections.count > buffer->section_count) {
-        sh_section *section = buffer->sections.items[--buffer->sections.count];
-        sh_for (shoal_commands *, writer, section->writers)
-            if (*writer) {
-                sh_writer_free(*writer);
-                sh_release(heap, *writer, sizeof **writer);
-            }
-        sh_array_free(heap, section->writers);
-        sh_release(heap, section, sizeof *section);
+static void destroy_writer(sh_heap *heap, shoal_commands **slot) {
+    if (!*slot)
+        return;
+    sh_writer_free(*slot);
+    sh_release(heap, *slot, sizeof **slot);
+    *slot = NULL;
+}
+
+/* `in_use` is how many of its writers may hold commands. */
+static void review_section(sh_section *section, size_t in_use, sh_review *review) {
+    size_t spare =
+        (section->writers.capacity - in_use) * sizeof(shoal_commands *) + sizeof *section;
+    if (sh_review_releases(review, spare, section->needed_at)) {
+        while (section->writers.count > in_use)
+            destroy_writer(review->heap, &section->writers.items[--section->writers.count]);
+        sh_array_fit(review->heap, section->writers);
     }
-    sh_array_fit(heap, buffer->sections);
-    sh_array_fit(heap, buffer->producers);
-    if (!buffer->main.open)
+    sh_for (shoal_commands *, writer, section->writers)
+        if (*writer && sh_writer_review(*writer, review))
+            destroy_writer(review->heap, writer);
+}
+
+void sh_buffer_review(shoal_command_buffer *buffer, sh_review *review) {
+    for (size_t i = 0; i < buffer->sections.count; i++) {
+        sh_section *section = buffer->sections.items[i];
+        if (section != buffer->keys) /* The user's threads may be recording under those. */
+            review_section(section, i < buffer->section_count ? section->count : 0, review);
+    }
+    while (buffer->sections.count > buffer->section_count &&
+           !sh_last(buffer->sections)->writers.capacity &&
+           (review->trims || buffer->sections.count > FEW_SECTIONS))
+        sh_release(review->heap, buffer->sections.items[--buffer->sections.count],
+                   sizeof(sh_section));
+    if (review->trims) {
+        sh_array_fit(review->heap, buffer->sections);
+        sh_array_fit(review->heap, buffer->producers);
+    }
+    sh_array_slim(review->heap, buffer->sections);
+    if (sh_writer_review(&buffer->main, review))
         sh_writer_free(&buffer->main);
+}
+
+void sh_buffer_relieve(shoal_command_buffer *buffer) {
+    bool jobs_run = !sh_scheduler_is_idle(buffer->desk->store->scheduler);
+    for (size_t i = jobs_run ? buffer->section_count : 0; i < buffer->sections.count; i++)
+        if (buffer->sections.items[i] != buffer->keys)
+            sh_for (shoal_commands *, writer, buffer->sections.items[i]->writers)
+                if (*writer && !(*writer)->open)
+                    sh_writer_free(*writer);
+    if (!buffer->main.open && !buffer->main.earlier)
+        sh_writer_free(&buffer->main);
+}
+
+bool sh_buffer_reserve_producer(shoal_command_buffer *buffer) {
+    const sh_store *store = buffer->desk->store;
+    if (buffer->producers.count < buffer->producers.capacity)
+        return true;
+    size_t kept = 0;
+    sh_for (const uint64_t, job, buffer->producers)
+        if (!sh_job_is_forgotten(store->scheduler, *job))
+            buffer->producers.items[kept++] = *job;
+    buffer->producers.count = kept;
+    return sh_reserve(store->heap, buffer->producers, 2 * kept + 1);
 }
 
 void sh_buffer_destroy(shoal_command_buffer *buffer) {
     sh_buffer_clear(buffer);
-    sh_buffer_trim(buffer);
+    sh_buffer_review(buffer, &(sh_review){buffer->desk->store->heap, true, 0});
     sh_release(buffer->desk->store->heap, buffer, sizeof *buffer);
+}
+
+static bool holds_commands(const sh_section *section) {
+    for (size_t i = 0; section->used && i < section->count; i++)
+        if (section->writers.items[i] && !sh_writer_is_empty(section->writers.items[i]))
+            return true;
+    return false;
+}
+
+/* Makes spares of the sections whose jobs have recorded nothing. A host may run any number of jobs
+ * without a frame, and then no barrier would ever empty the buffer. */
+static void weed_sections(shoal_command_buffer *buffer) {
+    sh_section **sections = buffer->sections.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < buffer->section_count; i++) {
+        sh_section *section = sections[i];
+        if (sh_job_is_forgotten(buffer->desk->store->scheduler, section->job) &&
+            !holds_commands(section)) {
+            clear_section(section);
+            continue;
+        }
+        sections[i] = sections[kept];
+        sections[kept++] = section;
+    }
+    buffer->section_count = kept;
+    buffer->weed_above = 2 * kept;
 }
 
 static sh_section *append_section(shoal_command_buffer *buffer, sh_section wanted) {
     sh_heap *heap = buffer->desk->store->heap;
+    if (buffer->section_count == buffer->sections.count &&
+        buffer->section_count > buffer->weed_above + FEW_SECTIONS)
+        weed_sections(buffer);
     if (buffer->section_count == buffer->sections.count) {
         sh_section *fresh = sh_allocate_zeroed(heap, sizeof *fresh);
         if (!fresh || !sh_push(heap, buffer->sections, fresh)) {
@@ -76,6 +151,8 @@ static sh_section *append_section(shoal_command_buffer *buffer, sh_section wante
         section->writers.items[section->writers.count++] = NULL;
     wanted.buffer = buffer;
     wanted.writers = section->writers;
+    wanted.needed_at = section->needed_at;
+    sh_note_use(heap, &wanted.needed_at, wanted.count + 1, wanted.writers.capacity);
     *section = wanted;
     buffer->section_count++;
     return section;
@@ -179,10 +256,12 @@ void sh_queue_clear(sh_queue *queue) {
     queue->buffers.count = queue->resolutions.count = queue->resolved.count = queue->playing = 0;
 }
 
-void sh_queue_trim(sh_heap *heap, sh_queue *queue) {
-    sh_array_fit(heap, queue->buffers);
-    sh_array_fit(heap, queue->resolutions);
-    sh_array_fit(heap, queue->resolved);
+void sh_queue_review(sh_queue *queue, sh_review *review) {
+    size_t held = sh_held_bytes(queue->resolved) + sh_held_bytes(queue->resolutions);
+    if (!held || !sh_review_releases(review, held, queue->resolved_needed_at))
+        return;
+    sh_array_fit(review->heap, queue->resolutions);
+    sh_array_fit(review->heap, queue->resolved);
 }
 
 void sh_queue_free(sh_heap *heap, sh_queue *queue) {

@@ -10,7 +10,6 @@
 
 #include "command/writer.h"
 #include "query/query.h"
-#include "store/hierarchy.h"
 
 /* What all of a world's buffers share. */
 typedef struct sh_desk {
@@ -23,17 +22,18 @@ typedef struct sh_desk {
 
     /* Working memory of the playback under way. */
     SH_ARRAY(shoal_commands *) writers;
-    SH_ARRAY(struct sh_span) spans;
-    SH_ARRAY(uint32_t) relinked;
-    SH_ARRAY(const struct sh_blueprint *) blueprints;
+    uint64_t writers_needed_at;
     sh_map blueprints_by_source;
-    sh_journal journal;
 } sh_desk;
+
+#define SH_IN_USE UINT64_MAX
 
 typedef struct sh_section {
     shoal_command_buffer *buffer;
     uint64_t first_serial;
     size_t count;
+    uint64_t job; /* That may still record here; SH_IN_USE for an iteration or keys; or zero. */
+    uint64_t needed_at;                 /* When a fair share of `writers` was last wanted. */
     uint32_t used;                      /* Whether any of its writers was asked for. */
     SH_ARRAY(shoal_commands *) writers; /* Made on first use. */
     const char *system;
@@ -54,6 +54,7 @@ struct shoal_command_buffer {
 
     SH_ARRAY(sh_section *) sections; /* Those from `section_count` on are spare. */
     size_t section_count;
+    size_t weed_above; /* With more sections than this, the empty ones are reused. */
     sh_section *keys;
     SH_ARRAY(uint64_t) producers;
     shoal_commands main;
@@ -78,6 +79,7 @@ typedef struct sh_queue {
     SH_ARRAY(shoal_command_buffer *) buffers;
     SH_ARRAY(sh_resolution) resolutions; /* Of the last playback, by base. */
     SH_ARRAY(shoal_entity) resolved;
+    uint64_t resolved_needed_at;
     sh_tally tally;
 
     /* Of a playback that has begun. */
@@ -87,14 +89,18 @@ typedef struct sh_queue {
     bool spawned;        /* The spawns up to `phase_end` are done, and its commands are not. */
 } sh_queue;
 
-void sh_desk_trim(sh_desk *desk);
+void sh_desk_review(sh_desk *desk, sh_review *review);
 
 /* Null if there is no memory. */
 shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world);
 void sh_buffer_destroy(shoal_command_buffer *buffer);
 void sh_buffer_clear(shoal_command_buffer *buffer);
-/* Frees what is spare. */
-void sh_buffer_trim(shoal_command_buffer *buffer);
+/* No job may be running. It moves nothing that has been recorded. */
+void sh_buffer_review(shoal_command_buffer *buffer, sh_review *review);
+/* Frees the memory of writers that nobody can be using. The main thread may call it at any time. */
+void sh_buffer_relieve(shoal_command_buffer *buffer);
+/* Makes room for one more in `producers`. False if there is no memory. */
+bool sh_buffer_reserve_producer(shoal_command_buffer *buffer);
 bool sh_buffer_is_empty(shoal_command_buffer *buffer);
 
 static inline uint64_t sh_reserve_serials(sh_desk *desk, size_t count) {
@@ -127,7 +133,7 @@ static inline bool sh_share_placeholders(const shoal_command_buffer *a,
 void sh_queue_append(sh_queue *queue, shoal_command_buffer *buffer);
 /* Empties a barrier's buffers and forgets its placeholders. */
 void sh_queue_clear(sh_queue *queue);
-void sh_queue_trim(sh_heap *heap, sh_queue *queue);
+void sh_queue_review(sh_queue *queue, sh_review *review);
 void sh_queue_free(sh_heap *heap, sh_queue *queue);
 /* Null if the placeholder was not in the queue's last playback. */
 const sh_resolution *sh_queue_find(const sh_queue *queue, shoal_entity placeholder);

@@ -16,6 +16,7 @@
 
 #include "command/phase.h"
 #include "store/buffer.h"
+#include "store/hierarchy.h"
 
 enum { SH_LOT_COMMANDS = 4096 };
 
@@ -65,6 +66,9 @@ typedef struct sh_edits {
     sh_lot *lots;
     size_t lot_count, command_count;
     bool sets_parents;
+    SH_ARRAY(sh_span) spans;     /* In the order of their commands. */
+    SH_ARRAY(uint32_t) relinked; /* Slots that were given a parent, or lost it. */
+    sh_journal journal;
 } sh_edits;
 
 static inline sh_bucket *sh_bucket_at(const sh_store *store, size_t index) {

@@ -151,7 +151,10 @@ void sh_cut_tight_phase(sh_phase *phase) {
     const sh_run *runs = writer->runs.items;
     sh_cursor end = phase->first;
     if (end.run < writer->runs.count && runs[end.run].commands_before <= end.command)
-        end.run++;
+        do /* An image may have split the run. */
+            end.run++;
+        while (end.run < writer->runs.count && runs[end.run].group == runs[end.run - 1].group &&
+               runs[end.run].commands_before == runs[end.run - 1].commands_before);
     if (end.run < writer->runs.count)
         end.command = runs[end.run].commands_before;
     else

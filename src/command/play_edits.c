@@ -225,22 +225,21 @@ static void commit_edits(sh_edits *edits) {
     if (writes)
         sh_parallel(store->scheduler, "write values", store->plans.count,
                     edits->command_count * WRITE_COST, write_task, edits);
-    sh_for (uint32_t, slot, edits->phase->desk->relinked)
+    sh_for (uint32_t, slot, edits->relinked)
         sh_refresh_parent(store, *slot);
     for (size_t i = 0; i < edits->lot_count; i++)
         conclude_lot(edits->phase, &edits->lots[i]);
 }
 
-static void abandon_edits(sh_desk *desk) {
-    sh_undo_links(&desk->journal);
-    for (size_t i = 0; i < desk->store->plans.count; i++)
-        for (sh_spare_buffer *spare = sh_bucket_at(desk->store, i)->spares; spare;
-             spare = spare->next)
-            sh_buffer_free(desk->store->heap, &spare->buffer);
+static void abandon_edits(sh_edits *edits) {
+    sh_store *store = edits->phase->store;
+    sh_undo_links(&edits->journal);
+    for (size_t i = 0; i < store->plans.count; i++)
+        for (sh_spare_buffer *spare = sh_bucket_at(store, i)->spares; spare; spare = spare->next)
+            sh_buffer_free(store->heap, &spare->buffer);
 }
 
 shoal_status sh_play_edits(const sh_phase *phase) {
-    sh_desk *desk = phase->desk;
     sh_edits edits = {.phase = phase};
     shoal_status status = make_lots(&edits) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
     if (!status && !edits.lot_count)
@@ -248,10 +247,9 @@ shoal_status sh_play_edits(const sh_phase *phase) {
     if (!status)
         status = prepare_edits(&edits);
     if (status)
-        abandon_edits(desk);
+        abandon_edits(&edits);
     else
         commit_edits(&edits);
-    desk->spans.count = desk->relinked.count = desk->journal.count = 0;
-    sh_store_settle(phase->store);
+    sh_store_settle(phase->store, status);
     return status;
 }

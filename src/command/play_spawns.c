@@ -24,6 +24,7 @@ typedef struct spawn_half {
     due_group *groups;
     resolve_task *tasks;
     size_t group_count, task_count, referring;
+    SH_ARRAY(const sh_blueprint *) blueprints;
     bool overflows; /* The world has no room for all the spawns. */
 } spawn_half;
 
@@ -84,18 +85,19 @@ static bool list_groups(spawn_half *half) {
 
 /* Orders. */
 
-static shoal_status blueprint_for(sh_desk *desk, shoal_entity source,
+static shoal_status blueprint_for(spawn_half *half, shoal_entity source,
                                   const sh_blueprint **blueprint) {
-    sh_heap *heap = desk->store->heap;
-    uint32_t known = sh_map_get(&desk->blueprints_by_source, source.bits);
+    sh_store *store = half->phase->store;
+    sh_map *by_source = &half->phase->desk->blueprints_by_source;
+    uint32_t known = sh_map_get(by_source, source.bits);
     if (known != SH_ABSENT) {
-        *blueprint = desk->blueprints.items[known];
+        *blueprint = half->blueprints.items[known];
         return SHOAL_OK;
     }
-    SH_TRY(sh_blueprint_of(desk->store, source, blueprint));
-    return sh_push(heap, desk->blueprints, *blueprint) &&
-                   sh_map_add(heap, &desk->blueprints_by_source, source.bits,
-                              (uint32_t)desk->blueprints.count - 1)
+    SH_TRY(sh_blueprint_of(store, source, blueprint));
+    return sh_scratch_push(store, half->blueprints, *blueprint) &&
+                   sh_map_add(store->heap, by_source, source.bits,
+                              (uint32_t)half->blueprints.count - 1)
                ? SHOAL_OK
                : SHOAL_ERROR_OUT_OF_MEMORY;
 }
@@ -183,7 +185,7 @@ static shoal_status order_group(spawn_half *half, const due_group *due) {
     group->status = (uint8_t)source_status(half->phase, due, &source);
     if (group->status)
         return SHOAL_OK;
-    SH_TRY(blueprint_for(half->phase->desk, source, &group->blueprint));
+    SH_TRY(blueprint_for(half, source, &group->blueprint));
     group->made = count_spawns_that_fit(half, group);
     if (group->made < group->due) {
         group->status = SHOAL_ERROR_LIMIT;
@@ -393,8 +395,7 @@ shoal_status sh_play_spawns(const sh_phase *phase, bool *fit) {
     *fit = !half.overflows;
     for (size_t i = 0; i < half.group_count; i++)
         half.groups[i].group->due = 0;
-    phase->desk->blueprints.count = 0;
-    sh_map_clear(&phase->desk->blueprints_by_source);
-    sh_store_settle(phase->store);
+    sh_map_reset(phase->store->heap, &phase->desk->blueprints_by_source);
+    sh_store_settle(phase->store, status);
     return status;
 }

@@ -59,6 +59,8 @@ static bool list_writers(sh_desk *desk, const sh_queue *queue) {
             if (!sh_push(desk->store->heap, desk->writers, writer))
                 return false;
     }
+    sh_note_use(desk->store->heap, &desk->writers_needed_at, desk->writers.count,
+                desk->writers.capacity);
     return true;
 }
 
@@ -97,6 +99,7 @@ static bool lay_out_resolutions(sh_desk *desk, sh_queue *queue) {
     if (!sh_reserve(desk->store->heap, queue->resolved, total) ||
         !sh_reserve(desk->store->heap, queue->resolutions, tables))
         return false;
+    sh_note_use(desk->store->heap, &queue->resolved_needed_at, total, queue->resolved.capacity);
     queue->resolved.count = 0;
     sh_for (shoal_commands *, item, desk->writers) {
         shoal_commands *writer = *item;

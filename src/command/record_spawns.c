@@ -244,7 +244,10 @@ bool sh_start_staging(shoal_commands *writer, sh_shape shape, const void *value)
     bool possible = can_be_staged(shape.declared);
     if (possible && value && !sh_refers_only_here(writer, shape.declared, value))
         return false;
-    size_t room = shape.declared->size <= SH_CACHE_LINE ? FIRST_COLUMN_VALUES : 1;
+    /* A writer with very many columns has a group for nearly every spawn, so they stay short. */
+    bool likely_long =
+        shape.declared->size <= SH_CACHE_LINE && writer->staged_count < MOST_STAGED_COLUMNS;
+    size_t room = likely_long ? FIRST_COLUMN_VALUES : 1;
     sh_staged *staged = sh_add_staged(writer, shape, possible ? room : 0);
     if (!staged)
         return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);

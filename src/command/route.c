@@ -13,9 +13,9 @@ static sh_bucket *bucket_for(sh_store *store, sh_location location) {
     return plan->owner = bucket;
 }
 
-static bool add_span(sh_desk *desk, sh_location location, sh_span span) {
-    span.bucket = bucket_for(desk->store, location);
-    if (!span.bucket || !sh_push(desk->store->heap, desk->spans, span))
+static bool add_span(sh_edits *edits, sh_location location, sh_span span) {
+    span.bucket = bucket_for(edits->phase->store, location);
+    if (!span.bucket || !sh_scratch_push(edits->phase->store, edits->spans, span))
         return false;
     span.bucket->span_count++;
     return true;
@@ -29,7 +29,7 @@ static bool route_range(sh_edits *edits, uint32_t lot, uint32_t first, uint32_t 
         while (next < end && (locations[next] ^ location) < SH_CHUNK_ROWS)
             next++;
         sh_span span = {NULL, lot, (uint16_t)first, (uint16_t)(next - first), 0};
-        if (location != SH_NOWHERE && !add_span(edits->phase->desk, location, span))
+        if (location != SH_NOWHERE && !add_span(edits, location, span))
             return false;
     }
     return true;
@@ -73,10 +73,11 @@ static void break_up_fates(sh_store *store, uint32_t slot) {
     }
 }
 
-static bool relink(sh_desk *desk, uint32_t child, uint32_t parent) {
-    if (!sh_reserve(desk->store->heap, desk->journal, desk->journal.count + SH_CHANGES_PER_RELINK))
+static bool relink(sh_edits *edits, uint32_t child, uint32_t parent) {
+    if (!sh_scratch_reserve(edits->phase->store, edits->journal,
+                            edits->journal.count + SH_CHANGES_PER_RELINK))
         return false;
-    sh_relink(desk->store, child, parent, &desk->journal);
+    sh_relink(edits->phase->store, child, parent, &edits->journal);
     return true;
 }
 
@@ -85,17 +86,16 @@ static uint32_t slot_at(const sh_store *store, sh_location location) {
 }
 
 static bool destroy_tree(sh_edits *edits, uint32_t lot, uint32_t index) {
-    sh_desk *desk = edits->phase->desk;
-    sh_store *store = desk->store;
+    sh_store *store = edits->phase->store;
     sh_location origin = edits->lots[lot].locations[index];
     uint32_t root = slot_at(store, origin);
     for (uint32_t slot = root; (slot = sh_walk(store, root, slot, true));) {
         sh_location location = store->records.items[slot].location;
         sh_span span = {NULL, lot, (uint16_t)index, 0, (uint16_t)sh_row(location)};
-        if (!add_span(desk, location, span) || !doom(store, location))
+        if (!add_span(edits, location, span) || !doom(store, location))
             return false;
     }
-    return doom(store, origin) && relink(desk, root, 0);
+    return doom(store, origin) && relink(edits, root, 0);
 }
 
 /* Only the last fate of each row counts, so a subtree that has this one already is passed over, and
@@ -134,7 +134,8 @@ static bool cascade(sh_edits *edits, uint32_t lot, uint32_t index, sh_verb verb)
                                   verb == SH_ADD ? SH_FATE_DISABLED : SH_FATE_ENABLED);
 }
 
-static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) {
+static bool play_set_parent(sh_edits *edits, sh_lot *lot, uint32_t index) {
+    const sh_phase *phase = edits->phase;
     sh_store *store = phase->store;
     shoal_entity parent = sh_recorded_parent(lot->slice.writer, &lot->commands[index]);
     shoal_entity child = sh_entity_in(store, slot_at(store, lot->locations[index]));
@@ -157,8 +158,8 @@ static bool play_set_parent(const sh_phase *phase, sh_lot *lot, uint32_t index) 
     break_up_fates(store, sh_slot(parent));
     return (!attaches || (sh_reserve_links(store, sh_slot(child)) &&
                           sh_reserve_links(store, sh_slot(parent)))) &&
-           sh_push(store->heap, phase->desk->relinked, sh_slot(child)) &&
-           relink(phase->desk, sh_slot(child), sh_slot(parent));
+           sh_scratch_push(store, edits->relinked, sh_slot(child)) &&
+           relink(edits, sh_slot(child), sh_slot(parent));
 }
 
 /* A cascade has to land between the commands before it and those after. */
@@ -170,7 +171,7 @@ static bool route_with_hierarchy(sh_edits *edits, uint32_t lot_index) {
         const sh_shape *shape = &shapes[lot->commands[i].shape];
         if (lot->locations[i] == SH_NOWHERE)
             continue;
-        if (shape->verb == SH_SET_PARENT && !play_set_parent(edits->phase, lot, i))
+        if (shape->verb == SH_SET_PARENT && !play_set_parent(edits, lot, i))
             return false;
         if (!sh_edit_cascades(shape->verb, shape->type))
             continue;
@@ -187,9 +188,9 @@ static bool route_with_hierarchy(sh_edits *edits, uint32_t lot_index) {
 }
 
 /* A stable counting sort. */
-static bool deal_spans(sh_desk *desk) {
-    sh_store *store = desk->store;
-    sh_span *sorted = sh_scratch(store, desk->spans.count, sizeof *sorted);
+static bool deal_spans(sh_edits *edits) {
+    sh_store *store = edits->phase->store;
+    sh_span *sorted = sh_scratch(store, edits->spans.count, sizeof *sorted);
     if (!sorted)
         return false;
     for (size_t i = 0; i < store->plans.count; i++) {
@@ -198,7 +199,7 @@ static bool deal_spans(sh_desk *desk) {
         sorted += bucket->span_count;
         bucket->span_count = 0;
     }
-    sh_for (const sh_span, span, desk->spans)
+    sh_for (const sh_span, span, edits->spans)
         span->bucket->spans[span->bucket->span_count++] = *span;
     return true;
 }
@@ -209,5 +210,5 @@ bool sh_route_commands(sh_edits *edits) {
                   ? route_with_hierarchy(edits, i)
                   : route_range(edits, i, 0, edits->lots[i].count)))
             return false;
-    return deal_spans(edits->phase->desk);
+    return deal_spans(edits);
 }

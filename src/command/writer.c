@@ -5,27 +5,70 @@
 /* The buffer's total is shared between threads, so writers add to it only now and then. */
 enum { WRITER_CREDIT = 1024 };
 
+enum { LEAST_BYTES = 2048 };
+
 void sh_writer_interrupt(shoal_commands *writer) {
     writer->credit = writer->usual.deed = 0;
     writer->open_spawn = shoal_no_entity();
     writer->after_many = false;
 }
 
-void sh_writer_reset(shoal_commands *writer) {
+static size_t held_bytes(const shoal_commands *writer) {
+    size_t bytes = sh_held_bytes(writer->runs) + sh_held_bytes(writer->commands) +
+                   sh_held_bytes(writer->shapes) + sh_held_bytes(writer->values) +
+                   sh_held_bytes(writer->groups) + sh_held_bytes(writer->children) +
+                   sh_held_bytes(writer->staged) + sh_map_bytes(&writer->groups_by_key);
+    sh_for (const sh_staged, staged, writer->staged)
+        bytes += staged->values.capacity;
+    return bytes;
+}
+
+/* With what the arrays start out with, however little is recorded. */
+static size_t used_bytes(const shoal_commands *writer) {
+    size_t bytes = LEAST_BYTES + sh_used_bytes(writer->runs) + sh_used_bytes(writer->commands) +
+                   sh_used_bytes(writer->shapes) + sh_used_bytes(writer->values) +
+                   2 * sh_used_bytes(writer->groups) + sh_used_bytes(writer->children);
+    for (uint32_t i = 0; i < writer->staged_count; i++) {
+        const sh_staged *staged = &writer->staged.items[i];
+        bytes += sizeof *staged +
+                 SH_MAX(staged->values.count, SH_MIN(staged->values.capacity, (size_t)LEAST_BYTES));
+    }
+    return bytes;
+}
+
+bool sh_writer_review(shoal_commands *writer, sh_review *review) {
+    size_t held = held_bytes(writer);
+    if (writer->open)
+        sh_note_use(writer->heap, &writer->needed_at, used_bytes(writer), held);
+    bool unneeded = sh_review_releases(review, sizeof *writer + held, writer->needed_at);
+    /* What is recorded cannot move: a column may still be waiting to be filled. */
+    writer->oversized = unneeded && writer->open;
+    return unneeded && !writer->open && !writer->earlier;
+}
+
+static void close_writer(shoal_commands *writer) {
     sh_writer_interrupt(writer);
     writer->runs.count = writer->commands.count = writer->shapes.count = writer->values.count = 0;
     writer->groups.count = writer->children.count = 0;
     writer->ordinals = writer->staged_count = writer->charged = 0;
-    writer->open = false;
+    writer->open = writer->oversized = false;
     writer->failure = SHOAL_OK;
     writer->failure_site = NULL;
     writer->earlier = NULL;
     sh_map_clear(&writer->groups_by_key);
 }
 
+void sh_writer_reset(shoal_commands *writer) {
+    sh_note_use(writer->heap, &writer->needed_at, used_bytes(writer), held_bytes(writer));
+    if (writer->oversized && writer->needed_at != writer->heap->age)
+        sh_writer_free(writer);
+    else
+        close_writer(writer);
+}
+
 void sh_writer_free(shoal_commands *writer) {
     sh_heap *heap = writer->heap;
-    sh_writer_reset(writer);
+    close_writer(writer);
     sh_for (sh_staged, staged, writer->staged)
         sh_array_free(heap, staged->values);
     sh_array_free(heap, writer->staged);

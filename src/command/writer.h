@@ -111,6 +111,8 @@ struct shoal_commands {
     sh_map groups_by_key;
     uint32_t staged_count, charged;
     bool open, after_many;
+    bool oversized; /* It is to give its memory back when it is next emptied. */
+    uint64_t needed_at;
     shoal_status failure;
     const char *failure_site, *system;
     struct sh_tally *tally;
@@ -138,9 +140,11 @@ static inline bool sh_writer_is_empty(const shoal_commands *writer) {
     return !writer->ordinals && !writer->commands.count && !writer->failure;
 }
 
-/* Empties and closes it, and keeps its memory. */
+/* Empties and closes it. It keeps its memory, unless a review has found it oversized. */
 void sh_writer_reset(shoal_commands *writer);
 void sh_writer_free(shoal_commands *writer);
+/* Returns whether the writer is closed, and should be freed now. */
+bool sh_writer_review(shoal_commands *writer, sh_review *review);
 /* Makes the next recording take the slow path, which looks at the writer's state. */
 void sh_writer_interrupt(shoal_commands *writer);
 

@@ -2,6 +2,7 @@
 #include "job/backend.h"
 
 enum {
+    MOST_JOBS = 1024,        /* Between two waits for all. */
     CLAIMS_PER_THREAD = 16,  /* Enough to even out unequal items. */
     WORTH_SHARING_NS = 30000 /* About what waking a worker and hearing back costs. */
 };
@@ -102,6 +103,11 @@ void sh_job_run_here(sh_scheduler *scheduler, sh_job *job) {
     scheduler->main_job = NULL;
 }
 
+void sh_scheduler_make_room(sh_scheduler *scheduler) {
+    if (scheduler->jobs.count >= MOST_JOBS)
+        sh_job_wait_all(scheduler);
+}
+
 sh_job *sh_job_create(sh_scheduler *scheduler) {
     sh_job *job = sh_arena_take(scheduler->heap, &scheduler->arena, sizeof *job);
     if (!job || !sh_reserve(scheduler->heap, scheduler->jobs, scheduler->jobs.count + 1))
@@ -118,6 +124,13 @@ static sh_job *find_job(const sh_scheduler *scheduler, uint64_t id) {
 bool sh_job_is_done(const sh_scheduler *scheduler, uint64_t id) {
     const sh_job *job = find_job(scheduler, id);
     return !job || sh_atomic_load(&job->done);
+}
+
+bool sh_jobs_are_done(const sh_scheduler *scheduler) {
+    sh_for (sh_job *const, job, scheduler->jobs)
+        if (!sh_atomic_load(&(*job)->done))
+            return false;
+    return true;
 }
 
 /* The edge is made even if the job is done by now, so that memory does not depend on timing. */

@@ -92,6 +92,9 @@ static inline bool sh_scheduler_is_main(const sh_scheduler *scheduler) {
 /* The job that the calling thread is inside, or null. Any thread. */
 const sh_job *sh_scheduler_current_job(sh_scheduler *scheduler);
 
+/* Waits for all jobs if there are very many, since only that takes their memory back. Call it
+ * before anything for a new job is put into the arena. */
+void sh_scheduler_make_room(sh_scheduler *scheduler);
 /* A zeroed job with a place reserved for it, or null if there is no memory. */
 sh_job *sh_job_create(sh_scheduler *scheduler);
 /* Makes `job` wait for job `id`. False if there is no memory. */
@@ -102,6 +105,11 @@ uint64_t sh_job_submit(sh_job *job);
 void sh_job_run_here(sh_scheduler *scheduler, sh_job *job);
 
 bool sh_job_is_done(const sh_scheduler *scheduler, uint64_t id);
+bool sh_jobs_are_done(const sh_scheduler *scheduler);
+/* Whether a wait for all has passed since, which unlike being done does not depend on timing. */
+static inline bool sh_job_is_forgotten(const sh_scheduler *scheduler, uint64_t id) {
+    return id < scheduler->first_id;
+}
 static inline bool sh_job_exists(const sh_scheduler *scheduler, uint64_t id) {
     return id < scheduler->first_id + scheduler->jobs.count;
 }

@@ -143,14 +143,6 @@ static SH_ALWAYS_INLINE const sh_type *permit(shoal_batch *batch, batch_access a
     return NULL;
 }
 
-/* What a refused column is replaced by. */
-static SH_COLD void *harmless_values(shoal_batch *batch, const shoal_type *declared) {
-    size_t size = declared ? SH_MIN(declared->size, (uint32_t)SHOAL_MAX_COMPONENT_SIZE) : 1;
-    size = SH_MAX(size, 1) * batch->count;
-    void *scratch = shoal_batch_scratch(batch, size);
-    return scratch ? memset(scratch, 0, size) : NULL;
-}
-
 /* The batch's own rows. A parallel for has no terms for these, so it is refused before it could
  * get to its null chunk. */
 
@@ -165,7 +157,7 @@ static SH_ALWAYS_INLINE const sh_column *open_column(shoal_batch *batch, const s
 static SH_ALWAYS_INLINE void *own_rows(shoal_batch *batch, batch_access access) {
     const sh_type *type = permit(batch, access);
     if (!type)
-        return harmless_values(batch, access.declared);
+        return sh_stand_in_for(batch, access.declared, batch->count);
     const sh_column *column = open_column(batch, type, access.rights);
     if (!column)
         return NULL;
@@ -219,7 +211,7 @@ const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *declared, co
     }
     sh_location location = 0;
     if (!type || (singleton && !sh_find_singleton(type, &location)))
-        return harmless_values(batch, declared);
+        return sh_stand_in_for(batch, declared, 1);
     const sh_chunk *chunk = singleton ? sh_chunk_at(batch->sweep->store, location) : batch->chunk;
     const sh_column *column = sh_find_column(chunk->archetype, type);
     return !column ? NULL : column->shared ? column->shared : sh_cell(chunk, column, 0);
@@ -308,7 +300,7 @@ const void *shoal_lookup_at(shoal_batch *batch, shoal_entity entity, const shoal
                             const char *site) {
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ONE_VALUE, site);
     if (!found.column)
-        return found.type ? NULL : harmless_values(batch, type);
+        return found.type ? NULL : sh_stand_in_for(batch, type, 1);
     return found.column->shared ? found.column->shared
                                 : sh_cell(found.chunk, found.column, found.row);
 }
@@ -317,7 +309,7 @@ void *shoal_lookup_write_at(shoal_batch *batch, shoal_entity entity, const shoal
                             const char *site) {
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_WRITE, PLAIN, site);
     if (!found.column)
-        return found.type ? NULL : harmless_values(batch, type);
+        return found.type ? NULL : sh_stand_in_for(batch, type, 1);
     return sh_cell(found.chunk, found.column, found.row);
 }
 

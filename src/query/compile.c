@@ -10,20 +10,46 @@ static size_t matcher_bytes(uint32_t rule_count) {
     return sizeof(sh_matcher) + rule_count * sizeof(struct sh_rule);
 }
 
-void sh_queries_trim(sh_queries *queries) {
-    sh_for (sh_matcher *, matcher, queries->matchers) {
-        sh_array_free(queries->store->heap, (*matcher)->matches);
-        (*matcher)->seen = 0;
-        (*matcher)->archetypes = SIZE_MAX;
+static void forget_matches(sh_heap *heap, sh_matcher *matcher) {
+    sh_array_free(heap, matcher->matches);
+    matcher->seen = 0;
+    matcher->archetypes = SIZE_MAX;
+}
+
+/* Returns whether the matcher stays. */
+static bool review_matcher(sh_review *review, sh_matcher *matcher) {
+    size_t bytes = matcher_bytes(matcher->rule_count);
+    if (matcher->holders ||
+        !sh_review_releases(review, bytes + sh_held_bytes(matcher->matches), matcher->needed_at)) {
+        sh_array_slim(review->heap, matcher->matches);
+        return true;
     }
-    sh_array_free(queries->store->heap, queries->selection);
+    sh_array_free(review->heap, matcher->matches);
+    sh_release(review->heap, matcher, bytes);
+    return false;
+}
+
+void sh_queries_review(sh_queries *queries, sh_review *review) {
+    size_t kept = 0;
+    sh_for (sh_matcher *, matcher, queries->matchers) {
+        if ((*matcher)->epoch != queries->store->epoch &&
+            (*matcher)->matches.capacity > 2 * queries->store->archetypes.count + 64)
+            forget_matches(review->heap, *matcher);
+        if (review_matcher(review, *matcher))
+            queries->matchers.items[kept++] = *matcher;
+    }
+    if (kept == queries->matchers.count && kept <= queries->crowded_above)
+        return;
+    queries->matchers.count = kept;
+    queries->crowded_above = 2 * kept + SH_FEW_MATCHERS;
+    sh_map_clear(&queries->by_key);
+    for (uint32_t i = 0; i < kept; i++)
+        sh_map_add(review->heap, &queries->by_key, queries->matchers.items[i]->key, i);
 }
 
 void sh_queries_finish(sh_queries *queries) {
     sh_heap *heap = queries->store->heap;
-    sh_queries_trim(queries);
-    sh_for (sh_matcher *, matcher, queries->matchers)
-        sh_release(heap, *matcher, matcher_bytes((*matcher)->rule_count));
+    sh_queries_review(queries, &(sh_review){heap, true, 0});
     sh_array_free(heap, queries->matchers);
     sh_map_free(heap, &queries->by_key);
 }
@@ -50,6 +76,7 @@ static sh_matcher *add_matcher(sh_queries *queries, const struct sh_rule *rules,
         return NULL;
     }
     matcher->hidden = SH_HAS_PREFAB | SH_HAS_DISABLED;
+    matcher->key = key;
     matcher->rule_count = count;
     matcher->unordered = unordered;
     for (uint32_t i = 0; i < count; i++) {
@@ -131,6 +158,8 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         query->has_singletons |= (term->flags & SHOAL_TERM_SINGLETON) != 0;
     }
     query->matcher = matcher_for(queries, query);
+    if (query->matcher)
+        query->matcher->needed_at = store->heap->age;
     return query->matcher && sh_query_refresh(store, query)
                ? SHOAL_OK
                : sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
@@ -152,4 +181,18 @@ void sh_query_move(sh_query *query, void *memory) {
             term->equals = memcpy(values, term->equals, term->type->size);
             values += term->type->size;
         }
+}
+
+bool sh_query_keep(sh_heap *heap, sh_query *query) {
+    void *memory = sh_allocate(heap, sh_query_size(query));
+    if (!memory)
+        return false;
+    sh_query_move(query, memory);
+    query->matcher->holders++;
+    return true;
+}
+
+void sh_query_release(sh_heap *heap, const sh_query *query) {
+    query->matcher->holders--;
+    sh_release(heap, query->terms, sh_query_size(query));
 }

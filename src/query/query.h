@@ -32,6 +32,8 @@ typedef struct sh_matcher {
     const sh_type *driver; /* A required type, whose archetypes are the candidates; or null. */
     uint32_t hidden;       /* Traits that keep an archetype out. */
     bool unordered;        /* It serves queries for values, which need no order. */
+    uint32_t holders;      /* Systems' queries that point to it. */
+    uint64_t key, needed_at;
     uint32_t rule_count;
     struct sh_rule {
         const sh_type *type;
@@ -51,11 +53,14 @@ typedef struct sh_queries {
     sh_store *store;
     SH_ARRAY(sh_matcher *) matchers;
     sh_map by_key;
-    sh_selection selection; /* Reused by whole-query edits. */
+    size_t crowded_above; /* With more matchers than this, those that nobody holds should go. */
 } sh_queries;
 
 void sh_queries_finish(sh_queries *queries);
-void sh_queries_trim(sh_queries *queries);
+enum { SH_FEW_MATCHERS = 1024 };
+
+/* Drops matchers that nobody holds. No job may be running, and no query may be in use. */
+void sh_queries_review(sh_queries *queries, sh_review *review);
 
 /* `query->terms` must have room for SHOAL_MAX_TERMS. Values stay where they are. Reports. */
 shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal_query *source,
@@ -64,6 +69,11 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
 /* Moves the terms and their values into `memory`, which has sh_query_size bytes. */
 size_t sh_query_size(const sh_query *query);
 void sh_query_move(sh_query *query, void *memory);
+
+/* Gives a query memory of its own, and a hold on its matcher, until it is released. False if there
+ * is no memory. */
+bool sh_query_keep(sh_heap *heap, sh_query *query);
+void sh_query_release(sh_heap *heap, const sh_query *query);
 
 /* Brings the matcher up to date. False if there is no memory. */
 bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher);

@@ -60,63 +60,6 @@ void sh_sweep_reduce(void *context) {
         sweep->reduce(sweep->result, sweep->parts + i * part_stride(sweep));
 }
 
-void sh_scratch_pool_init(sh_scratch_pool *pool) {
-    *pool = (sh_scratch_pool){.largest = 0};
-    sh_mutex_init(&pool->mutex);
-}
-
-void sh_scratch_pool_trim(sh_heap *heap, sh_scratch_pool *pool) {
-    sh_for (sh_arena, arena, pool->idle)
-        sh_arena_free(heap, arena);
-    sh_array_free(heap, pool->idle);
-    pool->largest = 0;
-}
-
-void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool) {
-    sh_scratch_pool_trim(heap, pool);
-    sh_mutex_finish(&pool->mutex);
-}
-
-void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads) {
-    if (!pool->largest)
-        return;
-    while (pool->idle.count < threads && sh_push(heap, pool->idle, (sh_arena){0}))
-        continue;
-    sh_for (sh_arena, arena, pool->idle)
-        if (arena->capacity < pool->largest) {
-            sh_arena_free(heap, arena);
-            (void)sh_arena_grow(heap, arena, pool->largest);
-        }
-}
-
-void *shoal_batch_scratch(shoal_batch *batch, size_t size) {
-    const sh_store *store = batch->sweep->store;
-    sh_scratch_pool *pool = batch->sweep->scratch_pool;
-    if (!batch->has_scratch) {
-        sh_lock(&pool->mutex);
-        batch->scratch = pool->idle.count ? pool->idle.items[--pool->idle.count] : (sh_arena){0};
-        sh_unlock(&pool->mutex);
-        batch->has_scratch = true;
-    }
-    void *memory = sh_arena_take(store->heap, &batch->scratch, size);
-    if (!memory) {
-        sh_reporter_lose_work(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
-        sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
-                           sh_batch_origin(batch, batch->sweep->origin.site), "taking scratch");
-    }
-    return memory;
-}
-
-static SH_NOINLINE void return_scratch(shoal_batch *batch) {
-    sh_heap *heap = batch->sweep->store->heap;
-    sh_scratch_pool *pool = batch->sweep->scratch_pool;
-    sh_lock(&pool->mutex);
-    pool->largest = SH_MAX(pool->largest, batch->scratch.capacity);
-    if (!sh_push(heap, pool->idle, batch->scratch))
-        sh_arena_free(heap, &batch->scratch);
-    sh_unlock(&pool->mutex);
-}
-
 static SH_NOINLINE void run_switched_rows(shoal_batch *batch) {
     const sh_sweep *sweep = batch->sweep;
     uint32_t row = batch->row, count = (uint32_t)batch->count;
@@ -204,12 +147,12 @@ static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, 
 static SH_ALWAYS_INLINE void next_batch(shoal_batch *batch) {
     batch->index++, batch->draws = 0, batch->commands = NULL;
     if (batch->has_scratch)
-        sh_arena_reset(batch->sweep->store->heap, &batch->scratch);
+        sh_rewind_scratch(batch);
 }
 
 static SH_ALWAYS_INLINE void end_batches(shoal_batch *batch) {
     if (batch->has_scratch)
-        return_scratch(batch);
+        sh_return_scratch(batch);
 }
 
 /* `rows_before` are those of earlier archetypes. */

@@ -7,21 +7,8 @@
 #define SH_SWEEP_H
 
 #include "query/query.h"
+#include "query/scratch.h"
 #include "shoal/job.h"
-
-/* Arenas for shoal_batch_scratch, one for each thread that wants one at the moment. */
-typedef struct sh_scratch_pool {
-    sh_mutex mutex;
-    SH_ARRAY(sh_arena) idle;
-    size_t largest;
-} sh_scratch_pool;
-
-void sh_scratch_pool_init(sh_scratch_pool *pool);
-void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool);
-void sh_scratch_pool_trim(sh_heap *heap, sh_scratch_pool *pool);
-/* Gives every thread an arena as large as any has needed, so that who runs which batch does not
- * decide whether a frame allocates. */
-void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads);
 
 /* The batches of one archetype. */
 typedef struct sh_stretch {
@@ -62,7 +49,7 @@ struct shoal_batch {
     const bool *mask;
     uint64_t draws;
     struct shoal_commands *commands;
-    sh_arena scratch;
+    sh_batch_scratch scratch;
     bool has_scratch;
     uint32_t aliased;                           /* Bits for the entries of `aliases` in use. */
     const shoal_type *aliases[SHOAL_MAX_TERMS]; /* Terms' types, as another file declares them. */

@@ -178,7 +178,7 @@ shoal_status sh_merge(sh_store *store, sh_store *from, sh_origin origin, shoal_e
         for (size_t i = 0; i < count; i++)
             entities[i] = heir_of(&merge, entities[i]);
     }
-    sh_store_settle(store);
-    sh_store_settle(from);
+    sh_store_settle(store, status);
+    sh_store_settle(from, status);
     return status;
 }

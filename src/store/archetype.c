@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { HANDFUL = 128 }; /* Of empty archetypes, which cost next to nothing. */
+
 void sh_recipe_from(sh_recipe *recipe, const sh_archetype *archetype) {
     recipe->count = archetype ? archetype->column_count : 0;
     recipe->overflowed = false;
@@ -165,6 +167,7 @@ static shoal_status add_archetype(sh_store *store, const sh_recipe *recipe, uint
     if (!archetype)
         return SHOAL_ERROR_OUT_OF_MEMORY;
     archetype->key = key;
+    archetype->needed_at = store->heap->age;
     index_archetype(store, archetype);
     *added = archetype;
     return SHOAL_OK;
@@ -178,6 +181,7 @@ shoal_status sh_archetype_for(sh_store *store, const sh_recipe *recipe, sh_arche
     while ((id = sh_map_next(&store->archetypes_by_key, key, &probe)) != SH_ABSENT)
         if (follows_recipe(store->archetypes.items[id], recipe)) {
             *archetype = store->archetypes.items[id];
+            (*archetype)->needed_at = store->heap->age;
             return SHOAL_OK;
         }
     return add_archetype(store, recipe, key, archetype);
@@ -229,7 +233,33 @@ sh_archetype **sh_list_archetypes(sh_store *store, size_t *count) {
     return list;
 }
 
-void sh_drop_empty_archetypes(sh_store *store) {
+static bool is_abandoned(const sh_store *store, const sh_archetype *archetype, uint64_t patience) {
+    return !archetype->count && store->heap->age - archetype->needed_at >= patience;
+}
+
+/* Also decides from how many archetypes on the store counts as crowded. */
+static size_t count_abandoned(sh_store *store, uint64_t patience) {
+    size_t abandoned = 0, inhabited = 0;
+    sh_for (sh_archetype *const, archetype, store->archetypes) {
+        abandoned += is_abandoned(store, *archetype, patience);
+        inhabited += (*archetype)->count > 0;
+    }
+    store->crowded_above = 2 * inhabited + SH_FEW_ARCHETYPES;
+    return abandoned;
+}
+
+static void fit_indexes(sh_store *store) {
+    sh_array_slim(store->heap, store->archetypes);
+    sh_map_fit(store->heap, &store->archetypes_by_key);
+    sh_map_fit(store->heap, &store->archetypes_by_value);
+    sh_for (sh_type *, type, store->types.all)
+        sh_array_slim(store->heap, (*type)->archetypes);
+    sh_fit_chunk_table(store);
+}
+
+void sh_drop_empty_archetypes(sh_store *store, uint64_t patience) {
+    if (!count_abandoned(store, patience))
+        return;
     size_t count = store->archetypes.count;
     store->archetypes.count = 0;
     store->epoch++;
@@ -239,11 +269,24 @@ void sh_drop_empty_archetypes(sh_store *store) {
         (*type)->archetypes.count = 0;
     for (size_t i = 0; i < count; i++) {
         sh_archetype *archetype = store->archetypes.items[i];
-        if (archetype->count) {
-            index_archetype(store, archetype);
-        } else {
-            sh_fit_rows(store, archetype);
+        if (is_abandoned(store, archetype, patience)) {
+            sh_free_chunks(store, archetype);
             sh_release(store->heap, archetype, archetype->bytes);
+        } else {
+            index_archetype(store, archetype);
         }
+    }
+    if (store->archetypes.count)
+        fit_indexes(store);
+}
+
+/* Dropping any makes every query match afresh, so it waits until that is worth while. */
+void sh_review_archetypes(sh_store *store, const sh_review *review) {
+    size_t count = store->archetypes.count;
+    if (review->trims) {
+        sh_drop_empty_archetypes(store, 0);
+        fit_indexes(store);
+    } else if (count > HANDFUL && count_abandoned(store, SH_PATIENCE) > HANDFUL + count / 4) {
+        sh_drop_empty_archetypes(store, SH_PATIENCE);
     }
 }

@@ -35,6 +35,10 @@ int sh_compare_archetypes(const void *left, const void *right);
 /* Lists the archetypes that have rows in iteration order, in scratch. Null without memory. */
 sh_archetype **sh_list_archetypes(sh_store *store, size_t *count);
 
-void sh_drop_empty_archetypes(sh_store *store);
+enum { SH_FEW_ARCHETYPES = 2048 }; /* Empty ones that a store may have before it is crowded. */
+
+/* Drops those that have not been needed for `patience` frames. No job may be running. */
+void sh_drop_empty_archetypes(sh_store *store, uint64_t patience);
+void sh_review_archetypes(sh_store *store, const sh_review *review);
 
 #endif

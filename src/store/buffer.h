@@ -31,4 +31,7 @@ shoal_status sh_buffer_spare(sh_heap *heap, const sh_type *type, size_t count, s
 shoal_status sh_buffer_reserve(sh_heap *heap, const sh_type *type, sh_buffer *buffer, size_t count);
 void sh_buffer_free(sh_heap *heap, sh_buffer *buffer);
 
+/* Takes the next step of the store's audit. It moves items. */
+void sh_audit_spills(sh_store *store);
+
 #endif

@@ -1,6 +1,6 @@
 #include "store/chunk.h"
 
-enum { FIRST_CHUNK_ROWS = 4 };
+enum { FIRST_CHUNK_ROWS = 4, TINY_CHUNK_BYTES = 2048 /* Not worth shrinking. */ };
 
 static size_t version_bytes(const sh_archetype *archetype, uint32_t rows) {
     return sh_divide_up(rows, SH_BAND_ROWS) * archetype->version_slots * sizeof(uint64_t);
@@ -49,19 +49,6 @@ static size_t lay_out(sh_archetype *archetype, uint32_t rows, bool adopt, char *
     return end;
 }
 
-/* Only full chunks are pooled: nobody would ask for the sizes that a first chunk has outgrown. */
-static char *take_block(sh_store *store, uint32_t rows, size_t bytes) {
-    return rows == SH_CHUNK_ROWS ? sh_pool_take(store->heap, bytes)
-                                 : sh_allocate(store->heap, bytes);
-}
-
-static void give_block(sh_store *store, char *block, uint32_t rows, size_t bytes) {
-    if (rows == SH_CHUNK_ROWS)
-        sh_pool_give(store->heap, block, bytes);
-    else
-        sh_release(store->heap, block, bytes);
-}
-
 /* For an archetype with at most one chunk. */
 static bool set_chunk_rows(sh_store *store, sh_archetype *archetype, size_t wanted) {
     uint32_t rows = FIRST_CHUNK_ROWS, old_rows = archetype->chunk_rows;
@@ -74,11 +61,11 @@ static bool set_chunk_rows(sh_store *store, sh_archetype *archetype, size_t want
 
     sh_chunk *chunk = &store->chunks.items[archetype->chunks.items[0]];
     size_t old_bytes = archetype->chunk_bytes;
-    char *block = take_block(store, rows, lay_out(archetype, rows, false, NULL, NULL));
+    char *block = sh_pool_take(store->heap, lay_out(archetype, rows, false, NULL, NULL));
     if (!block)
         return false;
     lay_out(archetype, rows, true, block, chunk->data);
-    give_block(store, chunk->data, old_rows, old_bytes);
+    sh_pool_give(store->heap, chunk->data, old_bytes);
     chunk->data = block;
     return true;
 }
@@ -91,7 +78,7 @@ static shoal_status add_chunk(sh_store *store, sh_archetype *archetype) {
             return SHOAL_ERROR_OUT_OF_MEMORY;
         store->first_free_chunk = (uint32_t)store->chunks.count - 1;
     }
-    char *block = take_block(store, archetype->chunk_rows, archetype->chunk_bytes);
+    char *block = sh_pool_take(store->heap, archetype->chunk_bytes);
     if (!block)
         return SHOAL_ERROR_OUT_OF_MEMORY;
     uint32_t id = store->first_free_chunk;
@@ -105,7 +92,7 @@ static void keep_chunks(sh_store *store, sh_archetype *archetype, size_t count) 
     while (archetype->chunks.count > count) {
         uint32_t id = archetype->chunks.items[--archetype->chunks.count];
         sh_chunk *chunk = &store->chunks.items[id];
-        give_block(store, chunk->data, archetype->chunk_rows, archetype->chunk_bytes);
+        sh_pool_give(store->heap, chunk->data, archetype->chunk_bytes);
         *chunk = (sh_chunk){.index = store->first_free_chunk};
         store->first_free_chunk = id;
     }
@@ -148,16 +135,31 @@ shoal_status sh_reserve_rows(sh_store *store, sh_archetype *archetype, size_t ro
 }
 
 void sh_release_spare_rows(sh_store *store, sh_archetype *archetype) {
-    keep_chunks(store, archetype, SH_MAX(sh_divide_up(archetype->count, SH_CHUNK_ROWS), 1));
+    bool tiny = archetype->chunk_bytes <= TINY_CHUNK_BYTES;
+    keep_chunks(store, archetype,
+                SH_MAX(sh_divide_up(archetype->count, SH_CHUNK_ROWS), (size_t)tiny));
+    if (!archetype->chunks.count)
+        archetype->chunk_rows = 0;
+    else if (!tiny && archetype->count <= archetype->chunk_rows / 4)
+        (void)set_chunk_rows(store, archetype, 2 * (size_t)archetype->count);
     poison_unused_rows(store, archetype, true);
 }
 
-void sh_fit_rows(sh_store *store, sh_archetype *archetype) {
-    keep_chunks(store, archetype, sh_divide_up(archetype->count, SH_CHUNK_ROWS));
-    if (archetype->chunks.count == 1)
-        set_chunk_rows(store, archetype, archetype->count);
-    sh_array_fit(store->heap, archetype->chunks);
-    poison_unused_rows(store, archetype, true);
+void sh_free_chunks(sh_store *store, sh_archetype *archetype) {
+    keep_chunks(store, archetype, 0);
+    sh_array_free(store->heap, archetype->chunks);
+}
+
+void sh_fit_chunk_table(sh_store *store) {
+    while (store->chunks.count && !sh_last(store->chunks).archetype)
+        store->chunks.count--;
+    store->first_free_chunk = SH_NOWHERE;
+    for (uint32_t id = (uint32_t)store->chunks.count; id-- > 0;)
+        if (!store->chunks.items[id].archetype) {
+            store->chunks.items[id].index = store->first_free_chunk;
+            store->first_free_chunk = id;
+        }
+    sh_array_slim(store->heap, store->chunks);
 }
 
 bool sh_same_layout(const sh_archetype *a, const sh_archetype *b) {

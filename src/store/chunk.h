@@ -8,10 +8,12 @@
  * move the archetype's only chunk, and the store's table of chunks. */
 shoal_status sh_reserve_rows(sh_store *store, sh_archetype *archetype, size_t rows,
                              uint32_t adopted);
-/* Returns unused chunks to the pool, except a first one. */
+/* Returns unused chunks to the pool, and shrinks an only chunk that is mostly unused. */
 void sh_release_spare_rows(sh_store *store, sh_archetype *archetype);
-/* Returns all unused chunks, and shrinks an only chunk. */
-void sh_fit_rows(sh_store *store, sh_archetype *archetype);
+/* For an archetype that has no rows, and is about to go. */
+void sh_free_chunks(sh_store *store, sh_archetype *archetype);
+/* Shortens the store's table of chunks, and has it give out its lowest ids first. */
+void sh_fit_chunk_table(sh_store *store);
 
 /* Whether their chunks are interchangeable: they differ only in tags and shared values. */
 bool sh_same_layout(const sh_archetype *a, const sh_archetype *b);

@@ -36,8 +36,10 @@ bool sh_reserve_links(sh_store *store, uint32_t slot) {
         return false;
     while (store->link_pages.count <= page)
         store->link_pages.items[store->link_pages.count++] = NULL;
-    store->link_pages.items[page] = sh_allocate_zeroed(store->heap, LINK_PAGE_BYTES);
-    return store->link_pages.items[page] != NULL;
+    sh_links *links = sh_pool_take(store->heap, LINK_PAGE_BYTES);
+    if (links)
+        store->link_pages.items[page] = memset(links, 0, LINK_PAGE_BYTES);
+    return links != NULL;
 }
 
 void sh_trim_links(sh_store *store) {
@@ -49,13 +51,12 @@ void sh_trim_links(sh_store *store) {
             used = links[i].parent || links[i].first;
         if (used) {
             needed = page + 1;
-        } else {
-            sh_release(store->heap, links, LINK_PAGE_BYTES);
+        } else if (links) {
+            sh_pool_give(store->heap, links, LINK_PAGE_BYTES);
             store->link_pages.items[page] = NULL;
         }
     }
     store->link_pages.count = needed;
-    sh_array_fit(store->heap, store->link_pages);
 }
 
 void sh_free_links(sh_store *store) {

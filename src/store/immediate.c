@@ -3,10 +3,10 @@
 #include "store/buffer.h"
 #include "store/hierarchy.h"
 
-bool sh_select(sh_heap *heap, sh_selection *selection, sh_location first, uint32_t count) {
+bool sh_select(sh_store *store, sh_selection *selection, sh_location first, uint32_t count) {
     sh_rows *last = selection->count ? &sh_last(*selection) : NULL;
     if (!last || last->first + last->count != first || sh_row(first) == 0)
-        return sh_push(heap, *selection, (sh_rows){first, count});
+        return sh_scratch_push(store, *selection, (sh_rows){first, count});
     last->count += count;
     return true;
 }
@@ -157,7 +157,7 @@ shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *
     shoal_status status = check_edit(edit);
     if (!status)
         status = edit_rows(&work);
-    sh_store_settle(store);
+    sh_store_settle(store, status);
     return conclude(store, status, origin, work.culprit, edit);
 }
 
@@ -228,6 +228,6 @@ static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity
 shoal_status sh_set_parent_now(sh_store *store, sh_origin origin, shoal_entity child,
                                shoal_entity parent) {
     shoal_status status = set_parent(store, child, parent);
-    sh_store_settle(store);
+    sh_store_settle(store, status);
     return conclude(store, status, origin, child, (sh_edit){.verb = SH_SET_PARENT});
 }

@@ -13,8 +13,8 @@ typedef struct sh_rows {
 
 typedef SH_ARRAY(sh_rows) sh_selection;
 
-/* Appends rows. False if there is no memory. */
-bool sh_select(sh_heap *heap, sh_selection *selection, sh_location first, uint32_t count);
+/* Appends rows. A selection lives in the store's scratch. False if there is no memory. */
+bool sh_select(sh_store *store, sh_selection *selection, sh_location first, uint32_t count);
 
 /* Adds, removes, destroys or sets a shared value: one edit, with at most one value, for all. */
 shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *selection,

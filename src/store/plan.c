@@ -10,7 +10,7 @@ sh_plan *sh_plan_for(sh_store *store, uint32_t chunk_id) {
         return chunk->plan;
     uint32_t rows = sh_rows_in(chunk);
     sh_plan *plan = sh_scratch(store, 1, sizeof *plan + rows * (sizeof(void *) + sizeof(uint16_t)));
-    if (!plan || !sh_push(store->heap, store->plans, plan))
+    if (!plan || !sh_scratch_push(store, store->plans, plan))
         return NULL;
     *plan = (sh_plan){
         .source = chunk->archetype, .chunk = chunk_id, .rows = rows, .first_word = UINT32_MAX};

@@ -292,6 +292,6 @@ shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_archetype *ar
         spawn_one_order(&spawn, source, (sh_order){.root = archetype, .count = count});
     for (size_t i = 0; !status && roots && i < count; i++)
         roots[i] = sh_spawn_handle(&spawn, i * spawn.first->blueprint->node_count);
-    sh_store_settle(store);
+    sh_store_settle(store, status);
     return status;
 }

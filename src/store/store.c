@@ -1,11 +1,10 @@
 #include "store/store.h"
 
 #include "store/archetype.h"
+#include "store/buffer.h"
 #include "store/chunk.h"
 #include "store/hierarchy.h"
 #include "store/plan.h"
-
-enum { FEW_ARCHETYPES = 1024 };
 
 bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
                    const shoal_world_desc *desc) {
@@ -13,7 +12,7 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
         .version = 1,
         .max_entities = desc->max_entities,
         .first_free_chunk = SH_NOWHERE,
-        .crowded_above = FEW_ARCHETYPES,
+        .crowded_above = SH_FEW_ARCHETYPES,
         .heap = scheduler->heap,
         .scheduler = scheduler,
         .reporter = reporter,
@@ -47,20 +46,18 @@ void sh_store_empty(sh_store *store) {
         *record = (sh_record){SH_NO_GENERATION, SH_NOWHERE};
     }
     sh_for (sh_archetype *, archetype, store->archetypes)
-        sh_fit_rows(store, *archetype);
+        sh_release_spare_rows(store, *archetype);
     store->operations++;
 }
 
 static void free_working_memory(sh_store *store) {
     sh_arena_free(store->heap, &store->scratch);
-    sh_array_free(store->heap, store->plans);
-    sh_array_free(store->heap, store->touched);
     sh_map_free(store->heap, &store->nodes);
 }
 
 void sh_store_finish(sh_store *store) {
     sh_store_drop_rows(store);
-    sh_drop_empty_archetypes(store);
+    sh_drop_empty_archetypes(store, 0);
     sh_free_links(store);
     free_working_memory(store);
     sh_array_free(store->heap, store->archetypes);
@@ -73,47 +70,59 @@ void sh_store_finish(sh_store *store) {
     sh_mutex_finish(&store->mutex);
 }
 
-void sh_store_trim(sh_store *store) {
-    sh_drop_empty_archetypes(store);
-    sh_for (sh_archetype *, archetype, store->archetypes)
-        sh_fit_rows(store, *archetype);
+static void fit_slots(sh_store *store) {
     sh_trim_links(store);
-    free_working_memory(store);
     sh_array_fit(store->heap, store->records);
     sh_array_fit(store->heap, store->free);
 }
 
-void sh_store_tidy(sh_store *store) {
-    if (store->archetypes.count <= store->crowded_above)
-        return;
-    size_t leftovers = 0;
-    sh_for (sh_archetype *, archetype, store->archetypes)
-        leftovers += !(*archetype)->count && ((*archetype)->traits & SH_HAS_SHARED);
-    if (leftovers > store->archetypes.count / 4)
-        sh_drop_empty_archetypes(store);
-    store->crowded_above = SH_MAX(2 * store->archetypes.count, FEW_ARCHETYPES);
+/* Records and free slots are state, but after a restore there may be room for far more. */
+static void review_slots(sh_store *store, sh_review *review) {
+    size_t held = sh_held_bytes(store->records) + sh_held_bytes(store->free);
+    sh_note_use(store->heap, &store->slots_needed_at, 2 * sh_used_bytes(store->records), held);
+    if (sh_review_releases(review, held, store->slots_needed_at))
+        fit_slots(store);
+    else if (store->link_pages.count > 16 + 4 * (size_t)store->entity_count / SH_LINK_PAGE)
+        sh_trim_links(store);
+}
+
+void sh_store_review(sh_store *store, sh_review *review) {
+    sh_review_archetypes(store, review);
+    review_slots(store, review);
+    if (review->trims)
+        free_working_memory(store);
 }
 
 bool sh_store_touch(sh_store *store, sh_archetype *archetype) {
     if (!archetype->touched)
-        archetype->touched = sh_push(store->heap, store->touched, archetype);
+        archetype->touched = sh_scratch_push(store, store->touched, archetype);
     return archetype->touched;
 }
 
-void sh_store_settle(sh_store *store) {
+void sh_store_settle(sh_store *store, shoal_status status) {
     sh_for (sh_plan *, plan, store->plans)
         store->chunks.items[(*plan)->chunk].plan = NULL;
     sh_for (sh_archetype *, touched, store->touched) {
         sh_archetype *archetype = *touched;
         archetype->arriving = archetype->leaving = archetype->adopting = archetype->filler = 0;
         archetype->touched = false;
+        archetype->needed_at = store->heap->age;
         sh_release_spare_rows(store, archetype);
     }
-    store->plans.count = store->touched.count = 0;
+    /* Only a structural change may move items, so this is when buffers can shrink. */
+    if (store->touched.count && !status && store->spill_audit.last_at != store->heap->age)
+        sh_audit_spills(store);
+    sh_array_forget(store->plans);
+    sh_array_forget(store->touched);
     store->blueprint_count = 0;
     store->operations++;
-    sh_map_clear(&store->nodes);
+    sh_map_reset(store->heap, &store->nodes);
     sh_arena_reset(store->heap, &store->scratch);
+    if (status == SHOAL_ERROR_OUT_OF_MEMORY ||
+        (status == SHOAL_ERROR_LIMIT && store->chunks.count == SH_MAX_CHUNKS)) {
+        fit_slots(store);
+        sh_pool_trim(store->heap);
+    }
 }
 
 /* Records grow by a quarter, not by doubling: they count against the bytes for each entity. */

@@ -2,7 +2,8 @@
  *
  * An archetype is a set of types together with their shared values. Its rows are dense: row r is
  * in chunk r / 8192, and a hole is filled from the end. While it has one chunk, that chunk doubles
- * from 4 rows. So the order of rows is all the state there is, and capacities are never observable.
+ * from 4 rows, and shrinks when three quarters are unused. So the order of rows is all the state
+ * there is, and capacities are never observable.
  *
  * A chunk is one block: change versions, the entities, then a column for each type, and after an
  * enableable type's column, a byte for each row's switch.
@@ -69,7 +70,8 @@ typedef struct sh_archetype {
     size_t entities_offset, chunk_bytes;
     SH_ARRAY(uint32_t) chunks;
     uint64_t key;
-    size_t bytes; /* Of this block, with the columns and shared values. */
+    uint64_t needed_at; /* The heap's age when it was last asked for, or gained or lost rows. */
+    size_t bytes;       /* Of this block, with the columns and shared values. */
 
     /* The working state of a bulk operation; zero between them. */
     uint32_t arriving, leaving, adopting, filler;
@@ -85,6 +87,13 @@ typedef struct sh_chunk {
     uint32_t index;       /* In its archetype; in a free chunk, the next free id. */
 } sh_chunk;
 
+/* A round over the chunks, a little in each frame, that shrinks dynamic buffers' oversized blocks.
+ */
+typedef struct sh_spill_audit {
+    uint64_t began_at, last_at; /* The heap's age. */
+    size_t next_chunk, allowance;
+} sh_spill_audit;
+
 typedef struct sh_store {
     SH_ARRAY(sh_record) records;
     SH_ARRAY(sh_chunk) chunks;
@@ -93,13 +102,15 @@ typedef struct sh_store {
     uint64_t operations; /* Rises with each one that may have moved rows. */
 
     SH_ARRAY(shoal_entity) free;
+    uint64_t slots_needed_at;
     uint32_t entity_count, max_entities, first_free_chunk;
     SH_ARRAY(struct sh_links *) link_pages;
 
     SH_ARRAY(sh_archetype *) archetypes; /* By id, oldest first. */
     sh_map archetypes_by_key, archetypes_by_value;
     uint64_t epoch;       /* Rises when archetypes are dropped, which renumbers them. */
-    size_t crowded_above; /* See sh_store_tidy. */
+    size_t crowded_above; /* With more archetypes than this, the empty ones should go at once. */
+    sh_spill_audit spill_audit;
 
     sh_heap *heap;
     sh_scheduler *scheduler;
@@ -118,22 +129,27 @@ typedef struct sh_store {
 bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
                    const shoal_world_desc *desc);
 void sh_store_finish(sh_store *store);
-void sh_store_trim(sh_store *store);
-/* Drops empty archetypes if there are very many, as changing shared values leaves behind. */
-void sh_store_tidy(sh_store *store);
+/* Moves no row, and no buffer's items. */
+void sh_store_review(sh_store *store, sh_review *review);
 /* Drops every row, and frees their buffers. Records, links and the free list are left stale. */
 void sh_store_drop_rows(sh_store *store);
 
 /* Makes every entity dead. The free list must have room for every slot. */
 void sh_store_empty(sh_store *store);
 
-/* Ends a bulk operation, done or not, and takes back its scratch. */
-void sh_store_settle(sh_store *store);
+/* Ends a bulk operation, and takes back its scratch. If `status` says that it ran short, whatever
+ * it reserved goes back to the allocator. */
+void sh_store_settle(sh_store *store, shoal_status status);
 /* Lists an archetype as part of the bulk operation. False if there is no memory. */
 bool sh_store_touch(sh_store *store, sh_archetype *archetype);
 static inline void *sh_scratch(sh_store *store, size_t count, size_t size) {
     return sh_arena_array(store->heap, &store->scratch, count, size);
 }
+
+#define sh_scratch_reserve(store, array, total) \
+    sh_arena_reserve((store)->heap, &(store)->scratch, array, total)
+#define sh_scratch_push(store, array, ...) \
+    sh_arena_push((store)->heap, &(store)->scratch, array, __VA_ARGS__)
 
 static inline void *sh_scratch_in_parallel(sh_store *store, size_t count, size_t size) {
     sh_lock(&store->mutex);

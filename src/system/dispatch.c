@@ -93,13 +93,15 @@ static shoal_command_buffer *request_buffer(shoal_world *world, shoal_system *ba
 static bool open_section(sh_request *job) {
     shoal_world *world = job->world;
     shoal_command_buffer *buffer = job->buffer ? job->buffer : request_buffer(world, job->barrier);
-    if (!buffer || !sh_reserve(&world->heap, buffer->producers, buffer->producers.count + 1))
+    if (!buffer || !sh_buffer_reserve_producer(buffer))
         return false;
     shoal_system *system = sh_requester(world);
-    job->section = sh_buffer_open_section(buffer, (sh_section){.first_serial = job->first_serial,
-                                                               .count = job->sweep.batch_count,
-                                                               .system = system->name,
-                                                               .tally = &system->tally});
+    job->section = sh_buffer_open_section(
+        buffer, (sh_section){.first_serial = job->first_serial,
+                             .count = job->sweep.batch_count,
+                             .job = job->placement == SH_AS_EACH ? SH_IN_USE : 0,
+                             .system = system->name,
+                             .tally = &system->tally});
     return job->section != NULL;
 }
 
@@ -200,6 +202,8 @@ static void iterate_here(shoal_world *world, sh_request *request) {
         sh_sweep_reduce(sweep);
     world->iterating--;
     world->iteration = request->outer;
+    if (request->section)
+        request->section->job = 0;
 }
 
 /* Opening a section ends what the main thread's writer has recorded so far, so where that writer
@@ -233,6 +237,7 @@ static bool run_here(shoal_world *world, sh_request *request) {
 }
 
 static SH_NOINLINE bool hand_over(shoal_world *world, const sh_request *given, uint64_t *id) {
+    sh_scheduler_make_room(&world->scheduler);
     sh_arena *arena = &world->scheduler.arena;
     const sh_query *query = &given->sweep.query;
     sh_request *request = sh_arena_copy(&world->heap, arena, given, sizeof *given);
@@ -250,7 +255,7 @@ static SH_NOINLINE bool hand_over(shoal_world *world, const sh_request *given, u
     describe_job(world, request, job);
     shoal_command_buffer *buffer = request->section->buffer;
     *id = sh_job_submit(job);
-    buffer->producers.items[buffer->producers.count++] = *id;
+    request->section->job = buffer->producers.items[buffer->producers.count++] = *id;
     sh_access_claim(&world->access, query, *id);
     return true;
 }

@@ -6,6 +6,7 @@
  */
 #include "command/playback.h"
 #include "system/small_jobs.h"
+#include "system/upkeep.h"
 
 enum { MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */ };
 
@@ -183,8 +184,6 @@ shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin)
     drop_failed_recordings(world, origin);
     shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
-    sh_arena_reset(&world->heap, &world->frame_memory);
-    sh_scratch_pool_level(&world->heap, &world->scratch_pool, world->scheduler.threads);
-    sh_store_tidy(&world->store);
+    sh_upkeep_after_frame(world);
     return lost;
 }

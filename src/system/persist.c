@@ -48,13 +48,22 @@ static void write_system(sh_image_writer *out, const shoal_system *system) {
         }
 }
 
+/* Otherwise a save would name every system that its game has ever had. */
+static bool is_written(const sh_image_writer *out, const shoal_system *system) {
+    return !out->for_storage || !sh_system_is_blank(system);
+}
+
 void sh_write_world(sh_image_writer *out, shoal_world *world) {
     sh_put_u32(out, IMAGE_VERSION);
     write_clock(out, world);
     sh_write_store(out, &world->store);
-    sh_put_u32(out, (uint32_t)world->systems.records.count);
+    uint32_t count = 0;
     sh_for (shoal_system *, system, world->systems.records)
-        write_system(out, *system);
+        count += is_written(out, *system);
+    sh_put_u32(out, count);
+    sh_for (shoal_system *, system, world->systems.records)
+        if (is_written(out, *system))
+            write_system(out, *system);
 }
 
 /* Reading. */
@@ -207,10 +216,12 @@ static void reset_system(shoal_system *system) {
     if (system->restored)
         return;
     system->progress.runs = system->progress.last_version = 0;
-    if (!system->added)
+    if (!system->added) {
+        system->progress = (sh_system_progress){.enabled = true};
         sh_system_set_state(system, NULL, NULL);
-    else if (system->state && !(system->state_type->kinds & SHOAL_KIND_NOT_SAVED))
+    } else if (system->state && !(system->state_type->kinds & SHOAL_KIND_NOT_SAVED)) {
         memcpy(system->state, system->state_type->info.default_value, system->state_type->size);
+    }
 }
 
 static void commit_system(const system_image *saved) {
@@ -272,9 +283,10 @@ shoal_status sh_read_world(shoal_world *world, const void *bytes, size_t size, b
     sh_for (shoal_system *, system, world->systems.records)
         (*system)->restored = false;
     sh_image_reader_finish(&image.in);
-    sh_store_settle(&world->store);
+    sh_store_settle(&world->store, image.in.status);
     if (image.in.fault)
         sh_report(&world->reporter, (sh_problem){.code = SHOAL_ERROR_BAD_SAVE, .origin = origin},
                   "cannot restore the world: %s", image.in.fault);
+    sh_collect_systems(world);
     return image.in.status;
 }

@@ -3,49 +3,12 @@
 
 #include "system/dispatch.h"
 
-shoal_system *sh_system_named(const shoal_world *world, const char *name) {
-    const sh_systems *systems = &world->systems;
-    uint64_t hash = sh_hash_text(name);
-    for (uint32_t probe = 0, at; (at = sh_map_next(&systems->by_name, hash, &probe)) != SH_ABSENT;)
-        if (strcmp(systems->records.items[at]->name, name) == 0)
-            return systems->records.items[at];
-    return NULL;
-}
-
-shoal_system *sh_system_record(shoal_world *world, const char *name) {
-    sh_systems *systems = &world->systems;
-    shoal_system *system = sh_system_named(world, name);
-    if (system)
-        return system;
-    name = sh_intern(&world->heap, &world->strings, name);
-    system = name ? sh_allocate(&world->heap, sizeof *system) : NULL;
-    if (!system || !sh_reserve(&world->heap, systems->records, systems->records.count + 1) ||
-        !sh_map_add(&world->heap, &systems->by_name, sh_hash_text(name),
-                    (uint32_t)systems->records.count)) {
-        sh_release(&world->heap, system, sizeof *system);
-        return NULL;
-    }
-    *system = (shoal_system){.progress = {.enabled = true},
-                             .changes_with = system,
-                             .name = name,
-                             .name_hash = sh_hash_text(name),
-                             .world = world};
-    return systems->records.items[systems->records.count++] = system;
-}
-
-void sh_system_set_state(shoal_system *system, const sh_type *type, void *state) {
-    if (system->state)
-        sh_release(&system->world->heap, system->state, system->state_type->size);
-    system->state_type = type;
-    system->state = state;
-}
-
 void sh_system_unbind(shoal_system *system) {
     sh_heap *heap = &system->world->heap;
     if (system->has_query)
-        sh_release(heap, sh_own_query(system)->terms, sh_query_size(sh_own_query(system)));
+        sh_query_release(heap, sh_own_query(system));
     sh_for (sh_watch, watch, system->watches)
-        sh_release(heap, watch->query.terms, sh_query_size(&watch->query));
+        sh_query_release(heap, &watch->query);
     sh_array_free(heap, system->watches);
     system->has_query = system->bound = system->plain = false;
     system->start = system->update = system->stop = system->destroy = NULL;
@@ -113,10 +76,8 @@ static shoal_status compile_to_keep(shoal_world *world, sh_origin origin, const 
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query compiled = {.terms = terms};
     SH_TRY(sh_query_compile(&world->queries, origin, source, &compiled));
-    void *memory = sh_allocate(&world->heap, sh_query_size(&compiled));
-    if (!memory)
+    if (!sh_query_keep(&world->heap, &compiled))
         return out_of_memory(world, origin);
-    sh_query_move(&compiled, memory);
     *query = compiled;
     return SHOAL_OK;
 }
@@ -231,20 +192,20 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     if (desc->required.terms[0].type)
         SH_TRY(sh_system_watch(system, origin, &desc->required, true));
 
-    const char *texts[] = {origin.site, desc->before, desc->after, desc->library};
-    for (size_t i = 0; i < SH_LENGTH(texts); i++)
-        if (!sh_keep(&world->heap, &world->strings, &texts[i]))
-            return out_of_memory(world, origin);
+    if (!sh_replace_text(&world->heap, &system->site, origin.site) ||
+        !sh_replace_text(&world->heap, &system->before, desc->before) ||
+        !sh_replace_text(&world->heap, &system->after, desc->after) ||
+        !sh_replace_text(&world->heap, &system->library, desc->library))
+        return out_of_memory(world, origin);
     system->barrier = desc->barrier ? sh_system_record(world, desc->barrier) : NULL;
     if (desc->barrier && !system->barrier)
         return out_of_memory(world, origin);
     SH_TRY(adopt_state(system, origin, desc->state));
 
     static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
-    system->before = texts[1], system->after = texts[2], system->library = texts[3];
     system->kind = desc->kind, system->rank = ranks[desc->place], system->always = desc->always;
     sh_sweep_over_rows(sweep, desc->batch_size);
-    sweep->run = desc->job, sweep->data = desc->user, sweep->origin.site = texts[0];
+    sweep->run = desc->job, sweep->data = desc->user, sweep->origin.site = system->site;
     system->request.serial = desc->serial;
     system->job_cost_ns = 0;
     system->start = desc->start, system->update = desc->update;
@@ -288,6 +249,7 @@ static shoal_status add_to_group(shoal_world *world, sh_origin origin,
 
 shoal_status sh_system_add(shoal_world *world, sh_origin origin, const shoal_system_desc *desc,
                            shoal_system **added) {
+    sh_collect_systems(world);
     return add_to_group(world, origin, desc, NULL, added);
 }
 
@@ -356,25 +318,4 @@ void sh_system_remove(shoal_system *system) {
 void sh_systems_remove_all(shoal_world *world) {
     while (world->systems.added.count)
         sh_system_remove(sh_last(world->systems.added));
-}
-
-static void free_system_parts(shoal_world *world, shoal_system *system) {
-    sh_for (shoal_command_buffer *, buffer, system->buffers)
-        sh_buffer_destroy(*buffer);
-    sh_array_free(&world->heap, system->buffers);
-    sh_array_free(&world->heap, system->members);
-    sh_array_free(&world->heap, system->order);
-    sh_queue_free(&world->heap, &system->queue);
-}
-
-void sh_systems_finish(shoal_world *world) {
-    free_system_parts(world, &world->systems.root);
-    sh_for (shoal_system *, system, world->systems.records) {
-        free_system_parts(world, *system);
-        sh_system_set_state(*system, NULL, NULL);
-        sh_release(&world->heap, *system, sizeof **system);
-    }
-    sh_array_free(&world->heap, world->systems.records);
-    sh_array_free(&world->heap, world->systems.added);
-    sh_map_free(&world->heap, &world->systems.by_name);
 }

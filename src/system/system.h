@@ -1,8 +1,8 @@
 /* Systems, groups and barriers.
  *
- * A record is made for a name once and lasts as long as the world, so pointers to it never dangle.
- * It may exist without having been added: after removal, or to hold what a save says about a
- * system that the program has yet to add.
+ * A name has one record. It may exist without having been added: after removal, or to hold what a
+ * save says about a system that the program has yet to add. When many records hold nothing, they
+ * become spares for other names. They are never freed before the world, so no pointer dangles.
  */
 #ifndef SH_SYSTEM_H
 #define SH_SYSTEM_H
@@ -58,9 +58,11 @@ struct shoal_system {
 
     shoal_world *world;
     shoal_system_fn start, stop, destroy;
-    const char *before, *after, *library;
+    const char *site, *before, *after, *library; /* Its own copies, like its name. */
+    const char *lasting_name; /* In the world's strings, once the user has been shown it. */
     sh_rank rank;
     bool built_in, leaving;
+    bool wanted;   /* While records are collected: something still needs this one. */
     bool restored; /* The image that is being read has it. */
     const sh_type *state_type;
     void *state;
@@ -90,7 +92,9 @@ static inline bool sh_is_barrier(const shoal_system *system) {
 typedef struct sh_systems {
     sh_system_list records, added; /* The second in the order of adding. */
     sh_map by_name;
-    shoal_system root; /* The group of the three groups. It also owns outsiders' buffers. */
+    shoal_system *spares; /* Linked through `group`. */
+    size_t lingering;     /* Records of absent systems that the next collection need not count. */
+    shoal_system root;    /* The group of the three groups. It also owns outsiders' buffers. */
     shoal_system *fixed_step, *simulation;
     bool unsorted;
 } sh_systems;
@@ -104,6 +108,11 @@ void sh_systems_finish(shoal_world *world);
 /* The record of that name, added or not. The second makes it, and is null without memory. */
 shoal_system *sh_system_named(const shoal_world *world, const char *name);
 shoal_system *sh_system_record(shoal_world *world, const char *name);
+
+/* Whether the record says no more than if the name had never been used. */
+bool sh_system_is_blank(const shoal_system *system);
+/* Between frames, makes spares of the blank records that nothing points to, if there are many. */
+void sh_collect_systems(shoal_world *world);
 
 /* These report their refusals. */
 shoal_status sh_system_add(shoal_world *world, sh_origin origin, const shoal_system_desc *desc,

@@ -1,4 +1,4 @@
-#include "system/world.h"
+#include "system/upkeep.h"
 
 #include <float.h>
 
@@ -63,11 +63,11 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
         .fixed_step = desc.fixed_step, .max_catch_up = desc.max_catch_up, .seed = desc.seed};
     sh_heap_init(&world->heap, desc.allocator);
     sh_reporter_init(&world->reporter, &world->heap, desc.on_diagnostic, desc.diagnostic_user);
-    sh_scratch_pool_init(&world->scratch_pool);
-    world->queries.store = &world->store;
+    world->queries = (sh_queries){.store = &world->store, .crowded_above = SH_FEW_MATCHERS};
     world->desk = (sh_desk){.store = &world->store, .queries = &world->queries};
     world->access.scheduler = &world->scheduler;
     bool ready = sh_scheduler_init(&world->scheduler, &world->heap, &desc);
+    ready &= sh_scratch_pool_init(&world->heap, &world->scratch_pool, desc.threads);
     ready &= sh_store_init(&world->store, &world->scheduler, &world->reporter, &desc);
 
     sh_origin origin = {.site = site};
@@ -77,6 +77,8 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
         sh_world_destroy(world);
         return NULL;
     }
+    world->heap.relieve = sh_relieve_world;
+    world->heap.owner = world;
     if (world->scheduler.threads < desc.threads)
         sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_THREADS, .origin = origin},
                   "only %u of %u threads could be started; the results will be the same",
@@ -91,21 +93,16 @@ void sh_own_buffer_destroy(shoal_command_buffer *buffer) {
     sh_buffer_destroy(buffer);
 }
 
-static void free_caches(shoal_world *world) {
-    sh_desk_trim(&world->desk);
-    sh_access_free(&world->access);
-    sh_arena_free(&world->heap, &world->frame_memory);
-    sh_arena_free(&world->heap, &world->inline_memory);
-}
-
 void sh_world_destroy(shoal_world *world) {
     sh_systems_remove_all(world);
     sh_world_sync(world);
+    world->heap.relieve = NULL;
     sh_for (shoal_command_buffer *, buffer, world->own_buffers)
         sh_own_buffer_destroy(*buffer);
     sh_array_free(&world->heap, world->own_buffers);
     sh_systems_finish(world);
-    free_caches(world);
+    sh_arena_free(&world->heap, &world->frame_memory);
+    sh_free_working_memory(world);
     sh_queries_finish(&world->queries);
     sh_store_finish(&world->store);
     sh_scheduler_finish(&world->scheduler);
@@ -115,28 +112,6 @@ void sh_world_destroy(shoal_world *world) {
     sh_heap_finish(&world->heap);
     shoal_allocator allocator = world->desc.allocator;
     allocator.release(world, sizeof *world, SH_CACHE_LINE, allocator.user);
-}
-
-static void trim_system(shoal_system *system) {
-    sh_for (shoal_command_buffer *, buffer, system->buffers)
-        sh_buffer_trim(*buffer);
-    sh_queue_trim(&system->world->heap, &system->queue);
-}
-
-void sh_world_trim(shoal_world *world) {
-    trim_system(&world->systems.root);
-    sh_for (shoal_system *, system, world->systems.records)
-        trim_system(*system);
-    sh_for (shoal_command_buffer *, buffer, world->own_buffers) {
-        sh_buffer_trim(*buffer);
-        sh_queue_trim(&world->heap, (*buffer)->own_queue);
-    }
-    free_caches(world);
-    sh_queries_trim(&world->queries);
-    sh_store_trim(&world->store);
-    sh_scheduler_trim(&world->scheduler);
-    sh_scratch_pool_trim(&world->heap, &world->scratch_pool);
-    sh_pool_trim(&world->heap);
 }
 
 static bool keep_shape(shoal_world *world, sh_shape *shape, const char *system) {

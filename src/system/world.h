@@ -47,7 +47,6 @@ struct shoal_world {
 /* Checks the descriptor, and reports failure through its handler. */
 shoal_world *sh_world_create(const shoal_world_desc *given, const char *site);
 void sh_world_destroy(shoal_world *world);
-void sh_world_trim(shoal_world *world);
 shoal_status sh_world_unbind(shoal_world *world, const char *library);
 
 /* Runs a frame, or the rest of one. */

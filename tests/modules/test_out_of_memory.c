@@ -1,4 +1,5 @@
-/* Fails the nth allocation of a scenario, for every n. Each step is tried again until it works, as
+/* Fails the nth allocation of a scenario, for every n: alone, which a world mostly gets past by
+ * giving up its spares, and with all that follow until a step fails. That step is tried again, as
  * a program would, and the end must be the one that an undisturbed run reaches. */
 #include "shoal/save.h"
 #include "shoal/scene.h"
@@ -9,12 +10,14 @@
 typedef struct scenario {
     shoal_world *world;
     shoal_snapshot *snapshot;
+    tracker *memory;
     size_t resumed, restored;
 } scenario;
 
 #define PERSIST(failed)                                                                            \
     for (int tries = 0; failed; tries++) {                                                         \
         assert_int_equal(tries, 0);                                                                \
+        s->memory->fail_at = 0;                                                                    \
         assert_true(!s->world || (shoal_world_last_error(s->world) == SHOAL_ERROR_OUT_OF_MEMORY && \
                                   !shoal_world_validate(s->world)));                               \
     }
@@ -43,6 +46,7 @@ static void play_frame(scenario *s) {
     PERSIST(shoal_world_snapshot(s->world, s->snapshot))
     for (int tries = 0; shoal_world_update(s->world, 0.05); tries++) {
         assert_in_range(tries, 0, 1);
+        s->memory->fail_at = 0;
         assert_ok(shoal_world_validate(s->world));
         bool resumes = shoal_world_interrupted(s->world);
         *(resumes ? &s->resumed : &s->restored) += 1;
@@ -67,6 +71,7 @@ static void set_scenario_up(scenario *s, shoal_world_desc desc) {
 
 static uint64_t run_scenario(scenario *s, tracker *memory, uint32_t threads) {
     s->world = NULL;
+    s->memory = memory;
     set_scenario_up(s, (shoal_world_desc){.threads = threads,
                                           .allocator = tracking(memory),
                                           .on_diagnostic = ignore_diagnostic,
@@ -102,11 +107,12 @@ TEST(any_one_allocation_may_fail) {
         scenario s = {0};
         tracker undisturbed = {0};
         uint64_t hash = run_scenario(&s, &undisturbed, threads);
-        for (size_t n = 1; n <= undisturbed.calls; n++) {
-            tracker memory = {.fail_at = n};
+        for (size_t turn = 2; turn < 2 * (undisturbed.calls + 1); turn++) {
+            size_t n = turn / 2;
+            tracker memory = {.fail_at = n, .stays_short = turn % 2};
             if (run_scenario(&s, &memory, threads) != hash)
                 fail_msg("another world after allocation %zu failed", n);
-            assert_int_equal(memory.failures, 1);
+            assert_true(memory.failures > 0);
         }
         print_message("%zu allocations; %zu frames resumed, %zu restored\n", undisturbed.calls,
                       s.resumed, s.restored);

@@ -11,6 +11,7 @@ static void *tracked_allocate(size_t size, size_t alignment, void *user) {
     tracker *memory = user;
     void *block = NULL;
     if (++memory->calls == memory->fail_at ||
+        (memory->stays_short && memory->fail_at && memory->calls > memory->fail_at) ||
         (memory->most_bytes && size > memory->most_bytes - memory->bytes) ||
         posix_memalign(&block, HEADER, HEADER + size)) {
         memory->failures++;

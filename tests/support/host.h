@@ -8,6 +8,7 @@
 typedef struct tracker {
     size_t calls, blocks, bytes;
     size_t fail_at;    /* The number of the call that fails, from one; zero for none. */
+    bool stays_short;  /* Later calls fail as well, until `fail_at` is set to zero. */
     size_t most_bytes; /* Zero for no limit. */
     size_t failures;
 } tracker;
