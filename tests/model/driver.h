@@ -2,23 +2,23 @@
 #ifndef TEST_DRIVER_H
 #define TEST_DRIVER_H
 
+#include "model/basics.h"
 #include "shoal/world.h"
 
-/* Choices come from the bytes while there are any, or with null bytes, from the seed. */
-typedef struct dice {
-    const uint8_t *bytes;
-    size_t left;
-    uint64_t seed;
-} dice;
+/* Digests of what the model leaves to the library, and which no schedule may change. */
+typedef struct trace {
+    uint64_t hashes, rows, placeholders, images, changes;
+} trace;
 
 typedef struct outcome {
     const char *fault; /* Null if the two agreed throughout. */
     int round;
-    uint64_t hash; /* Of the world, and of its order of rows, after every round. */
+    trace trace;
+    uint64_t full_frames; /* Those that refused a spawn for the limit on entities. */
     shoal_world_stats stats;
 } outcome;
 
-/* `crowd` is the most entities that one operation spawns or touches. */
+/* `crowd` is the most entities that one operation spawns or names. */
 outcome drive(shoal_world_desc desc, dice source, int rounds, uint32_t crowd);
 
 #endif

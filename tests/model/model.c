@@ -1,50 +1,40 @@
+/* The model's entities and their trees: making, cloning and merging them. */
 #include "model/model.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-const shoal_type *type_of(part which) {
-    const shoal_type *types[] = {
-        SHOAL_TYPE(Health), SHOAL_TYPE(Target),         SHOAL_TYPE(Marked),
-        SHOAL_TYPE(Shield), SHOAL_TYPE(Team),           SHOAL_TYPE(Hit),
-        SHOAL_TYPE(Socket), SHOAL_TYPE(shoal_disabled), SHOAL_TYPE(shoal_prefab)};
-    return types[which];
+model model_empty(uint64_t limit) {
+    return (model){.all = zeroed(1, sizeof(creature)),
+                   .values = zeroed(1, sizeof(value)),
+                   .capacity = 1,
+                   .limit = limit};
 }
 
-static void make_room(model *m, int count) {
-    if (count < m->capacity)
-        return;
-    m->capacity = 2 * count + 16;
-    creature *grown = realloc(m->all, (size_t)m->capacity * sizeof *grown);
-    if (!grown)
-        abort();
-    m->all = grown;
-    m->all[0] = (creature){0};
+void model_free(model *m) {
+    free(m->all);
+    free(m->values);
 }
 
 void model_copy(model *to, const model *from) {
-    make_room(to, from->count);
-    to->count = from->count;
-    if (from->all)
-        memcpy(to->all, from->all, (size_t)(from->count + 1) * sizeof(creature));
+    model_free(to);
+    *to = *from;
+    to->capacity = (size_t)from->count + 1;
+    to->value_capacity = from->value_count;
+    to->all = zeroed(to->capacity, sizeof(creature));
+    to->values = zeroed(to->value_capacity, sizeof(value));
+    memcpy(to->all, from->all, to->capacity * sizeof(creature));
+    memcpy(to->values, from->values, to->value_capacity * sizeof(value));
 }
+
+void model_push_value(model *m, value item) {
+    m->values = with_room(m->values, &m->value_capacity, m->value_count, sizeof(value));
+    m->values[m->value_count++] = item;
+}
+
+/* Trees. */
 
 bool model_alive(const model *m, int id) {
     return id > 0 && m->all[id].life == SHOAL_ALIVE;
-}
-
-int model_create(model *m) {
-    make_room(m, m->count + 1);
-    m->all[++m->count] = (creature){.life = SHOAL_ALIVE};
-    return m->count;
-}
-
-static int next_in_tree(const model *m, int root, int id) {
-    if (m->all[id].first)
-        return m->all[id].first;
-    while (id != root && !m->all[id].next)
-        id = m->all[id].parent;
-    return id == root ? 0 : m->all[id].next;
 }
 
 bool model_holds(const model *m, int root, int id) {
@@ -53,235 +43,107 @@ bool model_holds(const model *m, int root, int id) {
     return id == root;
 }
 
-static void move_under(model *m, int id, int parent) {
+int model_next_in_tree(const model *m, int root, int id) {
+    if (m->all[id].first)
+        return m->all[id].first;
+    while (id != root && !m->all[id].next)
+        id = m->all[id].parent;
+    return id == root ? 0 : m->all[id].next;
+}
+
+void model_move_under(model *m, int id, int parent) {
     creature *c = &m->all[id];
     if (c->parent) {
         *(c->previous ? &m->all[c->previous].next : &m->all[c->parent].first) = c->next;
         *(c->next ? &m->all[c->next].previous : &m->all[c->parent].last) = c->previous;
     }
-    c->parent = parent, c->next = 0, c->previous = m->all[parent].last;
+    c->moved |= !parent != !c->parent;
+    c->parts[PARENT].has = parent != 0;
+    c->parts[PARENT].written |= parent != c->parent;
+    c->parent = parent;
+    c->next = 0;
+    c->previous = m->all[parent].last;
     if (parent) {
         *(c->previous ? &m->all[c->previous].next : &m->all[parent].first) = id;
         m->all[parent].last = id;
     }
 }
 
-static void follow_clone(const model *m, int source, value *reference) {
-    if (model_holds(m, source, reference->entity))
-        reference->entity = m->all[reference->entity].copy;
+/* Spawning. */
+
+bool model_has_room(const model *m, int source, size_t count) {
+    uint64_t each = source ? 0 : 1;
+    for (int id = source; id; id = model_next_in_tree(m, source, id))
+        each++;
+    return m->population + each * count <= m->limit;
+}
+
+int model_create(model *m) {
+    m->count++;
+    m->population++;
+    m->all = with_room(m->all, &m->capacity, (size_t)m->count, sizeof(creature));
+    m->all[m->count] = (creature){.life = SHOAL_ALIVE, .moved = true};
+    return m->count;
+}
+
+/* References into the source's tree point into the clone. */
+static holding clone_holding(model *m, int source, holding original) {
+    holding clone = original;
+    clone.first = m->value_count;
+    for (uint32_t i = 0; i < original.count; i++) {
+        value item = m->values[original.first + i];
+        if (model_holds(m, source, item.entity))
+            item.entity = m->all[item.entity].copy;
+        model_push_value(m, item);
+    }
+    return clone;
 }
 
 int model_instantiate(model *m, int source) {
-    for (int id = source; id; id = next_in_tree(m, source, id)) {
+    for (int id = source; id; id = model_next_in_tree(m, source, id)) {
         int copy = model_create(m);
         m->all[id].copy = copy;
     }
-    for (int id = source; id; id = next_in_tree(m, source, id)) {
-        creature *copy = &m->all[m->all[id].copy];
-        *copy = m->all[id];
-        copy->handle = shoal_no_entity();
-        copy->parent = copy->first = copy->last = copy->next = copy->previous = 0;
-        copy->has[PREFAB] = copy->has[SOCKET] = false;
-        follow_clone(m, source, &copy->values[TARGET]);
-        for (size_t i = 0; i < copy->hit_count && i < KEPT_HITS; i++)
-            follow_clone(m, source, &copy->hits[i]);
+    for (int id = source; id; id = model_next_in_tree(m, source, id)) {
+        const creature *original = &m->all[id];
+        for (part which = 0; which < PART_COUNT; which++) {
+            holding held = original->parts[which];
+            if (held.has && !part_is(which, UNCLONED))
+                m->all[original->copy].parts[which] =
+                    part_is(which, REFERS) ? clone_holding(m, source, held) : held;
+        }
         if (id != source)
-            move_under(m, m->all[id].copy, m->all[m->all[id].parent].copy);
+            model_move_under(m, original->copy, m->all[original->parent].copy);
     }
     return m->all[source].copy;
 }
 
-static void destroy_tree(model *m, int root) {
-    for (int id = root; m->all[root].life == SHOAL_ALIVE;) {
-        while (m->all[id].first)
-            id = m->all[id].first;
-        creature *c = &m->all[id];
-        int parent = c->parent;
-        move_under(m, id, 0);
-        bool socket = c->has[SOCKET];
-        memset(c->has, 0, sizeof c->has);
-        c->has[SOCKET] = socket;
-        c->life = socket ? SHOAL_AWAITING_CLEANUP : SHOAL_DEAD;
-        id = parent;
-    }
+/* Merging. */
+
+/* References to the dead become null. */
+static int heir_of(const model *from, int id, int offset) {
+    return from->all[id].life == SHOAL_DEAD ? 0 : id + offset;
 }
 
-static void tag_tree(model *m, int root, part tag, bool has) {
-    for (int id = root; id; id = next_in_tree(m, root, id))
-        m->all[id].has[tag] = has;
-}
-
-static shoal_status set_parent(model *m, int id, int parent) {
-    if (!model_alive(m, id) || (parent && !model_alive(m, parent)))
-        return SHOAL_ERROR_DEAD_ENTITY;
-    if (model_holds(m, id, parent))
-        return SHOAL_ERROR_PARENT_CYCLE;
-    if (parent && m->all[id].has[PREFAB] && !m->all[parent].has[PREFAB])
-        return SHOAL_ERROR_PREFAB_PARENT;
-    move_under(m, id, parent);
-    if (m->all[parent].has[PREFAB])
-        tag_tree(m, id, PREFAB, true);
-    return SHOAL_OK;
-}
-
-static shoal_status check_kind(edit change) {
-    bool tag = type_of(change.part)->size == 0;
-    if (change.verb == REMOVE && change.part == PREFAB)
-        return SHOAL_ERROR_MANAGED;
-    if ((change.verb == APPEND && change.part != HIT) ||
-        (change.verb == ENABLE && change.part != SHIELD) ||
-        ((change.verb == SET || change.verb == ADD_VALUE) && tag) ||
-        (change.verb == SET && change.count != 1 && change.part != HIT))
-        return SHOAL_ERROR_WRONG_KIND;
-    return SHOAL_OK;
-}
-
-static void write_value(creature *c, edit change) {
-    value v = {change.value.number, change.value.entity == NOBODY ? 0 : change.value.entity};
-    c->values[change.part] = v;
-    if (change.part != HIT)
-        return;
-    if (change.verb != APPEND)
-        c->hit_count = 0;
-    for (size_t i = 0; i < change.count; i++, c->hit_count++)
-        if (c->hit_count < KEPT_HITS)
-            c->hits[c->hit_count] = (value){v.number + (int32_t)i, v.entity};
-}
-
-static void add_part(model *m, int id, part which) {
-    creature *c = &m->all[id];
-    if (which == PREFAB && !c->has[PREFAB])
-        move_under(m, id, 0);
-    if (which >= DISABLED)
-        tag_tree(m, id, which, true);
-    if (c->has[which])
-        return;
-    c->has[which] = true;
-    c->values[which] = (value){which == HEALTH ? 100 : 0, 0};
-    c->shield_off &= which != SHIELD;
-    c->hit_count = which == HIT ? 0 : c->hit_count;
-}
-
-shoal_status model_edit(model *m, int id, edit change) {
-    if (change.verb == DESTROY && id > 0)
-        destroy_tree(m, id);
-    if (change.verb == DESTROY)
-        return SHOAL_OK;
-    if (change.verb == SET_PARENT)
-        return set_parent(m, id, change.value.entity);
-    if (check_kind(change))
-        return check_kind(change);
-    bool adds = change.verb == ADD || change.verb == ADD_VALUE;
-    if (id <= 0 || (m->all[id].life != SHOAL_ALIVE && (adds || !m->all[id].has[change.part])))
-        return SHOAL_ERROR_DEAD_ENTITY;
-    creature *c = &m->all[id];
-    if (change.verb == REMOVE) {
-        c->has[change.part] = false;
-        if (change.part == DISABLED)
-            tag_tree(m, id, DISABLED, false);
-        if (c->life == SHOAL_AWAITING_CLEANUP)
-            c->life = SHOAL_DEAD;
-        return SHOAL_OK;
-    }
-    if (adds)
-        add_part(m, id, change.part);
-    if (!c->has[change.part])
-        return SHOAL_ERROR_MISSING_COMPONENT;
-    if (change.verb == ENABLE)
-        c->shield_off = !change.count;
-    else if (change.verb != ADD)
-        write_value(c, change);
-    return SHOAL_OK;
-}
-
-static bool counts_as_having(const creature *c, part which) {
-    return c->has[which] && !(which == SHIELD && c->shield_off);
-}
-
-void model_edit_all(model *m, selector which, edit change) {
-    bool *chosen = calloc((size_t)m->count + 1, sizeof *chosen);
-    for (int id = 1; chosen && id <= m->count; id++) {
-        const creature *c = &m->all[id];
-        chosen[id] = counts_as_having(c, which.with) && !counts_as_having(c, which.without) &&
-                     (!c->has[PREFAB] || which.with == PREFAB) &&
-                     (!c->has[DISABLED] || which.with == DISABLED) &&
-                     (which.with != TEAM || which.side < 0 || c->values[TEAM].number == which.side);
-    }
-    for (int id = 1; chosen && id <= m->count; id++)
-        if (chosen[id])
-            model_edit(m, id, change);
-    free(chosen);
-}
-
-/* Comparing. */
-
-static bool refers_alike(model *m, shoal_world *world, int id, shoal_entity real) {
-    if (!id)
-        return shoal_is_null(real);
-    creature *c = &m->all[id];
-    if (shoal_is_null(c->handle) && !shoal_is_null(real) &&
-        shoal_life_of(world, real) == SHOAL_DEAD)
-        c->handle = real; /* A clone that died before anybody had its handle. */
-    return !shoal_is_null(real) && shoal_same(c->handle, real);
-}
-
-static const char *values_mismatch(model *m, shoal_world *world, const creature *c) {
-    static const part numbers[] = {HEALTH, SHIELD, TEAM, SOCKET};
-    for (size_t i = 0; i < 4; i++)
-        if (c->has[numbers[i]] &&
-            *(const int32_t *)shoal_get_at(world, c->handle, type_of(numbers[i]), NULL) !=
-                c->values[numbers[i]].number)
-            return "a value differs";
-    if (shoal_is_enabled(world, c->handle, Shield) != counts_as_having(c, SHIELD))
-        return "a switch differs";
-    const Target *target = shoal_get(world, c->handle, Target);
-    if (target && (target->weight != c->values[TARGET].number ||
-                   !refers_alike(m, world, c->values[TARGET].entity, target->entity)))
-        return "a reference differs";
-    shoal_buffer buffer = shoal_get_buffer(world, c->handle, Hit);
-    const Hit *hits = shoal_items(&buffer, Hit);
-    if (buffer.count != (c->has[HIT] ? c->hit_count : 0))
-        return "a buffer's length differs";
-    for (size_t i = 0; i < buffer.count && i < KEPT_HITS; i++)
-        if (hits[i].amount != c->hits[i].number ||
-            !refers_alike(m, world, c->hits[i].entity, hits[i].from))
-            return "a buffer's item differs";
-    return NULL;
-}
-
-static const char *match_tree(model *m, shoal_world *world, int root) {
-    shoal_entity top = m->all[root].handle, real = top;
-    for (int id = root; id;
-         id = next_in_tree(m, root, id), real = shoal_next_in_tree(world, top, real)) {
-        creature *c = &m->all[id];
-        if (shoal_is_null(c->handle))
-            c->handle = real;
-        if (!shoal_same(c->handle, real) ||
-            !shoal_same(shoal_parent_of(world, real), m->all[c->parent].handle))
-            return "a tree differs";
-    }
-    return shoal_is_null(real) ? NULL : "a tree has too many entities";
-}
-
-const char *model_mismatch(model *m, shoal_world *world) {
-    const char *fault = shoal_world_validate(world) ? "the world is invalid" : NULL;
-    for (int id = 1; id <= m->count && !fault; id++)
-        if (model_alive(m, id) && !m->all[id].parent)
-            fault = match_tree(m, world, id);
-    uint64_t living = 0;
-    for (int id = 1; id <= m->count && !fault; id++) {
-        const creature *c = &m->all[id];
-        if (shoal_life_of(world, c->handle) != c->life)
-            return "an entity's life differs";
-        if (c->life == SHOAL_DEAD)
-            continue;
-        living++;
+shoal_status model_merge(model *m, const model *from) {
+    if (!model_has_room(m, 0, from->population))
+        return SHOAL_ERROR_LIMIT;
+    int offset = m->count;
+    uint32_t value_offset = m->value_count;
+    for (const value *item = from->values; item < from->values + from->value_count; item++)
+        model_push_value(m, (value){item->number, heir_of(from, item->entity, offset)});
+    for (int id = 1; id <= from->count; id++) {
+        int made = model_create(m);
+        creature *heir = &m->all[made];
+        *heir = from->all[id];
+        heir->handle = shoal_no_entity();
+        heir->moved = true;
+        int *links[] = {&heir->parent, &heir->first, &heir->last, &heir->next, &heir->previous};
+        for (size_t i = 0; i < sizeof links / sizeof *links; i++)
+            *links[i] = heir_of(from, *links[i], offset);
         for (part which = 0; which < PART_COUNT; which++)
-            if (shoal_has_at(world, c->handle, type_of(which), NULL) != c->has[which])
-                return "an entity's components differ";
-        fault = values_mismatch(m, world, c);
+            heir->parts[which].first += value_offset;
+        m->population -= heir->life == SHOAL_DEAD;
     }
-    shoal_world_stats stats;
-    shoal_world_get_stats(world, &stats);
-    return fault ? fault : stats.entities == living ? NULL : "the number of entities differs";
+    return SHOAL_OK;
 }

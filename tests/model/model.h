@@ -1,22 +1,12 @@
 /* A naive world: an array of structs, and each operation done one at a time as the manual says.
- * Entities are numbers from one, which are never used again. */
+ * Entities are numbers from one, which are never used again. Nothing here calls the library.
+ *
+ * model.c has the entities and their trees, and edit.c the rules of each edit. */
 #ifndef TEST_MODEL_H
 #define TEST_MODEL_H
 
-#include "support/components.h"
-
-typedef enum part {
-    HEALTH,
-    TARGET,
-    MARKED,
-    SHIELD,
-    TEAM,
-    HIT,
-    SOCKET,
-    DISABLED,
-    PREFAB,
-    PART_COUNT
-} part;
+#include "model/basics.h"
+#include "model/parts.h"
 
 typedef enum verb {
     CREATE,
@@ -33,53 +23,77 @@ typedef enum verb {
     VERB_COUNT
 } verb;
 
-enum { KEPT_HITS = 10, NOBODY = -1 /* What a refused spawn is, where it differs from null. */ };
+enum { NOBODY = -1 /* What a refused spawn is, where it differs from null. */ };
 
 typedef struct value {
     int32_t number;
     int entity;
 } value;
 
+/* What one entity has of one part. */
+typedef struct holding {
+    bool has, off;
+    bool written;          /* Since the change filters last looked. */
+    uint32_t first, count; /* Among the model's values. Only a buffer has several. */
+} holding;
+
 typedef struct creature {
     shoal_life life;
     shoal_entity handle; /* Null until it has been matched with the real one. */
-    bool has[PART_COUNT], shield_off;
-    value values[PART_COUNT];
-    size_t hit_count;
-    value hits[KEPT_HITS];
+    holding parts[PART_COUNT];
+    bool moved; /* It was made, or changed its archetype, since the change filters last looked. */
     int parent, first, last, next, previous;
-    int copy; /* While it is being cloned. */
+    int copy; /* Its latest clone. */
 } creature;
 
 typedef struct model {
     creature *all;
-    int count, capacity;
+    int count;
+    value *values; /* None is ever overwritten, so clones can share them. */
+    uint32_t value_count;
+    size_t capacity, value_capacity;
+    uint64_t population; /* With those that await cleanup. */
+    uint64_t limit;
 } model;
 
-/* Entities with `with`, without `without`, and unless it is negative, of `side`. */
+/* Entities with `with` and without `without`. Unless `number` is negative, a shared `with` must
+ * equal it. */
 typedef struct selector {
     part with, without;
-    int32_t side;
+    int32_t number;
 } selector;
 
 typedef struct edit {
     verb verb;
     part part;
-    value value;
+    value value;  /* For SET_PARENT, its entity is the parent. */
     size_t count; /* Of items, each with the next number; for ENABLE, on or off. */
 } edit;
 
-const shoal_type *type_of(part which);
+model model_empty(uint64_t limit);
+void model_free(model *m);
 void model_copy(model *to, const model *from);
+void model_push_value(model *m, value item);
+
 bool model_alive(const model *m, int id);
+bool model_holds(const model *m, int root, int id);
+/* The entity after `id` in a walk of the tree, parents first; zero at the end. */
+int model_next_in_tree(const model *m, int root, int id);
+void model_move_under(model *m, int id, int parent);
+
+/* Whether `count` more clones of `source` fit, or with a source of zero, new entities. */
+bool model_has_room(const model *m, int source, size_t count);
 int model_create(model *m);
 /* Every entity of the source's tree has its clone in `copy` afterwards. */
 int model_instantiate(model *m, int source);
-bool model_holds(const model *m, int root, int id);
-shoal_status model_edit(model *m, int id, edit change);
-void model_edit_all(model *m, selector which, edit change);
+/* Entity `id` of `from` becomes `id` plus the count that `m` had. Its handle is left null. */
+shoal_status model_merge(model *m, const model *from);
 
-/* Null if the world is the model; otherwise how it is not. This matches the clones' handles. */
-const char *model_mismatch(model *m, shoal_world *world);
+/* What is wrong with an edit as such, whatever its entity. */
+shoal_status model_check_kind(edit change);
+shoal_status model_edit(model *m, int id, edit change);
+/* Edits `count` entities from `first` on, or if one of them would refuse, none. */
+shoal_status model_edit_many(model *m, int first, size_t count, edit change);
+shoal_status model_edit_all(model *m, selector which, edit change);
 
 #endif
