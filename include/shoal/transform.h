@@ -3,7 +3,10 @@
  * Link `shoal::transform`.
  *
  * An entity needs ::shoal_local_to_world, and any of the other three. A root with none of them
- * keeps the matrix that you give it.
+ * keeps the matrix that it has, so you may give it one. A pass overwrites every other matrix.
+ *
+ * A parent without a matrix counts as the origin. A disabled entity's matrix rests, unless the
+ * matrix of an enabled descendant follows from it.
  */
 #ifndef SHOAL_TRANSFORM_H
 #define SHOAL_TRANSFORM_H

@@ -145,6 +145,162 @@ TEST(matrices_are_exactly_what_scalar_arithmetic_gives) {
     free(e), free(wanted);
 }
 
+TEST(a_child_goes_to_the_origin_when_its_parent_loses_its_matrix) {
+    shoal_add_transforms(world);
+    shoal_entity parent = placed_at(world, 100, shoal_no_entity());
+    shoal_entity child = placed_at(world, 1, parent);
+    run_frames(world, 2);
+    shoal_remove(world, parent, shoal_local_to_world);
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, child), 1, 0);
+    shoal_add(world, parent, shoal_local_to_world);
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, child), 101, 0);
+}
+
+TEST(a_disabled_matrix_rests_until_an_enabled_descendant_needs_it) {
+    shoal_add_transforms(world);
+    shoal_entity root = placed_at(world, 100, shoal_no_entity());
+    shoal_entity hidden = placed_at(world, 10, root);
+    placed_at(world, 0, root);
+    run_frames(world, 1);
+    shoal_add(world, hidden, shoal_disabled);
+    shoal_set(world, root, shoal_translation, {{200, 0, 0}});
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, hidden), 110, 0);
+    shoal_entity shown = placed_at(world, 1, hidden);
+    run_frames(world, 1);
+    assert_float_equal(world_x(world, shown), 211, 0);
+}
+
+TEST(each_link_of_a_disabled_chain_of_100000_may_have_an_enabled_child) {
+    enum { COUNT = 100000 };
+    shoal_entity link = shoal_no_entity();
+    shoal_entity leaf = link;
+    for (int i = 0; i < COUNT; i++) {
+        link = placed_at(world, 1, link);
+        shoal_add(world, link, shoal_disabled);
+        leaf = placed_at(world, 0.5F, link);
+    }
+    shoal_update_transforms(world, NULL);
+    assert_float_equal(world_x(world, leaf), COUNT + 0.5F, 0);
+}
+
+TEST(passes_that_do_not_share_their_changes_come_to_rest) {
+    shoal_add_transforms(world);
+    placed_at(world, 1, placed_at(world, 1, shoal_no_entity()));
+    size_t changed = 0;
+    shoal_system_add(world, &(shoal_system_desc){"Apart", .update = shoal_update_transforms});
+    shoal_system_add(world, &(shoal_system_desc){"Count", .group = SHOAL_PRESENTATION,
+                                                 .update = count_changed, .user = &changed});
+    run_frames(world, 4);
+    assert_int_equal(changed, 0);
+}
+
+/* Random changes to a forest. A parent always has a lower number than its child. */
+typedef struct forest {
+    shoal_world *world;
+    shoal_entity *nodes;
+    uint32_t count, dice;
+} forest;
+
+static uint32_t roll(forest *trees, uint32_t sides) {
+    trees->dice = trees->dice * 1664525U + 1013904223U;
+    return (trees->dice >> 8) % sides;
+}
+
+static shoal_entity random_parent(forest *trees, uint32_t i) {
+    if (i == 0 || roll(trees, 12) == 0)
+        return shoal_no_entity();
+    return trees->nodes[roll(trees, 8) ? i - 1 : roll(trees, i)];
+}
+
+static void add_or_remove(shoal_world *world, shoal_entity entity, const shoal_type *type) {
+    if (shoal_has_at(world, entity, type, NULL))
+        assert_ok(shoal_remove_at(world, &entity, 1, type, NULL));
+    else
+        assert_ok(shoal_add_at(world, &entity, 1, type, NULL, NULL));
+}
+
+static void change_at_random(forest *trees) {
+    shoal_world *world = trees->world;
+    uint32_t i = roll(trees, trees->count);
+    shoal_entity entity = trees->nodes[i];
+    shoal_vec3 vector = next_vec3(&trees->dice);
+    const shoal_type *types[] = {SHOAL_TYPE(shoal_local_to_world), SHOAL_TYPE(shoal_translation),
+                                 SHOAL_TYPE(shoal_scale), SHOAL_TYPE(shoal_disabled)};
+    uint32_t choice = roll(trees, 10);
+    if (choice < 4)
+        add_or_remove(world, entity, types[choice]);
+    else if (choice == 4)
+        shoal_remove(world, entity, shoal_disabled);
+    else if (choice == 5)
+        assert_ok(shoal_set_parent(world, entity, random_parent(trees, i)));
+    else if (choice == 6)
+        shoal_add_value(world, entity, shoal_scale, {{1 + vector.x / 4, 1, 1 + vector.z / 4}});
+    else if (choice == 7)
+        shoal_add_value(world, entity, shoal_translation, {vector});
+    else if (choice == 8 && shoal_has(world, entity, shoal_local_to_world))
+        shoal_edit(world, entity, shoal_local_to_world)->value[12] = vector.x;
+    else
+        shoal_add(world, entity, shoal_local_to_world);
+}
+
+/* It reads no matrix but that of a root without parts. */
+static shoal_local_to_world from_scratch(shoal_world *world, shoal_entity entity) {
+    shoal_entity parent = shoal_parent_of(world, entity);
+    const shoal_translation *translation = shoal_get(world, entity, shoal_translation);
+    const shoal_scale *scale = shoal_get(world, entity, shoal_scale);
+    if (shoal_is_null(parent) && !translation && !scale)
+        return *shoal_get(world, entity, shoal_local_to_world);
+    bool under = shoal_has(world, parent, shoal_local_to_world);
+    shoal_local_to_world above = under ? from_scratch(world, parent) : (shoal_local_to_world){{0}};
+    return compose_slowly(under ? above.value : NULL,
+                          translation ? translation->value : (shoal_vec3){0, 0, 0},
+                          (shoal_quat){0, 0, 0, 1}, scale ? scale->value : (shoal_vec3){1, 1, 1});
+}
+
+static void check_forest(const forest *trees) {
+    for (uint32_t i = 0; i < trees->count; i++) {
+        const shoal_local_to_world *matrix =
+            shoal_get(trees->world, trees->nodes[i], shoal_local_to_world);
+        if (!matrix || shoal_has(trees->world, trees->nodes[i], shoal_disabled))
+            continue;
+        shoal_local_to_world wanted = from_scratch(trees->world, trees->nodes[i]);
+        for (size_t k = 0; k < 16; k++)
+            assert_true(matrix->value[k] == wanted.value[k]);
+    }
+}
+
+/* Neighbouring rows share a change stamp, which can hide a missed change. So with `apart`, each
+ * node has an archetype of its own. */
+static void grow_and_change(fixture *f, uint32_t seed, uint32_t count, int rounds, bool apart) {
+    shoal_world *world = reopen(f, (shoal_world_desc){.threads = 1 + seed % 2});
+    forest trees = {world, calloc(count, sizeof(shoal_entity)), count, seed};
+    shoal_add_transforms(world);
+    for (uint32_t i = 0; i < count; i++) {
+        trees.nodes[i] = placed_at(world, (float)(i % 7), random_parent(&trees, i));
+        if (apart)
+            shoal_add_value(world, trees.nodes[i], Team, {(int32_t)i});
+    }
+    for (int round = 0; round < rounds; round++) {
+        for (uint32_t changes = roll(&trees, 4) ? 1 : count / 8; changes > 0; changes--)
+            change_at_random(&trees);
+        if (roll(&trees, 16))
+            run_frames(world, 1);
+        else
+            shoal_update_transforms(world, NULL);
+        check_forest(&trees);
+    }
+    free(trees.nodes);
+}
+
+TEST(after_any_change_matrices_equal_those_computed_from_scratch) {
+    for (uint32_t seed = 1; seed <= 40; seed++)
+        grow_and_change(f, seed, 40, 100, seed % 4 < 2);
+    grow_and_change(f, 41, 5000, 40, false);
+}
+
 TEST(noise_matches_the_reference_values) {
     size_t size, rows = 0;
     char *table = read_file(SOURCE_FOLDER "/tests/data/cnoise.csv", &size);
@@ -192,6 +348,11 @@ int main(void) {
         CASE(presentation_sees_the_matrices_of_what_end_simulation_spawned),
         CASE(only_what_changed_is_recomputed_and_every_matrix_is_right),
         CASE(matrices_are_exactly_what_scalar_arithmetic_gives),
+        CASE(a_child_goes_to_the_origin_when_its_parent_loses_its_matrix),
+        CASE(a_disabled_matrix_rests_until_an_enabled_descendant_needs_it),
+        CASE(each_link_of_a_disabled_chain_of_100000_may_have_an_enabled_child),
+        CASE(passes_that_do_not_share_their_changes_come_to_rest),
+        CASE(after_any_change_matrices_equal_those_computed_from_scratch),
         CASE(noise_matches_the_reference_values),
         CASE(sine_and_cosine_agree_with_the_c_library),
         CASE(a_matrix_comes_apart_and_together_again),
