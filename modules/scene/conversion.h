@@ -13,10 +13,15 @@ typedef struct node_facts {
     bool included, prefab;
 } node_facts;
 
+/* The least deep of some nodes. */
+typedef struct highest_node {
+    uint32_t depth, id; /* The id is zero if several are as high. */
+} highest_node;
+
 typedef struct named_node {
     const char *name;
     uint32_t order, id;
-    uint32_t cached_ancestor, cached_node; /* In the first of a name: the last search by depth. */
+    highest_node highest; /* An inner node of the segment tree whose leaves are these entries. */
 } named_node;
 
 struct shoal_conversion {

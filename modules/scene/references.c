@@ -4,12 +4,26 @@
 
 #include <stdlib.h>
 
-#define TIED UINT32_MAX
-
 static int compare_named(const void *left, const void *right) {
     const named_node *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     return order ? order : a->order < b->order ? -1 : a->order > b->order;
+}
+
+static highest_node higher_of(highest_node a, highest_node b) {
+    if (a.depth == b.depth)
+        return (highest_node){a.depth, 0};
+    return a.depth < b.depth ? a : b;
+}
+
+/* A segment tree finds the highest of any run of sorted names in logarithmic time. Segment `i`
+ * joins `2 * i` and `2 * i + 1`, and the names themselves follow the last such segment. */
+static highest_node segment_at(const shoal_conversion *conversion, size_t index) {
+    size_t leaves = conversion->scene->nodes.count - 1;
+    if (index < leaves)
+        return conversion->by_name[index].highest;
+    uint32_t id = conversion->by_name[index - leaves].id;
+    return (highest_node){conversion->facts[id].depth, id};
 }
 
 void sh_index_nodes(shoal_conversion *conversion) {
@@ -32,9 +46,12 @@ void sh_index_nodes(shoal_conversion *conversion) {
                          : nodes[id].parent;
         facts[self->order].at_order = id;
         conversion->by_name[id - 1] =
-            (named_node){sh_node_name(&nodes[id]), self->order, id, TIED, 0};
+            (named_node){sh_node_name(&nodes[id]), self->order, id, {0, 0}};
     }
     qsort(conversion->by_name, count - 1, sizeof(named_node), compare_named);
+    for (size_t i = count > 2 ? count - 2 : 0; i > 0; i--)
+        conversion->by_name[i].highest =
+            higher_of(segment_at(conversion, 2 * i), segment_at(conversion, 2 * i + 1));
 }
 
 /* The first entry that is not before this name and order. */
@@ -64,19 +81,23 @@ static uint32_t common_ancestor(const shoal_conversion *conversion, uint32_t id,
     return id;
 }
 
+/* Zero if several are as high. */
 static uint32_t highest_under(const shoal_conversion *conversion, uint32_t ancestor,
                               const char *name) {
-    const node_facts *facts = conversion->facts;
-    uint32_t best = 0, best_depth = UINT32_MAX;
-    const named_node *end =
-        first_from(conversion, name, facts[ancestor].order + facts[ancestor].size);
-    for (const named_node *named = first_from(conversion, name, facts[ancestor].order); named < end;
-         named++)
-        if (facts[named->id].depth <= best_depth) {
-            best = facts[named->id].depth == best_depth ? TIED : named->id;
-            best_depth = facts[named->id].depth;
-        }
-    return best;
+    const node_facts *top = &conversion->facts[ancestor];
+    size_t leaves = conversion->scene->nodes.count - 1;
+    size_t low = leaves + (size_t)(first_from(conversion, name, top->order) - conversion->by_name);
+    size_t end = leaves + (size_t)(first_from(conversion, name, top->order + top->size) -
+                                   conversion->by_name);
+    highest_node best = {UINT32_MAX, 0};
+    for (; low < end; low = (low + 1) / 2) {
+        if (low % 2)
+            best = higher_of(best, segment_at(conversion, low));
+        if (end % 2)
+            best = higher_of(best, segment_at(conversion, end - 1));
+        end /= 2;
+    }
+    return best.id;
 }
 
 uint32_t sh_nearest_node(shoal_conversion *conversion, uint32_t from, const char *name,
@@ -93,10 +114,6 @@ uint32_t sh_nearest_node(shoal_conversion *conversion, uint32_t from, const char
     uint32_t right = after < end ? common_ancestor(conversion, from, after->order) : 0;
     uint32_t ancestor =
         conversion->facts[left].depth > conversion->facts[right].depth ? left : right;
-    if (first->cached_ancestor != ancestor) {
-        first->cached_ancestor = ancestor;
-        first->cached_node = highest_under(conversion, ancestor, name);
-    }
     *why = "names several nodes that are equally near; rename one";
-    return first->cached_node == TIED ? 0 : first->cached_node;
+    return highest_under(conversion, ancestor, name);
 }

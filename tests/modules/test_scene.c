@@ -243,6 +243,28 @@ TEST(memory_is_in_proportion_to_the_nodes_flat_or_in_one_chain) {
     }
 }
 
+/* Were either quadratic, this would take minutes. */
+TEST(a_chain_of_100000_disabled_nodes_finds_the_nearest_of_equal_names) {
+    enum { COUNT = 100000 };
+    shoal_register(world, Switch);
+    shoal_scene *scene = shoal_scene_create(world, "chain");
+    shoal_node link = {0};
+    for (int i = 0; i < COUNT; i++) {
+        link = shoal_scene_add_node(
+            scene, &(shoal_node_desc){.parent = link,
+                                      .properties = "{\"Disabled\": true, \"Switch\": \"door\"}"});
+        shoal_scene_add_node(scene, &(shoal_node_desc){.name = "door", .parent = link});
+    }
+    assert_ok(shoal_scene_convert(scene, NULL));
+    for (uint32_t id = 1; id < 2 * COUNT; id += 2) {
+        shoal_entity door = shoal_scene_entity(scene, (shoal_node){id + 1});
+        assert_same(shoal_get(world, shoal_scene_entity(scene, (shoal_node){id}), Switch)->door,
+                    door);
+        assert_true(shoal_has(world, door, shoal_disabled));
+    }
+    shoal_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(every_kind_of_field_and_accessor_is_read),
@@ -253,6 +275,7 @@ int main(void) {
         CASE(a_byte_order_mark_line_ends_and_the_locale_change_nothing),
         CASE(converters_declare_prefabs_until_no_new_one_appears),
         CASE(memory_is_in_proportion_to_the_nodes_flat_or_in_one_chain),
+        CASE(a_chain_of_100000_disabled_nodes_finds_the_nearest_of_equal_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
