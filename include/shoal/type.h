@@ -34,10 +34,11 @@ typedef enum shoal_field_kind {
 /** The kinds of component, as bits. */
 typedef enum shoal_kind {
     SHOAL_KIND_ENABLEABLE = 1, /**< Can be switched off per entity with no structural change. */
-    SHOAL_KIND_SHARED = 2,     /**< One value per chunk. It cannot hold references. */
-    SHOAL_KIND_BUFFER = 4,     /**< A growable array per entity. */
-    SHOAL_KIND_CLEANUP = 8,    /**< Outlives destruction until it is removed; never cloned. */
-    SHOAL_KIND_NOT_SAVED = 16  /**< Left out of hashes, diffs and saves. */
+    SHOAL_KIND_SHARED =
+        2, /**< One value per chunk. It cannot hold references or ignored members. */
+    SHOAL_KIND_BUFFER = 4,    /**< A growable array per entity. */
+    SHOAL_KIND_CLEANUP = 8,   /**< Outlives destruction until it is removed; never cloned. */
+    SHOAL_KIND_NOT_SAVED = 16 /**< Left out of hashes, diffs and saves. */
 } shoal_kind;
 
 /** The clauses that are not fields. */
@@ -73,7 +74,7 @@ typedef struct shoal_type {
 
 /** Declares struct `T` a component: `SHOAL_COMPONENT(T, clauses...)`. Describe every member;
  * with no fields at all, `T` is opaque bytes. */
-#define SHOAL_COMPONENT(...) SHOAL_COMPONENT_(__VA_ARGS__, SHOAL_CLAUSE_(0, 0, 0, SHOAL_NULL))
+#define SHOAL_COMPONENT(...) SHOAL_COMPONENT_(__VA_ARGS__, SHOAL_PROBED_END_)
 /** Declares a component without data: `SHOAL_TAG(Name, clauses...)`. */
 #define SHOAL_TAG(...) SHOAL_TAG_(__VA_ARGS__, SHOAL_CLAUSE_(0, 0, 0, SHOAL_NULL))
 
@@ -110,7 +111,7 @@ typedef struct shoal_type {
 #define SHOAL_PREFAB(member) SHOAL_FIELD_(SHOAL_FIELD_PREFAB, member, SHOAL_NULL)
 /** An enum: `SHOAL_ENUM(kind, "cube sphere cone")`. */
 #define SHOAL_ENUM(member, choices) SHOAL_FIELD_(SHOAL_FIELD_ENUM, member, choices)
-/** A member, such as a pointer, that hashes and saves treat as padding. */
+/** A member, such as a pointer, that hashes and saves treat as padding. Not for shared types. */
 #define SHOAL_IGNORED(member) SHOAL_FIELD_(SHOAL_CLAUSE_IGNORED, member, SHOAL_NULL)
 /** @} */
 
@@ -159,21 +160,67 @@ SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_)
     {kind, offsetof(shoal_self, member), \
      SHOAL_SUITS_(+kind, SHOAL_KIND_OF_(member)) * sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
      #member, choices, {0}}
+/* Only the compiler can tell padding from a member that was left out. A probe zeroes every bit of a
+ * value that may be padding. The last clause, which no save holds, points to it: its `offset` is
+ * SHOAL_PROBE_MARK_, its `size` that of the value, and its `text` the probe's `start`. */
+#define SHOAL_PROBE_MARK_ 0x50414444U
+typedef struct shoal_probe_ {
+    char start[1];
+    void (*clear_padding)(void *value);
+} shoal_probe_;
+#if defined(__has_builtin)
+#if __has_builtin(__builtin_clear_padding)
+#define SHOAL_CLEARS_PADDING_
+#endif
+#endif
+#if defined(__cplusplus) && defined(__GNUC__) && __cplusplus >= 201703L
+template <typename T> static void shoal_clear_padding_(void *value) {
+#ifdef SHOAL_CLEARS_PADDING_
+    struct holder { T held; };
+    if constexpr (__is_trivially_copyable(holder))
+        __builtin_clear_padding(static_cast<holder *>(value));
+    else
+#endif
+        __builtin_memset(value, __has_unique_object_representations(T) ? 0xFF : 0, sizeof(T));
+}
+#define SHOAL_PROBE_FUNCTION_(T)
+#define SHOAL_PROBE_(T) static const shoal_probe_ shoal_probe = {{0}, shoal_clear_padding_<shoal_self>};
+#define SHOAL_PROBED_END_ SHOAL_CLAUSE_(0, SHOAL_PROBE_MARK_, sizeof(shoal_self), shoal_probe.start)
+#elif !defined(__cplusplus) && defined(SHOAL_CLEARS_PADDING_)
+#define SHOAL_PROBE_FUNCTION_(T) \
+    SHOAL_INLINE void T##_shoal_clear_padding(void *shoal_value) { \
+        struct shoal_holder { T held; } *shoal_holder = shoal_value; \
+        __builtin_clear_padding(shoal_holder); \
+    }
+#define SHOAL_PROBE_(T) static const shoal_probe_ shoal_probe = {{0}, T##_shoal_clear_padding};
+#define SHOAL_PROBED_END_ SHOAL_CLAUSE_(0, SHOAL_PROBE_MARK_, sizeof(shoal_self), shoal_probe.start)
+#else
+#define SHOAL_PROBE_FUNCTION_(T)
+#define SHOAL_PROBE_(T)
+#define SHOAL_PROBED_END_ SHOAL_CLAUSE_(0, 0, 0, SHOAL_NULL)
+#endif
+#ifdef __cplusplus
+#define SHOAL_WANTS_SEMICOLON_ static_assert(true, "")
+#else
+#define SHOAL_WANTS_SEMICOLON_ struct shoal_world
+#endif
 #define SHOAL_COMPONENT_(T, ...) \
+    SHOAL_PROBE_FUNCTION_(T) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
         typedef T shoal_self; \
+        SHOAL_PROBE_(T) \
         static const shoal_clause clauses[] = {__VA_ARGS__}; \
         static const shoal_type type = {#T, sizeof(shoal_self), SHOAL_ALIGNOF(T), clauses}; \
         return &type; \
     } \
-    struct shoal_world
+    SHOAL_WANTS_SEMICOLON_
 #define SHOAL_TAG_(T, ...) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
         static const shoal_clause clauses[] = {__VA_ARGS__}; \
         static const shoal_type type = {#T, 0, 1, clauses}; \
         return &type; \
     } \
-    struct shoal_world
+    SHOAL_WANTS_SEMICOLON_
 /** @endcond */
 /* clang-format on */
 
@@ -187,7 +234,8 @@ typedef struct shoal_field {
     const char *const *choices; /**< An enum's names, ended by null; otherwise null. */
 } shoal_field;
 
-/** A type, as a world has understood it. It lives as long as the world. */
+/** A type, as a world has understood it. It lives as long as the world. Its defaults and former
+ * names are those of the first declaration that the program has used since shoal_world_unbind(). */
 typedef struct shoal_type_info {
     const shoal_type *type;           /**< The world's own copy of the declaration. */
     uint32_t kinds;                   /**< ::shoal_kind bits. */

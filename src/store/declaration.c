@@ -171,6 +171,91 @@ const char *sh_declaration_fault(const shoal_type *declared, const char **member
                : NULL;
 }
 
+const char *sh_ignored_in_shared(const shoal_type *declared) {
+    if (!(sh_declaration_kinds(declared) & SHOAL_KIND_SHARED))
+        return NULL;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_IGNORED)
+            return clause->text;
+    return NULL;
+}
+
+bool sh_declaration_is_opaque(const shoal_type *declared) {
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (takes_bytes(clause))
+            return false;
+    return declared->size > 0;
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_clause(const shoal_clause *a, const shoal_clause *b) {
+    return a->kind == b->kind && a->offset == b->offset && a->size == b->size &&
+           same_text(a->text, b->text) && same_text(a->choices, b->choices) &&
+           (a->kind != SHOAL_CLAUSE_DEFAULT ||
+            memcmp((const char *)a->numbers, (const char *)b->numbers, sizeof a->numbers) == 0);
+}
+
+bool sh_same_clauses(const shoal_type *a, const shoal_type *b) {
+    size_t i = 0;
+    while (a->clauses[i].kind && b->clauses[i].kind && same_clause(&a->clauses[i], &b->clauses[i]))
+        i++;
+    return !a->clauses[i].kind && !b->clauses[i].kind;
+}
+
+const shoal_clause *sh_last_clause(const shoal_type *declared) {
+    const shoal_clause *clause = declared->clauses;
+    while (clause->kind)
+        clause++;
+    return clause;
+}
+
+static void write_default(const shoal_clause *member, const shoal_clause *clause, char *value) {
+    if (member->kind == SHOAL_FIELD_TEXT) {
+        memcpy(value + member->offset, clause->text, strlen(clause->text) + 1);
+        return;
+    }
+    uint32_t element_size = sh_clause_element_size(member);
+    shoal_field field = {.kind = member->kind,
+                         .offset = member->offset,
+                         .element_size = element_size,
+                         .count = member->size / element_size};
+    for (uint32_t i = 0; i < clause->size && i < field.count; i++)
+        shoal_field_set_number(&field, value, i, clause->numbers[i]);
+}
+
+void sh_write_defaults(const shoal_type *declared, char *value) {
+    memset(value, 0, declared->size);
+    const shoal_clause *member = NULL;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
+        if (sh_clause_is_field(clause))
+            member = clause;
+        else if (clause->kind == SHOAL_CLAUSE_DEFAULT)
+            write_default(member, clause, value);
+    }
+}
+
+/* The sizes differ if the clauses were borrowed for another type. */
+bool sh_has_probe(const shoal_type *declared) {
+    const shoal_clause *last = sh_last_clause(declared);
+    return last->offset == SHOAL_PROBE_MARK_ && last->size == declared->size;
+}
+
+uint32_t sh_find_hidden_member(const shoal_type *declared, unsigned char *room) {
+    const shoal_probe_ *probe = (const void *)sh_last_clause(declared)->text;
+    memset(room, 0xFF, declared->size);
+    probe->clear_padding(room);
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (takes_bytes(clause))
+            memset(room + clause->offset, 0, clause->size);
+    uint32_t offset = 0;
+    while (offset < declared->size && !room[offset])
+        offset++;
+    return offset;
+}
+
 uint64_t sh_declaration_fingerprint(const shoal_type *declared) {
     uint64_t hash = sh_hash_text(declared->name);
     hash = sh_hash_word(hash, (uint64_t)declared->size << 32 | declared->alignment);

@@ -3,6 +3,19 @@
 #include "shoal/entity.h"
 #include "store/declaration.h"
 
+#include <inttypes.h>
+
+/* In the last clause of every world's own copy of a declaration. */
+enum { COPY_MARK = 0x434F5059 };
+
+/* Room for a type's later clauses, and then their texts. It is used again while they fit. One that
+ * is outgrown stays, since a caller may point into it; sizes double, so that is bounded. */
+typedef struct sh_revision {
+    struct sh_revision *outgrown;
+    size_t bytes;
+    shoal_clause clauses[];
+} sh_revision;
+
 /* A type and its parts share one block. */
 typedef struct type_parts {
     size_t clause_count, field_count, reference_count, choice_count, choice_bytes;
@@ -105,26 +118,16 @@ static void add_field(sh_type *type, type_parts *parts, const shoal_clause *clau
                 (sh_reference){field->offset + i * element_size, field->kind == SHOAL_FIELD_ENTITY};
 }
 
-static void set_default(const shoal_field *field, char *value, const shoal_clause *clause) {
-    if (field->kind == SHOAL_FIELD_TEXT)
-        memcpy(value + field->offset, clause->text, strlen(clause->text) + 1);
-    else
-        for (uint32_t i = 0; i < clause->size && i < field->count; i++)
-            shoal_field_set_number(field, value, i, clause->numbers[i]);
-}
-
 static void digest_clauses(sh_type *type, type_parts *parts) {
-    bool opaque = type->size > 0, text = false;
+    bool text = false;
     for (const shoal_clause *clause = parts->clauses; clause->kind; clause++) {
         if (sh_clause_is_field(clause))
             add_field(type, parts, clause);
-        else if (clause->kind == SHOAL_CLAUSE_DEFAULT)
-            set_default(&parts->fields[type->info.field_count - 1], parts->default_value, clause);
-        opaque &= !sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_IGNORED;
         text |= clause->kind == SHOAL_FIELD_TEXT;
     }
-    if (opaque)
+    if (sh_declaration_is_opaque(&type->declaration))
         add_field(type, parts, &(shoal_clause){SHOAL_FIELD_U8, 0, type->size, "bytes", NULL, {0}});
+    sh_write_defaults(&type->declaration, parts->default_value);
     type->dense = !text && !memchr(parts->mask, 0, type->size);
 }
 
@@ -148,7 +151,9 @@ static sh_type *copy_type(sh_types *types, const shoal_type *declared) {
         sh_release(types->heap, type, type->bytes);
         return NULL;
     }
+    parts.clauses[parts.clause_count - 1].offset = COPY_MARK;
     type->declaration.clauses = parts.clauses;
+    type->default_value = parts.default_value;
     type->name = type->declaration.name;
     type->info = (shoal_type_info){&type->declaration, type->kinds, 0, parts.field_list,
                                    parts.default_value};
@@ -179,8 +184,17 @@ bool sh_types_init(sh_types *types, sh_heap *heap) {
            add_type(types, SHOAL_TYPE(shoal_destroyed));
 }
 
+static void free_revisions(sh_heap *heap, sh_revision *revision) {
+    while (revision) {
+        sh_revision *outgrown = revision->outgrown;
+        sh_release(heap, revision, revision->bytes);
+        revision = outgrown;
+    }
+}
+
 void sh_types_finish(sh_types *types) {
     sh_for (sh_type *, type, types->all) {
+        free_revisions(types->heap, (*type)->revision);
         sh_array_free(types->heap, (*type)->archetypes);
         sh_release(types->heap, *type, (*type)->bytes);
     }
@@ -192,6 +206,8 @@ void sh_types_finish(sh_types *types) {
 
 void sh_types_unbind(sh_types *types) {
     sh_map_clear(&types->by_address);
+    sh_for (sh_type *, type, types->all)
+        (*type)->bound = false;
 }
 
 sh_type *sh_type_named(const sh_types *types, const char *name) {
@@ -202,33 +218,179 @@ sh_type *sh_type_named(const sh_types *types, const char *name) {
     return NULL;
 }
 
-shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin origin,
-                           const shoal_type *declared, sh_type **type) {
-    *type = NULL;
+static shoal_status check_soundness(sh_reporter *reporter, sh_origin origin,
+                                    const shoal_type *declared) {
     sh_problem problem = {.code = SHOAL_ERROR_ARGUMENT, .origin = origin};
     if (!declared)
         return sh_report(reporter, problem, "the component type is null");
     const char *member, *fault = sh_declaration_fault(declared, &member, &problem.code);
-    if (fault)
-        return sh_report(reporter, problem, "component %.127s %s%s%.127s",
-                         declared->name ? declared->name : "", fault, member ? ": " : "",
-                         member ? member : "");
+    if (!fault)
+        return SHOAL_OK;
+    return sh_report(reporter, problem, "component %.127s %s%s%.127s",
+                     declared->name ? declared->name : "", fault, member ? ": " : "",
+                     member ? member : "");
+}
 
+static shoal_status refuse_layout(sh_reporter *reporter, sh_origin origin, const sh_type *known) {
+    return sh_report(reporter, (sh_problem){SHOAL_ERROR_TYPE_CONFLICT, origin, .type = known->name},
+                     "this world already knows %s with another layout; rename one of them",
+                     known->name);
+}
+
+static shoal_status lack_memory_for_type(sh_reporter *reporter, sh_origin origin) {
+    return sh_report_shortage(reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin, "adding a type");
+}
+
+static shoal_status find_or_add_type(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                                     const shoal_type *declared, sh_type **type) {
     sh_type *known = sh_type_named(types, declared->name);
-    if (known && known->fingerprint != sh_declaration_fingerprint(declared)) {
-        problem = (sh_problem){SHOAL_ERROR_TYPE_CONFLICT, origin, .type = known->name};
-        return sh_report(reporter, problem,
-                         "this world already knows %s with another layout; rename one of them",
-                         known->name);
-    }
-    if (!known && types->all.count == SHOAL_MAX_TYPES) {
-        problem.code = SHOAL_ERROR_LIMIT;
-        return sh_report(reporter, problem, "%s is one type more than SHOAL_MAX_TYPES",
-                         declared->name);
-    }
+    if (known && known->fingerprint != sh_declaration_fingerprint(declared))
+        return refuse_layout(reporter, origin, known);
+    if (!known && types->all.count == SHOAL_MAX_TYPES)
+        return sh_report(reporter, (sh_problem){.code = SHOAL_ERROR_LIMIT, .origin = origin},
+                         "%s is one type more than SHOAL_MAX_TYPES", declared->name);
     *type = known ? known : add_type(types, declared);
-    return *type ? SHOAL_OK
-                 : sh_report_shortage(reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin, "adding a type");
+    return *type ? SHOAL_OK : lack_memory_for_type(reporter, origin);
+}
+
+shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                           const shoal_type *declared, sh_type **type) {
+    *type = NULL;
+    SH_TRY(check_soundness(reporter, origin, declared));
+    return find_or_add_type(types, reporter, origin, declared, type);
+}
+
+/* Binding. */
+
+static bool reserve_revision(sh_heap *heap, sh_type *type, size_t bytes) {
+    if (type->revision && type->revision->bytes >= bytes)
+        return true;
+    sh_revision *revision = sh_allocate(heap, 2 * bytes);
+    if (!revision)
+        return false;
+    revision->outgrown = type->revision;
+    revision->bytes = 2 * bytes;
+    type->revision = revision;
+    return true;
+}
+
+static size_t text_bytes(const char *text) {
+    return text ? strlen(text) + 1 : 0;
+}
+
+static const char *append_text(char **end, const char *text) {
+    if (!text)
+        return NULL;
+    const char *copy = memcpy(*end, text, text_bytes(text));
+    *end += text_bytes(text);
+    return copy;
+}
+
+/* Migration tells fields apart by the address of their names. */
+static const char *own_field_name(const sh_type *type, const char *name) {
+    for (uint32_t i = 0; i < type->info.field_count; i++)
+        if (strcmp(type->info.fields[i]->name, name) == 0)
+            return type->info.fields[i]->name;
+    return NULL;
+}
+
+/* The texts are not interned, since each reload may bring new ones. */
+static bool adopt_clauses(sh_heap *heap, sh_type *type, const shoal_type *declared) {
+    size_t count = (size_t)(sh_last_clause(declared) - declared->clauses);
+    size_t bytes = sizeof(sh_revision) + (count + 1) * sizeof(shoal_clause);
+    for (size_t i = 0; i < count; i++)
+        bytes += text_bytes(declared->clauses[i].text) + text_bytes(declared->clauses[i].choices);
+    if (!reserve_revision(heap, type, bytes))
+        return false;
+    shoal_clause *clauses = type->revision->clauses;
+    char *texts = (char *)(clauses + count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const shoal_clause *given = &declared->clauses[i];
+        clauses[i] = *given;
+        clauses[i].text = sh_clause_is_field(given) ? own_field_name(type, given->text)
+                                                    : append_text(&texts, given->text);
+        clauses[i].choices = append_text(&texts, given->choices);
+    }
+    clauses[count] = (shoal_clause){.offset = COPY_MARK};
+    type->declaration.clauses = clauses;
+    sh_write_defaults(declared, type->default_value);
+    return true;
+}
+
+static bool warn_of_other_defaults(sh_heap *heap, sh_reporter *reporter, sh_origin origin,
+                                   const sh_type *type, const shoal_type *declared) {
+    if (!type->size)
+        return true;
+    char *value = sh_allocate(heap, type->size);
+    if (!value)
+        return false;
+    sh_write_defaults(declared, value);
+    bool same = sh_values_equal(type, value, type->default_value);
+    sh_release(heap, value, type->size);
+    if (!same)
+        sh_report(
+            reporter, (sh_problem){SHOAL_WARNING_IGNORED, origin, .type = type->name},
+            "ignored these defaults for %s, since a declaration with others is in use; declare it "
+            "once, in a header, and rebuild all that includes it",
+            type->name);
+    return true;
+}
+
+/* A type that is not saved loses nothing by a hidden member, unless it is shared. */
+static bool warn_of_hidden_member(sh_heap *heap, sh_reporter *reporter, sh_origin origin,
+                                  sh_type *type, const shoal_type *declared) {
+    bool harmless = (type->kinds & SHOAL_KIND_NOT_SAVED) && !sh_is_shared(type);
+    if (harmless || type->hides_member || !sh_has_probe(declared) ||
+        !memchr(type->mask, 0, type->size))
+        return true;
+    unsigned char *room = sh_allocate(heap, type->size);
+    if (!room)
+        return false;
+    uint32_t offset = sh_find_hidden_member(declared, room);
+    sh_release(heap, room, type->size);
+    type->hides_member = offset < type->size;
+    if (type->hides_member)
+        sh_report(reporter, (sh_problem){SHOAL_WARNING_IGNORED, origin, .type = type->name},
+                  "component %s does not describe its member at byte %" PRIu32 ", so %s",
+                  type->name, offset,
+                  sh_is_shared(type)
+                      ? "it always reads as zero; describe it"
+                      : "saves and hashes leave it out; describe it, or name it in SHOAL_IGNORED");
+    return true;
+}
+
+static bool bind_type(sh_heap *heap, sh_reporter *reporter, sh_origin origin, sh_type *type,
+                      const shoal_type *declared) {
+    if (!warn_of_hidden_member(heap, reporter, origin, type, declared))
+        return false;
+    if (!sh_same_clauses(declared, &type->declaration)) {
+        if (type->bound)
+            return warn_of_other_defaults(heap, reporter, origin, type, declared);
+        if (!adopt_clauses(heap, type, declared))
+            return false;
+    }
+    type->bound = true;
+    return true;
+}
+
+static shoal_status accept_from_program(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                                        const shoal_type *declared, sh_type **type) {
+    const char *ignored = sh_ignored_in_shared(declared);
+    if (ignored)
+        return sh_report(
+            reporter, (sh_problem){.code = SHOAL_ERROR_BAD_TYPE, .origin = origin},
+            "component %s is shared, so its SHOAL_IGNORED member %s would be lost; describe "
+            "it as a number such as an id, or move it to a component that is not shared",
+            declared->name, ignored);
+    sh_type *found = NULL;
+    SH_TRY(find_or_add_type(types, reporter, origin, declared, &found));
+    /* The fingerprint does not tell opaque bytes from members that are all ignored. */
+    if (sh_declaration_is_opaque(declared) != sh_declaration_is_opaque(&found->declaration))
+        return refuse_layout(reporter, origin, found);
+    if (!bind_type(types->heap, reporter, origin, found, declared))
+        return lack_memory_for_type(reporter, origin);
+    *type = found;
+    return SHOAL_OK;
 }
 
 shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin origin,
@@ -236,7 +398,11 @@ shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin 
     *type = sh_type_seen(types, declared);
     if (*type)
         return SHOAL_OK;
-    SH_TRY(sh_type_learn(types, reporter, origin, declared, type));
+    SH_TRY(check_soundness(reporter, origin, declared));
+    if (sh_last_clause(declared)->offset == COPY_MARK)
+        SH_TRY(find_or_add_type(types, reporter, origin, declared, type));
+    else
+        SH_TRY(accept_from_program(types, reporter, origin, declared, type));
     /* This is only a cache: without memory for it, the next use goes by name again. */
     (void)sh_map_add(types->heap, &types->by_address, (uintptr_t)declared, (*type)->id);
     return SHOAL_OK;

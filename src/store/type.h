@@ -1,5 +1,9 @@
 /* The types that a world knows. Each is a copy of its declaration, so nothing here points into the
- * caller's code. Ids are in the order of first use, and nothing observable may depend on them. */
+ * caller's code. Ids are in the order of first use, and nothing observable may depend on them.
+ *
+ * A type's layout never changes. Its defaults and former names are those of the declaration that
+ * binds it: the first of the program's own since the world began or was last unbound. A copy, from
+ * an image or from any world, stands in until then and never binds. */
 #ifndef SH_TYPE_H
 #define SH_TYPE_H
 
@@ -38,7 +42,11 @@ typedef struct sh_type {
 
     SH_ARRAY(struct sh_archetype *) archetypes; /* That have it, oldest first. */
     shoal_type declaration;
-    size_t bytes; /* Of the block that holds this and all it points to. */
+    struct sh_revision *revision; /* Holds its clauses once they have changed; null until then. */
+    bool bound;                   /* To a declaration of the program's. */
+    bool hides_member;            /* That has been reported. */
+    char *default_value;          /* The one in `info`. */
+    size_t bytes;                 /* Of the block that holds this and all it points to. */
 } sh_type;
 
 typedef struct sh_types {
@@ -50,15 +58,16 @@ typedef struct sh_types {
 
 bool sh_types_init(sh_types *types, sh_heap *heap);
 void sh_types_finish(sh_types *types);
-/* Forgets where declarations were seen. */
+/* Forgets where declarations were seen, and lets the next one of each name bind its type. */
 void sh_types_unbind(sh_types *types);
 
 sh_type *sh_type_named(const sh_types *types, const char *name);
 
-/* Finds or adds a type without remembering the declaration's address. Reports a refusal. */
+/* Finds or adds a type, which stays as it is if it is known. Reports a refusal. */
 shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin origin,
                            const shoal_type *declared, sh_type **type);
-/* The same, remembering it for sh_type_seen. */
+/* The same for a declaration that the program uses. It may bind the type, and is remembered for
+ * sh_type_seen. */
 shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin origin,
                               const shoal_type *declared, sh_type **type);
 

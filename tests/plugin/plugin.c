@@ -5,7 +5,7 @@
 typedef struct Charge {
     int32_t level[STEP == 100 ? 2 : 1];
 } Charge;
-SHOAL_COMPONENT(Charge, SHOAL_I32(level));
+SHOAL_COMPONENT(Charge, SHOAL_I32(level), SHOAL_DEFAULT(STEP));
 
 static void charge(shoal_batch *batch) {
     Charge next = *shoal_read(batch, Charge);

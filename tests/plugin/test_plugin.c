@@ -26,9 +26,19 @@ TEST(a_library_is_unloaded_and_loaded_again) {
     assert_int_equal(visit(world, PLUGIN_1), 22);
 }
 
+TEST(a_library_that_is_loaded_again_brings_its_defaults) {
+    visit(world, PLUGIN_1);
+    const shoal_type_info *charge =
+        shoal_component_by_index(world, (shoal_entity){1ULL << 32 | 1}, 0);
+    assert_int_equal(*(const int32_t *)charge->default_value, 1);
+    visit(world, PLUGIN_10);
+    assert_int_equal(*(const int32_t *)charge->default_value, 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_library_is_unloaded_and_loaded_again),
+        CASE(a_library_that_is_loaded_again_brings_its_defaults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
