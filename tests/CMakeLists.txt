@@ -81,3 +81,5 @@ if(SHOAL_FUZZ)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     endforeach()
 endif()
+
+add_subdirectory(compile)

@@ -66,8 +66,33 @@ template <typename T> inline const T *shoal_address_of(const T &value) {
 #define SHOAL_NULL NULL
 #define SHOAL_ALIGNOF(T) _Alignof(T)
 #define SHOAL_CAST(T, pointer) ((T)(pointer))
-#define SHOAL_VALUE(T, ...) ((const T[1]){__VA_ARGS__})
 #define SHOAL_POINTER(T, ...) (1 ? (__VA_ARGS__) : (const T *)0)
+#if defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)
+/* C lets a lone value stand for the first member, so a pointer would be stored there. The branch
+ * that never runs refuses any address, and any pointer that the member cannot take as it is. */
+/* clang-format off */
+#define SHOAL_VALUE(T, ...) \
+    (1 ? (const T[1]){__VA_ARGS__} : __extension__({ \
+        _Static_assert(__builtin_strncmp(#__VA_ARGS__, "&", 1) != 0, "pass the value, not its address"); \
+        _Pragma("GCC diagnostic push") \
+        _Pragma("GCC diagnostic error \"-Wint-conversion\"") \
+        _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") \
+        SHOAL_LET_CONST_DROP_ \
+        (void)(const T[1]){__VA_ARGS__}; \
+        _Pragma("GCC diagnostic pop") \
+        (const T *)0; \
+    }))
+/* clang-format on */
+#if defined(__clang__)
+/* Clang counts a dropped `const` as an incompatible pointer, which it is not here. */
+#define SHOAL_LET_CONST_DROP_ \
+    _Pragma("GCC diagnostic ignored \"-Wincompatible-pointer-types-discards-qualifiers\"")
+#else
+#define SHOAL_LET_CONST_DROP_
+#endif
+#else
+#define SHOAL_VALUE(T, ...) ((const T[1]){__VA_ARGS__})
+#endif
 #endif
 
 /* A pointer to a descriptor, then its size. */

@@ -378,6 +378,73 @@ TEST(by_default_each_site_is_printed_once_with_a_count) {
     free(text);
 }
 
+typedef struct {
+    uint32_t id;
+    void *gpu;
+} Material;
+SHOAL_COMPONENT(Material, SHOAL_SHARED, SHOAL_U32(id), SHOAL_IGNORED(gpu));
+
+TEST(a_shared_component_cannot_have_an_ignored_member) {
+    shoal_entity entity = shoal_create(world);
+    refused(shoal_add_value(world, entity, Material, {1, world}), SHOAL_ERROR_BAD_TYPE,
+            "member gpu would be lost");
+    shoal_cmd_add(shoal_barrier_commands(world, NULL), entity, Material);
+    run_frames(world, 1);
+    expect_report(f, SHOAL_ERROR_BAD_TYPE, "member gpu would be lost");
+    assert_null(shoal_component_by_index(world, entity, 0));
+}
+
+typedef struct {
+    int32_t id;
+    void *gpu;
+} Texture;
+SHOAL_COMPONENT(Texture, SHOAL_I32(id), SHOAL_IGNORED(gpu));
+
+TEST(an_ignored_member_survives_commands_clones_snapshots_and_merges) {
+    shoal_world *other = shoal_world_create(&(shoal_world_desc){.threads = 1});
+    shoal_entity entity = shoal_create(other);
+    shoal_cmd_add_value(shoal_barrier_commands(other, NULL), entity, Texture, {1, f});
+    shoal_snapshot *snapshot = shoal_snapshot_create(other);
+    for (int frame = 0; frame < 2; frame++) {
+        assert_ok(shoal_world_snapshot(other, snapshot));
+        assert_ok(shoal_world_restore(other, snapshot));
+        run_frames(other, 1);
+    }
+    shoal_snapshot_destroy(snapshot);
+    assert_ok(shoal_world_merge(world, other, &entity, 1));
+    shoal_world_destroy(other);
+    assert_ptr_equal(shoal_get(world, shoal_instantiate(world, entity), Texture)->gpu, f);
+}
+
+#if defined(SHOAL_CLEARS_PADDING_)
+typedef struct {
+    float speed;
+    bool flying, forgotten;
+} Forgetful, Excused, Transient;
+SHOAL_COMPONENT(Forgetful, SHOAL_F32(speed), SHOAL_BOOL(flying));
+SHOAL_COMPONENT(Excused, SHOAL_F32(speed), SHOAL_BOOL(flying), SHOAL_IGNORED(forgotten));
+SHOAL_COMPONENT(Transient, SHOAL_NOT_SAVED, SHOAL_F32(speed), SHOAL_BOOL(flying));
+
+TEST(a_member_that_hides_in_padding_is_reported_once) {
+    shoal_entity entity = shoal_create(world);
+    assert_ok(shoal_add(world, entity, Excused));
+    assert_ok(shoal_add(world, entity, Transient));
+    assert_ok(shoal_add(world, entity, Target));
+    assert_ok(shoal_add_value(world, entity, Forgetful, {1, true, true}));
+    expect_report(f, SHOAL_WARNING_IGNORED, "Forgetful does not describe its member at byte 5");
+    assert_ok(shoal_world_unbind(world, NULL));
+    assert_true(shoal_get(world, entity, Forgetful)->forgotten);
+}
+#endif
+
+TEST(a_value_is_evaluated_once) {
+    shoal_entity entities[] = {shoal_create(world)};
+    const shoal_entity *next = entities;
+    int32_t points = 7;
+    assert_ok(shoal_add_value(world, *next++, Health, {points++}));
+    assert_true(next == entities + 1 && points == 8 && health_of(world, entities[0]) == 7);
+}
+
 TEST(the_manual_lists_every_code) {
     size_t size, codes = 0;
     char *manual = read_file(SOURCE_FOLDER "/docs/diagnostics.md", &size), row[96];
@@ -412,6 +479,12 @@ int main(void) {
         CASE(null_and_oversized_arguments_are_refused),
         CASE(a_buffer_past_a_limit_fails_its_frame_and_nothing_else),
         CASE(by_default_each_site_is_printed_once_with_a_count),
+        CASE(a_shared_component_cannot_have_an_ignored_member),
+        CASE(an_ignored_member_survives_commands_clones_snapshots_and_merges),
+#if defined(SHOAL_CLEARS_PADDING_)
+        CASE(a_member_that_hides_in_padding_is_reported_once),
+#endif
+        CASE(a_value_is_evaluated_once),
         CASE(the_manual_lists_every_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
