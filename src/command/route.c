@@ -101,6 +101,7 @@ static bool destroy_tree(sh_edits *edits, uint32_t lot, uint32_t index) {
 /* Only the last fate of each row counts, so a subtree that has this one already is passed over, and
  * commands for every entity of a deep tree take linear time. */
 static bool disable_or_enable_tree(sh_store *store, uint32_t root, uint8_t wanted) {
+    sh_forget_uniform_trees(store);
     uint8_t opposite = wanted ^ (SH_FATE_DISABLED | SH_FATE_ENABLED);
     sh_location origin = store->records.items[root].location;
     if (!sh_links_of(store, root).first && !fate_at(store, origin))

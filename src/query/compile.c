@@ -67,7 +67,7 @@ static bool has_rules(const sh_matcher *matcher, const struct sh_rule *rules, ui
 }
 
 static sh_matcher *add_matcher(sh_queries *queries, const struct sh_rule *rules, uint32_t count,
-                               uint64_t key, bool unordered) {
+                               uint64_t key) {
     sh_heap *heap = queries->store->heap;
     sh_matcher *matcher = sh_allocate_zeroed(heap, matcher_bytes(count));
     if (!matcher || !sh_reserve(heap, queries->matchers, queries->matchers.count + 1) ||
@@ -78,7 +78,6 @@ static sh_matcher *add_matcher(sh_queries *queries, const struct sh_rule *rules,
     matcher->hidden = SH_HAS_PREFAB | SH_HAS_DISABLED;
     matcher->key = key;
     matcher->rule_count = count;
-    matcher->unordered = unordered;
     for (uint32_t i = 0; i < count; i++) {
         matcher->rules[i] = rules[i];
         if (rules[i].type->id < SH_BUILT_IN_TYPES)
@@ -100,10 +99,9 @@ static sh_matcher *matcher_for(sh_queries *queries, const sh_query *query) {
         key = (key + (term->type->id << 8 | role) + 1) * SH_GOLDEN;
     }
     for (uint32_t probe = 0, at; (at = sh_map_next(&queries->by_key, key, &probe)) != SH_ABSENT;)
-        if (has_rules(queries->matchers.items[at], rules, count) &&
-            queries->matchers.items[at]->unordered == query->filters_values)
+        if (has_rules(queries->matchers.items[at], rules, count))
             return queries->matchers.items[at];
-    return add_matcher(queries, rules, count, key, query->filters_values);
+    return add_matcher(queries, rules, count, key);
 }
 
 static const char *term_fault(const sh_query *query, const sh_term *term, shoal_status *code) {

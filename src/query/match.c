@@ -21,7 +21,7 @@ static bool obeys_rules(const sh_matcher *matcher, const sh_archetype *archetype
 /* Only archetypes with the rarest required type are examined. */
 static void restart_matcher(const sh_store *store, sh_matcher *matcher) {
     matcher->epoch = store->epoch;
-    matcher->seen = matcher->matches.count = 0;
+    matcher->seen = matcher->sorted = matcher->matches.count = 0;
     matcher->driver = NULL;
     for (uint32_t i = 0; i < matcher->rule_count; i++) {
         const sh_type *type = matcher->rules[i].type;
@@ -45,27 +45,30 @@ static void insert_last(sh_archetype **list, size_t count) {
     list[low] = added;
 }
 
-bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher) {
+static void sort_matches(sh_matcher *matcher) {
+    if (matcher->matches.count - matcher->sorted > 64)
+        qsort(matcher->matches.items, matcher->matches.count, sizeof(sh_archetype *),
+              sh_compare_archetypes);
+    else
+        for (size_t count = matcher->sorted + 1; count <= matcher->matches.count; count++)
+            insert_last(matcher->matches.items, count);
+    matcher->sorted = matcher->matches.count;
+}
+
+bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher, bool in_order) {
     if (matcher->epoch != store->epoch || !matcher->seen)
         restart_matcher(store, matcher);
     const sh_type *driver = matcher->driver;
     sh_archetype **candidates = driver ? driver->archetypes.items : store->archetypes.items;
     size_t end = driver ? driver->archetypes.count : store->archetypes.count;
-    size_t sorted = matcher->matches.count;
     for (; matcher->seen < end; matcher->seen++)
         if (obeys_rules(matcher, candidates[matcher->seen]) &&
             !sh_push(store->heap, matcher->matches, candidates[matcher->seen]))
             break;
-
-    if (matcher->unordered)
-        sorted = matcher->matches.count;
-    if (matcher->matches.count - sorted > 64)
-        qsort(matcher->matches.items, matcher->matches.count, sizeof(sh_archetype *),
-              sh_compare_archetypes);
-    else
-        while (sorted < matcher->matches.count)
-            insert_last(matcher->matches.items, ++sorted);
-    matcher->archetypes = matcher->seen == end ? store->archetypes.count : SIZE_MAX;
+    if (in_order)
+        sort_matches(matcher);
+    bool fresh = matcher->seen == end && matcher->sorted == matcher->matches.count;
+    matcher->archetypes = fresh ? store->archetypes.count : SIZE_MAX;
     return matcher->seen == end;
 }
 

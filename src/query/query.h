@@ -27,12 +27,13 @@ typedef struct sh_term {
 typedef struct sh_matcher {
     SH_ARRAY(sh_archetype *) matches;
     uint64_t epoch;
-    size_t archetypes;     /* The store's count when it was last up to date, or SIZE_MAX. */
-    size_t seen;           /* Candidates examined so far. */
+    size_t archetypes; /* The store's count when it was last up to date, or SIZE_MAX. */
+    size_t sorted;     /* Matches from here on came for a query on values, which needs no order. */
+    size_t seen;       /* Candidates examined so far. */
     const sh_type *driver; /* A required type, whose archetypes are the candidates; or null. */
     uint32_t hidden;       /* Traits that keep an archetype out. */
-    bool unordered;        /* It serves queries for values, which need no order. */
-    uint32_t holders;      /* Systems' queries that point to it. */
+
+    uint32_t holders; /* Systems' queries that point to it. */
     uint64_t key, needed_at;
     uint32_t rule_count;
     struct sh_rule {
@@ -76,7 +77,7 @@ bool sh_query_keep(sh_heap *heap, sh_query *query);
 void sh_query_release(sh_heap *heap, const sh_query *query);
 
 /* Brings the matcher up to date. False if there is no memory. */
-bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher);
+bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher, bool in_order);
 
 static inline bool sh_query_is_fresh(const sh_store *store, const sh_query *query) {
     return query->matcher->archetypes == store->archetypes.count &&
@@ -84,7 +85,8 @@ static inline bool sh_query_is_fresh(const sh_store *store, const sh_query *quer
 }
 
 static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
-    return SH_LIKELY(sh_query_is_fresh(store, query)) || sh_matcher_catch_up(store, query->matcher);
+    return SH_LIKELY(sh_query_is_fresh(store, query)) ||
+           sh_matcher_catch_up(store, query->matcher, !query->filters_values);
 }
 
 /* How many entities have the type, prefabs and disabled ones aside, and where the first is. */

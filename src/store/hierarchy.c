@@ -88,6 +88,7 @@ void sh_relink(sh_store *store, uint32_t child, uint32_t parent, sh_journal *jou
         unlink_child(store, child, journal);
     if (!parent)
         return;
+    sh_forget_uniform_trees(store);
     sh_links *self = sh_links_at(store, child), *above = sh_links_at(store, parent);
     set_link(journal, &self->parent, parent);
     if (!above->first) {
@@ -130,4 +131,15 @@ static bool write_parent(sh_store *store, uint32_t slot, bool relinked) {
 void sh_refresh_parent(sh_store *store, uint32_t slot) {
     for (uint32_t node = slot; node;)
         node = sh_walk(store, slot, node, write_parent(store, node, node == slot));
+}
+
+void sh_remember_uniform_tree(sh_store *store, uint32_t root, bool disabled) {
+    for (uint32_t slot = root; slot;) {
+        bool descend = sh_links_of(store, slot).first && !sh_tree_is_uniform(store, slot, disabled);
+        /* This is only a cache: without memory for it, the next call walks the tree again. */
+        if (descend &&
+            !sh_map_add(store->heap, &store->uniform_trees, sh_entity_in(store, slot).bits, 0))
+            return;
+        slot = sh_walk(store, root, slot, descend);
+    }
 }

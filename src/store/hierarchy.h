@@ -66,4 +66,16 @@ void sh_undo_links(sh_journal *journal);
 /* Brings shoal_parent up to date in a relinked entity, and the depths below it. */
 void sh_refresh_parent(sh_store *store, uint32_t slot);
 
+/* After a large tree has been disabled or enabled at once, the store remembers its subtrees, so
+ * that the same call on each of their roots does not walk them again. */
+static inline bool sh_tree_is_uniform(const sh_store *store, uint32_t root, bool disabled) {
+    return store->uniform_trees.count && store->uniformly_disabled == disabled &&
+           sh_map_get(&store->uniform_trees, sh_entity_in(store, root).bits) != SH_ABSENT;
+}
+void sh_remember_uniform_tree(sh_store *store, uint32_t root, bool disabled);
+/* For whatever gives a tree a new child, or disables or enables in another way. */
+static inline void sh_forget_uniform_trees(sh_store *store) {
+    sh_map_clear(&store->uniform_trees);
+}
+
 #endif

@@ -3,6 +3,8 @@
 #include "store/buffer.h"
 #include "store/hierarchy.h"
 
+enum { LARGE_TREE = 64 };
+
 bool sh_select(sh_store *store, sh_selection *selection, sh_location first, uint32_t count) {
     sh_rows *last = selection->count ? &sh_last(*selection) : NULL;
     if (!last || last->first + last->count != first || sh_row(first) == 0)
@@ -37,16 +39,21 @@ static shoal_status mark_slot(sh_store *store, uint32_t slot, sh_edit edit) {
     return mark_rows(store, (sh_rows){store->records.items[slot].location, 1}, edit, true);
 }
 
-/* A marked entity's descendants are marked already, and a prefab's are prefabs, so nested
- * selections take linear time. */
-static shoal_status mark_tree(sh_store *store, uint32_t root, sh_edit edit) {
-    bool makes_prefabs = edit.type && edit.type->id == SH_PREFAB;
-    for (uint32_t slot = root; slot;) {
+static bool has_undergone(const sh_store *store, uint32_t root, sh_edit edit) {
+    if (!edit.type)
+        return false;
+    return edit.type->id == SH_PREFAB ? sh_is_prefab(store, sh_entity_in(store, root))
+                                      : sh_tree_is_uniform(store, root, edit.verb == SH_ADD);
+}
+
+/* It passes over trees that are marked, or have undergone the edit already, so nested selections
+ * take linear time. Adds the number of entities that it visits to `*visited`. */
+static shoal_status mark_tree(sh_store *store, uint32_t root, sh_edit edit, size_t *visited) {
+    for (uint32_t slot = root; slot; ++*visited) {
         bool fresh = !is_marked(store, slot);
         if (fresh)
             SH_TRY(mark_slot(store, slot, edit));
-        slot = sh_walk(store, root, slot,
-                       fresh && !(makes_prefabs && sh_is_prefab(store, sh_entity_in(store, slot))));
+        slot = sh_walk(store, root, slot, fresh && !has_undergone(store, slot, edit));
     }
     return SHOAL_OK;
 }
@@ -57,7 +64,7 @@ typedef struct rows_edit {
     sh_edit edit;
     shoal_entity culprit;
     uint32_t *leavers; /* The slots that leave their parents. */
-    size_t leaver_count;
+    size_t leaver_count, visited;
 } rows_edit;
 
 static shoal_status mark_selection(rows_edit *work) {
@@ -68,7 +75,8 @@ static shoal_status mark_selection(rows_edit *work) {
         if (!cascades)
             SH_TRY(mark_rows(store, *rows, work->edit, false));
         for (uint32_t i = 0; cascades && i < rows->count; i++)
-            SH_TRY(mark_tree(store, sh_slot(entity_at(store, rows->first + i)), work->edit));
+            SH_TRY(mark_tree(store, sh_slot(entity_at(store, rows->first + i)), work->edit,
+                             &work->visited));
     }
     return SHOAL_OK;
 }
@@ -119,6 +127,11 @@ static shoal_status copy_value(rows_edit *work, sh_initial *initial) {
 static shoal_status edit_rows(rows_edit *work) {
     sh_store *store = work->store;
     sh_initial initial = {0};
+    bool on_disabled = work->edit.type && work->edit.type->id == SH_DISABLED;
+    if (on_disabled && store->uniformly_disabled != (work->edit.verb == SH_ADD)) {
+        sh_forget_uniform_trees(store);
+        store->uniformly_disabled = work->edit.verb == SH_ADD;
+    }
     SH_TRY(copy_value(work, &initial));
     SH_TRY(mark_selection(work));
     SH_TRY(find_leavers(work));
@@ -134,6 +147,9 @@ static shoal_status edit_rows(rows_edit *work) {
     sh_plans_commit(store, initial);
     for (size_t i = 0; i < work->leaver_count; i++)
         sh_refresh_parent(store, work->leavers[i]);
+    if (on_disabled && work->visited > LARGE_TREE && work->selection->count == 1 &&
+        work->selection->items[0].count == 1)
+        sh_remember_uniform_tree(store, sh_slot(work->culprit), store->uniformly_disabled);
     return SHOAL_OK;
 }
 
@@ -215,7 +231,8 @@ static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity
 
     sh_type **types = store->types.all.items;
     if (sh_is_prefab(store, parent) && !sh_is_prefab(store, child))
-        SH_TRY(mark_tree(store, sh_slot(child), (sh_edit){SH_ADD, types[SH_PREFAB], NULL, 0}));
+        SH_TRY(mark_tree(store, sh_slot(child), (sh_edit){SH_ADD, types[SH_PREFAB], NULL, 0},
+                         &(size_t){0}));
     SH_TRY(mark_slot(store, sh_slot(child),
                      (sh_edit){attaches ? SH_ADD : SH_REMOVE, types[SH_PARENT], NULL, 0}));
     SH_TRY(sh_plans_reserve(store));

@@ -19,8 +19,9 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
         .poison = desc->strict,
     };
     sh_mutex_init(&store->mutex);
-    return sh_types_init(&store->types, store->heap) &&
-           sh_push(store->heap, store->records, (sh_record){SH_NO_GENERATION, SH_NOWHERE});
+    bool ready = sh_types_init(&store->types, store->heap);
+    store->types.scheduler = scheduler;
+    return ready && sh_push(store->heap, store->records, (sh_record){SH_NO_GENERATION, SH_NOWHERE});
 }
 
 void sh_store_drop_rows(sh_store *store) {
@@ -34,6 +35,7 @@ void sh_store_drop_rows(sh_store *store) {
         (*archetype)->count = 0;
     }
     store->entity_count = 0;
+    sh_forget_uniform_trees(store);
 }
 
 void sh_store_empty(sh_store *store) {
@@ -53,6 +55,7 @@ void sh_store_empty(sh_store *store) {
 static void free_working_memory(sh_store *store) {
     sh_arena_free(store->heap, &store->scratch);
     sh_map_free(store->heap, &store->nodes);
+    sh_map_free(store->heap, &store->uniform_trees);
 }
 
 void sh_store_finish(sh_store *store) {
@@ -89,6 +92,7 @@ static void review_slots(sh_store *store, sh_review *review) {
 void sh_store_review(sh_store *store, sh_review *review) {
     sh_review_archetypes(store, review);
     review_slots(store, review);
+    sh_map_reset(store->heap, &store->uniform_trees);
     if (review->trims)
         free_working_memory(store);
 }

@@ -105,6 +105,8 @@ typedef struct sh_store {
     uint64_t slots_needed_at;
     uint32_t entity_count, max_entities, first_free_chunk;
     SH_ARRAY(struct sh_links *) link_pages;
+    sh_map uniform_trees; /* See sh_tree_is_uniform. */
+    bool uniformly_disabled;
 
     SH_ARRAY(sh_archetype *) archetypes; /* By id, oldest first. */
     sh_map archetypes_by_key, archetypes_by_value;

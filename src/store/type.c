@@ -359,13 +359,16 @@ static bool warn_of_hidden_member(sh_heap *heap, sh_reporter *reporter, sh_origi
     return true;
 }
 
-static bool bind_type(sh_heap *heap, sh_reporter *reporter, sh_origin origin, sh_type *type,
+static bool bind_type(const sh_types *types, sh_reporter *reporter, sh_origin origin, sh_type *type,
                       const shoal_type *declared) {
+    sh_heap *heap = types->heap;
     if (!warn_of_hidden_member(heap, reporter, origin, type, declared))
         return false;
     if (!sh_same_clauses(declared, &type->declaration)) {
         if (type->bound)
             return warn_of_other_defaults(heap, reporter, origin, type, declared);
+        if (types->scheduler)
+            sh_job_wait_all(types->scheduler); /* One that grows a buffer reads the default. */
         if (!adopt_clauses(heap, type, declared))
             return false;
     }
@@ -387,7 +390,7 @@ static shoal_status accept_from_program(sh_types *types, sh_reporter *reporter, 
     /* The fingerprint does not tell opaque bytes from members that are all ignored. */
     if (sh_declaration_is_opaque(declared) != sh_declaration_is_opaque(&found->declaration))
         return refuse_layout(reporter, origin, found);
-    if (!bind_type(types->heap, reporter, origin, found, declared))
+    if (!bind_type(types, reporter, origin, found, declared))
         return lack_memory_for_type(reporter, origin);
     *type = found;
     return SHOAL_OK;

@@ -9,6 +9,7 @@
 
 #include "base/intern.h"
 #include "base/report.h"
+#include "job/scheduler.h"
 #include "shoal/type.h"
 
 /* The library's own components, which every registry starts with. */
@@ -51,6 +52,7 @@ typedef struct sh_type {
 
 typedef struct sh_types {
     sh_heap *heap;
+    sh_scheduler *scheduler; /* Whose jobs may read the types; or null. */
     SH_ARRAY(sh_type *) all;
     sh_map by_name, by_address;
     sh_strings strings;

@@ -117,8 +117,8 @@ void sh_world_destroy(shoal_world *world) {
 static bool keep_shape(shoal_world *world, sh_shape *shape, const char *system) {
     sh_type *type = NULL;
     sh_origin origin = {shape->site, system, 0};
-    if (shape->declared && sh_type_learn(&world->store.types, &world->reporter, origin,
-                                         shape->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY)
+    if (shape->declared && sh_type_register(&world->store.types, &world->reporter, origin,
+                                            shape->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY)
         return false;
     shape->declared = type ? &type->declaration : NULL;
     return sh_keep(&world->heap, &world->strings, &shape->site);

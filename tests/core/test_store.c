@@ -1,3 +1,4 @@
+#include "store/hierarchy.h"
 #include "support/support.h"
 #include "system/world.h"
 
@@ -172,6 +173,33 @@ TEST(a_singleton_is_made_once_and_ignores_prefabs) {
     assert_int_equal(stats_of(world).entities, 2);
 }
 
+TEST(disabling_a_large_tree_again_reaches_whatever_has_changed_in_it) {
+    enum { DEPTH = 200 };
+    shoal_entity *chain = numbered(world, DEPTH + 1);
+    for (size_t i = 1; i < DEPTH; i++)
+        shoal_set_parent(world, chain[i], chain[i - 1]);
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    for (int way = 0; way < 4; way++) {
+        shoal_remove(world, chain[0], shoal_disabled);
+        shoal_add(world, chain[0], shoal_disabled);
+        assert_true(sh_tree_is_uniform(&world->store, sh_slot(chain[50]), true));
+        if (way == 0)
+            shoal_remove(world, chain[DEPTH - 1], shoal_disabled);
+        if (way == 1)
+            shoal_cmd_remove(shoal_barrier_commands(world, NULL), chain[DEPTH - 1], shoal_disabled);
+        if (way == 2)
+            shoal_world_restore(world, snapshot);
+        if (way == 3)
+            shoal_set_parent(world, chain[DEPTH], chain[DEPTH - 1]);
+        run_frames(world, 1);
+        shoal_add(world, chain[0], shoal_disabled);
+        assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(shoal_disabled))), DEPTH + (way == 3));
+    }
+    shoal_snapshot_destroy(snapshot);
+    free(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_slot_whose_generations_run_out_is_retired),
@@ -183,6 +211,7 @@ int main(void) {
         CASE(trimming_after_a_million_commands_gives_the_memory_back),
         CASE(values_that_a_shared_component_has_left_behind_are_dropped),
         CASE(a_singleton_is_made_once_and_ignores_prefabs),
+        CASE(disabling_a_large_tree_again_reaches_whatever_has_changed_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
