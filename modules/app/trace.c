@@ -9,7 +9,7 @@
 #endif
 
 bool sh_trace_open(trace_file *trace, const char *path) {
-    *trace = (trace_file){fopen(path, "wb"), shoal_clock_ns()};
+    *trace = (trace_file){open_to_write(path), shoal_clock_ns()};
     return trace->file && fputs("{\"traceEvents\":[\n", trace->file) >= 0;
 }
 

@@ -134,7 +134,7 @@ shoal_status shoal_world_dump(shoal_world *world, const char *path) {
     shoal_status status = shoal_wait_all(world);
     if (status || !path)
         return status ? status : shoal_report(world, SHOAL_ERROR_ARGUMENT, "the dump needs a path");
-    dumper dump = {world, fopen(path, "wb")};
+    dumper dump = {world, open_to_write(path)};
     if (!dump.file)
         return shoal_report(world, SHOAL_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
     status =

@@ -1,13 +1,29 @@
-/* Reading whole files, and writing JSON by hand, for the modules. */
+/* Opening and reading files, and writing JSON by hand, for the modules. */
 #ifndef SH_FILE_H
 #define SH_FILE_H
 
+#include "support/text.h"
 #include "support/vector.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
+
+#if !defined(_WIN32)
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Takes what open() returned, and returns the same file under a number past standard error's. */
+static inline int above_standard_streams(int handle) {
+    if (handle < 0 || handle > STDERR_FILENO)
+        return handle;
+    int moved = fcntl(handle, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), error = errno;
+    close(handle);
+    errno = error;
+    return moved;
+}
+#endif
 
 /* Fills an empty vector, or says in `*why` what went wrong. It reports nothing. */
 static inline shoal_status read_whole_file(shoal_allocator allocator, const char *path, size_t most,
@@ -33,23 +49,18 @@ static inline shoal_status read_whole_file(shoal_allocator allocator, const char
     return *why ? SHOAL_ERROR_FILE : SHOAL_OK;
 }
 
-/* The length of the well-formed UTF-8 character at `text`, or zero. */
-static inline size_t utf8_length(const unsigned char *text, size_t left) {
-    size_t length = *text < 0x80   ? 1
-                    : *text < 0xC2 ? 0
-                    : *text < 0xE0 ? 2
-                    : *text < 0xF0 ? 3
-                    : *text < 0xF5 ? 4
-                                   : 0;
-    if (length > left)
-        return 0;
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-    bool forbidden =
-        length > 2 && ((*text == 0xE0 && text[1] < 0xA0) || (*text == 0xED && text[1] > 0x9F) ||
-                       (*text == 0xF0 && text[1] < 0x90) || (*text == 0xF4 && text[1] > 0x8F));
-    return forbidden ? 0 : length;
+/* Null, with errno, on failure. If the program was started with a standard stream closed, the file
+ * would take its number and get all that is printed there; so it moves to a higher one. */
+static inline FILE *open_to_write(const char *path) {
+#if defined(_WIN32)
+    return fopen(path, "wb"); /* The C runtime keeps the first three numbers taken. */
+#else
+    int handle = above_standard_streams(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    FILE *file = handle < 0 ? NULL : fdopen(handle, "wb");
+    if (handle >= 0 && !file)
+        close(handle);
+    return file;
+#endif
 }
 
 /* Up to `most` bytes of anything, as a valid JSON string. */
@@ -58,8 +69,8 @@ static inline void put_json_string(FILE *file, const char *text, size_t most) {
     fputc('"', file);
     for (size_t length; most && *at; at += length, most -= length) {
         length = utf8_length(at, most);
-        if (!length || *at < ' ' || *at == '"' || *at == '\\')
-            fprintf(file, "\\u%04x", length ? *at : 0xFFFD);
+        if (!length || is_control_code(at) || *at == '"' || *at == '\\')
+            fprintf(file, "\\u%04x", length ? at[length - 1] : 0xFFFD);
         else
             fwrite(at, 1, length, file);
         length += !length;

@@ -70,7 +70,8 @@ SH_COLD shoal_status sh_report_shortage(sh_reporter *reporter, shoal_status code
 /* Notes that work was dropped, which fails the frame. Any thread. */
 void sh_reporter_lose_work(sh_reporter *reporter, shoal_status code);
 
-/* Replaces the control characters that users' names may hold. */
+/* Makes text fit for a terminal, whatever users' names hold and wherever it was cut: control
+ * characters become spaces, and bytes that are not UTF-8 become question marks. */
 void sh_keep_to_one_line(char *text);
 
 /* Delivers what is held. */
