@@ -36,8 +36,13 @@ typedef bool (*shoal_difference_fn)(const shoal_difference *difference, void *us
 /** Like shoal_world_restore(), from the bytes of an export, which are checked and not trusted.
  * Types that the world knows take their present layout, by the names of their fields. */
 #define shoal_world_import(world, bytes, size) shoal_world_import_at(world, bytes, size, SHOAL_HERE)
+/** Judges the first `size` bytes of a longer export, so that a bad one can be refused before it has
+ * all been received or unpacked. It changes nothing. Success means only that no fault shows yet. */
+#define shoal_world_check_prefix(world, bytes, size) \
+    shoal_world_check_prefix_at(world, bytes, size, SHOAL_HERE)
 /** Moves every entity of `from` into `world`, or none. References follow; those to the dead become
- * null, and so it goes for the `count` handles in `entities`. Both are this thread's worlds. */
+ * null, and so it goes for the `count` handles in `entities`. Both are this thread's worlds.
+ * Commands that `from` still holds stay behind, with ::SHOAL_WARNING_IGNORED on `world`. */
 #define shoal_world_merge(world, from, entities, count) \
     shoal_world_merge_at(world, from, entities, count, SHOAL_HERE)
 /** An empty snapshot, which uses the same allocator as `world`. Null on failure. */
@@ -76,6 +81,11 @@ SHOAL_API shoal_status shoal_world_restore_at(shoal_world *world, const shoal_sn
 /** See shoal_world_import(). */
 SHOAL_API shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t size,
                                              const char *site);
+/** Judges the first `size` bytes of a longer export, between frames. It reports and returns
+ * ::SHOAL_ERROR_BAD_SAVE if they hold a fault or are a whole export already, and like an import,
+ * can run into the world's limits or out of memory. The macro is shoal_world_check_prefix(). */
+SHOAL_API shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes,
+                                                   size_t size, const char *site);
 /** See shoal_world_merge(). */
 SHOAL_API shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from,
                                             shoal_entity *entities, size_t count, const char *site);

@@ -69,29 +69,47 @@ shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *sn
                          sh_origin_at(world, site));
 }
 
-static void forward_errors(const shoal_diagnostic *diagnostic, void *world) {
-    if (!diagnostic->warning)
-        sh_refuse(world, diagnostic->code, NULL, "%s", diagnostic->message);
+/* A world to try untrusted bytes on, and the one that hears of its errors. */
+typedef struct import_stage {
+    shoal_world *world, *owner;
+    bool partial;   /* More bytes are to come. */
+    bool undecided; /* They may yet mend the fault that was found. */
+} import_stage;
+
+static void forward_errors(const shoal_diagnostic *diagnostic, void *user) {
+    import_stage *stage = user;
+    /* Placeholders are measured against the bytes that are left, which a beginning understates. */
+    stage->undecided = stage->partial && strstr(diagnostic->message, "placeholders are damaged");
+    if (!diagnostic->warning && !stage->undecided)
+        sh_refuse(stage->owner, diagnostic->code, NULL, "%s", diagnostic->message);
+}
+
+static bool open_stage(import_stage *stage, const char *site) {
+    shoal_world_desc desc = {.threads = 1,
+                             .max_entities = stage->owner->desc.max_entities,
+                             .allocator = stage->owner->desc.allocator,
+                             .on_diagnostic = forward_errors,
+                             .diagnostic_user = stage};
+    stage->world = sh_world_create(&desc, site);
+    return stage->world != NULL;
+}
+
+static shoal_status refuse_image(shoal_world *world, const char *site, const char *fault) {
+    return sh_refuse(world, SHOAL_ERROR_BAD_SAVE, site, "cannot restore the world: %s", fault);
 }
 
 /* Whether handles and links agree shows only once they are in place, so that is tried elsewhere. */
 static shoal_status rehearse_import(shoal_world *world, const void *bytes, size_t size,
                                     const char *site) {
-    shoal_world_desc desc = {.threads = 1,
-                             .max_entities = world->desc.max_entities,
-                             .allocator = world->desc.allocator,
-                             .on_diagnostic = forward_errors,
-                             .diagnostic_user = world};
-    shoal_world *stage = sh_world_create(&desc, site);
-    if (!stage)
+    import_stage stage = {.owner = world};
+    if (!open_stage(&stage, site))
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
+    shoal_status status = sh_read_world(stage.world, bytes, size, false, (sh_origin){.site = site});
     shoal_entity culprit;
-    const char *fault = status ? NULL : sh_store_fault(&stage->store, &culprit);
-    if (fault)
-        status =
-            sh_refuse(world, SHOAL_ERROR_BAD_SAVE, site, "cannot restore the world: %s", fault);
-    sh_world_destroy(stage);
+    const char *fault = status ? NULL : sh_store_fault(&stage.world->store, &culprit);
+    if (fault || status == SH_IMAGE_CUT_SHORT)
+        status = refuse_image(world, site, fault ? fault : "it ends too soon");
+    sh_world_destroy(stage.world);
     return status;
 }
 
@@ -102,6 +120,21 @@ shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the bytes are null");
     SH_TRY(rehearse_import(world, bytes, size, site));
     return sh_read_world(world, bytes, size, false, sh_origin_at(world, site));
+}
+
+shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes, size_t size,
+                                         const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!bytes)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the bytes are null");
+    import_stage stage = {.owner = world, .partial = true};
+    if (!open_stage(&stage, site))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    shoal_status status = sh_read_world(stage.world, bytes, size, false, (sh_origin){.site = site});
+    sh_world_destroy(stage.world);
+    if (status == SH_IMAGE_CUT_SHORT || stage.undecided)
+        return SHOAL_OK;
+    return status ? status : refuse_image(world, site, "it goes on past its end");
 }
 
 uint64_t shoal_world_hash_at(shoal_world *world, const char *site) {
@@ -124,6 +157,33 @@ size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn v
     return differ.count;
 }
 
+/* Commands name the handles and barriers of their own world, so a merge cannot bring them. */
+static void warn_of_commands_left(shoal_world *world, shoal_world *from, const char *site) {
+    sh_problem problem = {.code = SHOAL_WARNING_IGNORED, .origin = sh_origin_at(world, site)};
+    size_t waiting = 0, own = 0;
+    const char *barrier = NULL;
+    sh_for (shoal_system *, system, from->systems.records)
+        sh_for (shoal_command_buffer *, buffer, (*system)->queue.buffers)
+            if (!sh_buffer_is_empty(*buffer)) {
+                barrier = barrier ? barrier : (*system)->name;
+                waiting++;
+            }
+    sh_for (shoal_command_buffer *, buffer, from->own_buffers)
+        own += !sh_buffer_is_empty(*buffer);
+    if (waiting)
+        sh_report(&world->reporter, problem,
+                  "the merge leaves behind the commands in %zu buffer%s waiting at barriers, first "
+                  "at %s%s; before merging, update that world until its barriers have played%s",
+                  waiting, waiting == 1 ? "" : "s", barrier,
+                  own ? ", and those in buffers of your own" : "",
+                  own ? ", and play and clear your buffers" : "");
+    else if (own)
+        sh_report(&world->reporter, problem,
+                  "the merge leaves behind the commands in %zu buffer%s of your own; before "
+                  "merging, play and clear each",
+                  own, own == 1 ? "" : "s");
+}
+
 shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from, shoal_entity *entities,
                                   size_t count, const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
@@ -135,5 +195,6 @@ shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from, shoal_e
         return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory while merging");
     SH_TRY(sh_merge(&world->store, &from->store, sh_origin_at(world, site), entities, count));
     sh_store_empty(&from->store);
+    warn_of_commands_left(world, from, site);
     return SHOAL_OK;
 }

@@ -4,6 +4,9 @@
 
 #define NO_TYPE UINT32_MAX
 
+/* Both are far beyond what a program can have written. */
+enum { MOST_TEXT_BYTES = 1 << 24, MOST_SAVED_CLAUSES = 16 * SHOAL_MAX_FIELDS };
+
 char *sh_put_room(sh_image_writer *out, size_t size) {
     out->failed = out->failed || size > SIZE_MAX / 2 - out->bytes->count ||
                   !sh_reserve(out->heap, *out->bytes, out->bytes->count + size + 1);
@@ -85,7 +88,9 @@ bool sh_image_run_short(sh_image_reader *in, shoal_status status) {
 }
 
 const char *sh_get_array(sh_image_reader *in, size_t count, size_t size) {
-    if (!sh_image_require(in, !size || count <= in->left / size, "it ends too soon"))
+    if (!in->status && size && count > in->left / size)
+        in->status = SH_IMAGE_CUT_SHORT;
+    if (in->status)
         return NULL;
     in->left -= count * size;
     in->at += count * size;
@@ -118,11 +123,12 @@ double sh_get_f64(sh_image_reader *in) {
 
 uint32_t sh_get_count(sh_image_reader *in, size_t size) {
     uint32_t count = sh_get_u32(in);
-    return sh_image_require(in, count <= in->left / size, "it ends too soon") ? count : 0;
+    return (uint32_t)SH_MIN(count, in->left / size + 1);
 }
 
 const char *sh_get_text(sh_image_reader *in) {
     uint32_t size = sh_get_u32(in);
+    sh_image_require(in, size <= MOST_TEXT_BYTES, "a name is damaged");
     const char *text = size ? sh_get_array(in, size, 1) : NULL;
     return text && sh_image_require(in, memchr(text, 0, size) == text + size - 1,
                                     "a name is damaged")
@@ -142,6 +148,7 @@ static bool get_declaration(sh_image_reader *in, shoal_type *declared) {
     declared->size = sh_get_u32(in);
     declared->alignment = sh_get_u32(in);
     uint32_t count = sh_get_count(in, 5 * sizeof(uint32_t));
+    sh_image_require(in, count <= MOST_SAVED_CLAUSES, "a component's description is damaged");
     shoal_clause *clauses = sh_image_scratch(in, (size_t)count + 1, sizeof *clauses);
     if (!clauses)
         return false;

@@ -4,6 +4,9 @@
  * Reading goes in two passes, so that it is all or nothing: the first checks, and gets all the
  * memory that will be needed; the second cannot fail. Writers and readers stay failed once they
  * have failed, so their callers check only where it matters.
+ *
+ * The first pass also judges the beginning of an image whose rest is still packed. So it checks the
+ * items that are there before it misses those that are not, and takes memory only for the former.
  */
 #ifndef SH_IMAGE_H
 #define SH_IMAGE_H
@@ -39,6 +42,10 @@ typedef struct sh_image_type {
     uint64_t misfits;            /* Values that their new fields could not hold. */
 } sh_image_type;
 
+/* The status of a reader that found nothing wrong before its bytes ran out. It is not reported,
+ * since only the caller knows whether more are to come. */
+#define SH_IMAGE_CUT_SHORT SHOAL_ERROR_FILE
+
 typedef struct sh_image_reader {
     const char *at;
     size_t left;
@@ -59,12 +66,18 @@ static inline bool sh_image_require(sh_image_reader *in, bool condition, const c
     return !in->status && (condition || sh_image_fail(in, fault));
 }
 
+/* How many of the next `count` items of `size` bytes are there, at `in->at`. */
+static inline size_t sh_image_present(const sh_image_reader *in, size_t count, size_t size) {
+    return in->status ? 0 : SH_MIN(count, in->left / size);
+}
+
 /* A failed reader returns null and zeros. Pointers are into the image, and not aligned. */
 const char *sh_get_array(sh_image_reader *in, size_t count, size_t size);
 uint32_t sh_get_u32(sh_image_reader *in);
 uint64_t sh_get_u64(sh_image_reader *in);
 double sh_get_f64(sh_image_reader *in);
-/* A number of things that take at least `size` bytes each in what follows. */
+/* A number of things that take at least `size` bytes each in what follows. If they cannot all be
+ * there, it is lowered to one more than can, so that reading them cuts the reader short. */
 uint32_t sh_get_count(sh_image_reader *in, size_t size);
 const char *sh_get_text(sh_image_reader *in);
 sh_image_type *sh_get_type(sh_image_reader *in);

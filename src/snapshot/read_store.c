@@ -5,6 +5,9 @@
 #include "store/chunk.h"
 #include "store/hierarchy.h"
 
+/* A slot retires after a billion lives, so no world lasts long enough to have more. */
+enum { MOST_RETIRED = 1 << 24 };
+
 typedef struct column_image {
     sh_image_type *type;
     const char *versions, *switches, *lengths, *values; /* Null where it has none. */
@@ -118,16 +121,23 @@ static void place_table(sh_image_reader *in, sh_table_image *table) {
     table->archetype->arriving += table->rows;
 }
 
+/* Unlike other arrays, it gives those that are there even if the rest are not. */
+static const char *get_handles(sh_image_reader *in, uint32_t count, uint32_t *present) {
+    const char *handles = in->at;
+    *present = (uint32_t)sh_image_present(in, count, sizeof(shoal_entity));
+    sh_get_array(in, count, sizeof(shoal_entity));
+    return handles;
+}
+
 static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_image *table) {
-    *table = (sh_table_image){.rows = sh_get_count(in, sizeof(shoal_entity))};
-    uint32_t columns = sh_get_u32(in);
-    if (table->rows > in->store->max_entities - image->entity_count)
+    *table = (sh_table_image){0};
+    uint32_t rows = sh_get_count(in, sizeof(shoal_entity)), columns = sh_get_u32(in);
+    if (rows > in->store->max_entities - image->entity_count)
         sh_image_run_short(in, SHOAL_ERROR_LIMIT);
-    if (!sh_image_require(in, table->rows && columns <= SHOAL_MAX_COMPONENTS + 1,
-                          "a table is damaged"))
+    if (!sh_image_require(in, rows && columns <= SHOAL_MAX_COMPONENTS + 1, "a table is damaged"))
         return;
-    image->entity_count += table->rows;
-    table->entities = sh_get_array(in, table->rows, sizeof(shoal_entity));
+    image->entity_count += rows;
+    table->entities = get_handles(in, rows, &table->rows);
     table->versions = get_versions(in, image, table->rows);
     table->columns = sh_image_scratch(in, columns, sizeof(column_image));
     while (table->column_count < columns && !in->status) {
@@ -138,6 +148,19 @@ static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_imag
         place_table(in, table);
 }
 
+/* Only a child has siblings, and it always has a previous one, if only itself. */
+static void check_links(sh_image_reader *in, const char *page) {
+    bool sound = true;
+    for (size_t i = 0; i < SH_LINK_PAGE; i++) {
+        sh_links links;
+        memcpy(&links, page + i * sizeof links, sizeof links);
+        sound &= (links.parent | links.first | links.next | links.previous) <= INT32_MAX;
+        sound &= links.parent ? links.previous && links.previous != links.parent
+                              : !(links.next | links.previous);
+    }
+    sh_image_require(in, sound, "its hierarchy is damaged");
+}
+
 static void read_link_pages(sh_image_reader *in, sh_store_image *image) {
     uint32_t count = sh_get_count(in, sizeof(uint32_t));
     sh_image_require(in, count <= INT32_MAX / SH_LINK_PAGE, "it has too many links");
@@ -145,21 +168,59 @@ static void read_link_pages(sh_image_reader *in, sh_store_image *image) {
     for (; image->page_count < count && !in->status; image->page_count++) {
         const char *page = sh_get_u32(in) ? sh_get_array(in, SH_LINK_PAGE, sizeof(sh_links)) : NULL;
         image->pages[image->page_count] = page;
+        if (page && !in->trusted)
+            check_links(in, page);
         if (page && !sh_reserve_links(in->store, image->page_count * SH_LINK_PAGE))
             sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
     }
 }
 
-/* Enough to make committing safe. The validator sees to the rest. */
-static void check_handles(sh_image_reader *in, const sh_store_image *image, const char *handles,
-                          size_t count) {
+/* Marks for a range of slots, to find one that is listed twice. It may be empty. */
+typedef struct slot_window {
+    uint64_t first, count;
+    uint8_t *marks;
+    uint32_t highest; /* Of all the slots that were seen, inside it or not. */
+} slot_window;
+
+static void check_handle_list(sh_image_reader *in, const sh_store_image *image, slot_window *window,
+                              const char *handles, size_t count) {
     for (size_t i = 0; i < count && !in->status; i++) {
         shoal_entity entity = {sh_load64(handles + i * sizeof entity)};
         sh_image_require(in,
                          sh_slot(entity) && sh_slot(entity) < image->slot_count &&
                              sh_generation(entity) && sh_generation(entity) <= SH_LAST_GENERATION,
                          "an entity's handle is damaged");
+        window->highest = SH_MAX(window->highest, sh_slot(entity));
+        uint64_t at = sh_slot(entity) - window->first;
+        if (at >= window->count)
+            continue;
+        sh_image_require(in, !(window->marks[at / 8] >> at % 8 & 1), "a slot is listed twice");
+        window->marks[at / 8] |= (uint8_t)(1 << at % 8);
     }
+}
+
+/* Enough to make committing safe. The validator sees to the rest. */
+static void check_handles(sh_image_reader *in, const sh_store_image *image, slot_window *window) {
+    check_handle_list(in, image, window, image->free, image->free_count);
+    for (uint32_t i = 0; i < image->table_count; i++)
+        check_handle_list(in, image, window, image->tables[i].entities, image->tables[i].rows);
+}
+
+/* Handles that repeat pack to nearly nothing, so a beginning is searched for them. The marks take
+ * about as much memory as the handles, at the price of a pass for each range of slots. */
+static void judge_handles_so_far(sh_image_reader *in, sh_store_image *image) {
+    size_t bytes = 4096 + image->free_count * sizeof(shoal_entity);
+    for (uint32_t i = 0; i < image->table_count; i++)
+        bytes += image->tables[i].rows * sizeof(shoal_entity);
+    in->status = SHOAL_OK;
+    image->slot_count = INT32_MAX; /* The real number is not known yet. */
+    slot_window window = {.count = (uint64_t)8 * bytes, .marks = sh_image_scratch(in, bytes, 1)};
+    for (; !in->status && window.first <= window.highest; window.first += window.count) {
+        memset(window.marks, 0, bytes);
+        check_handles(in, image, &window);
+    }
+    if (!in->status)
+        in->status = SH_IMAGE_CUT_SHORT;
 }
 
 static shoal_status reserve_store(sh_store *store, const sh_store_image *image) {
@@ -178,9 +239,11 @@ static shoal_status reserve_store(sh_store *store, const sh_store_image *image) 
 
 void sh_read_store(sh_image_reader *in, sh_store_image *image) {
     image->version = sh_get_u64(in);
-    image->free_count = sh_get_u32(in);
-    image->free = sh_get_array(in, image->free_count, sizeof(shoal_entity));
+    sh_image_require(in, image->version && image->version < INT64_MAX, "its counts are damaged");
+    uint32_t free_count = sh_get_u32(in);
+    image->free = get_handles(in, free_count, &image->free_count);
     image->retired_count = sh_get_u32(in);
+    sh_image_require(in, image->retired_count <= MOST_RETIRED, "its counts are damaged");
     sh_get_array(in, image->retired_count, 1);
     read_link_pages(in, image);
     uint32_t tables = sh_get_count(in, 3 * sizeof(uint64_t));
@@ -188,15 +251,13 @@ void sh_read_store(sh_image_reader *in, sh_store_image *image) {
     while (image->table_count < tables && !in->status)
         read_table(in, image, &image->tables[image->table_count++]);
 
+    if (in->status == SH_IMAGE_CUT_SHORT)
+        judge_handles_so_far(in, image);
     uint64_t slots = (uint64_t)1 + image->entity_count + image->free_count + image->retired_count;
-    sh_image_require(in, slots <= INT32_MAX && image->version && image->version < INT64_MAX,
-                     "its counts are damaged");
+    sh_image_require(in, slots <= INT32_MAX, "its counts are damaged");
     image->slot_count = (uint32_t)slots;
-    if (!in->trusted) {
-        check_handles(in, image, image->free, image->free_count);
-        for (uint32_t i = 0; i < image->table_count; i++)
-            check_handles(in, image, image->tables[i].entities, image->tables[i].rows);
-    }
+    if (!in->trusted)
+        check_handles(in, image, &(slot_window){0});
     shoal_status status = in->status ? SHOAL_OK : reserve_store(in->store, image);
     if (status)
         sh_image_run_short(in, status);

@@ -253,6 +253,7 @@ TEST(a_world_from_another_thread_merges_with_its_references) {
     uint64_t count = stats_of(built).entities;
     shoal_entity e[] = {{0x100000001}, {0x100000002}, {0x100000003}};
     assert_ok(shoal_world_merge(world, built, e, 3));
+    expect_report(f, SHOAL_WARNING_IGNORED, "first at BeginInitialization");
     assert_true(stats_of(world).entities == 100 + count && stats_of(built).entities == 0);
     assert_ok(shoal_world_validate(built));
     shoal_world_destroy(built);
@@ -263,6 +264,63 @@ TEST(a_world_from_another_thread_merges_with_its_references) {
     assert_true(shoal_is_null(shoal_get(world, e[2], Target)->entity) &&
                 !shoal_is_enabled(world, e[2], Shield));
     assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){7}))), 9001);
+}
+
+TEST(a_merge_warns_of_the_commands_that_stay_behind) {
+    shoal_world *built = other_world();
+    shoal_command_buffer *own = shoal_command_buffer_create(built);
+    shoal_barrier_commands(built, NULL);
+    assert_ok(shoal_world_merge(world, built, NULL, 0));
+    assert_int_equal(f->report_count, 0);
+
+    shoal_cmd_create(shoal_command_buffer_writer(own));
+    assert_ok(shoal_world_merge(world, built, NULL, 0));
+    expect_report(f, SHOAL_WARNING_IGNORED, "1 buffer of your own; before merging, play");
+
+    shoal_command_buffer_clear(own);
+    shoal_cmd_add(shoal_barrier_commands(built, NULL), shoal_create(built), Marked);
+    assert_ok(shoal_world_merge(world, built, NULL, 0));
+    expect_report(f, SHOAL_WARNING_IGNORED, "first at EndSimulation; before merging, update");
+    assert_int_equal(stats_of(world).entities, 1);
+    shoal_world_destroy(built);
+}
+
+TEST(every_beginning_of_a_good_image_passes_and_the_whole_does_not) {
+    add_sample_system(world);
+    fill_sample(world, false);
+    /* The placeholders of several writers are played, and then others wait. */
+    shoal_command_buffer *keyed = shoal_barrier_buffer(world, NULL);
+    shoal_command_buffer_open_keys(keyed, 3);
+    for (uint32_t i = 0; i < 12; i++)
+        shoal_cmd_create(shoal_command_buffer_key_writer(keyed, i % 3));
+    run_frames(world, 1);
+    shoal_commands *commands = shoal_barrier_commands(world, NULL);
+    shoal_cmd_add_value(commands, shoal_cmd_create(commands), Health, {3});
+    shoal_cmd_set_parent(commands, shoal_create(world), shoal_create(world));
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    shoal_world_export(world, snapshot);
+    size_t size;
+    const char *image = shoal_snapshot_bytes(snapshot, &size);
+    for (size_t at = 0; at < size; at++)
+        assert_ok(shoal_world_check_prefix(world, image, at));
+    assert_int_equal(shoal_world_check_prefix(world, image, size), SHOAL_ERROR_BAD_SAVE);
+    expect_report(f, SHOAL_ERROR_BAD_SAVE, "past its end");
+    shoal_snapshot_destroy(snapshot);
+}
+
+TEST(reports_and_differences_hold_no_control_codes_or_broken_characters) {
+    shoal_report(world, SHOAL_ERROR_ARGUMENT, "%s",
+                 "a\033b\177c\xC2\x9B|\x9B|\xC0\x80|\xED\xA0\x80|\xC3\xA9\xF0\x9F\x90\x9F");
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "a b c |?|??|???|\xC3\xA9\xF0\x9F\x90\x9F");
+    const char *cut = "\xE2\x82\xAC";
+    shoal_report(world, SHOAL_ERROR_ARGUMENT, "%637s%s", "x", cut);
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "x??");
+
+    shoal_world *peer = other_world();
+    shoal_add_value(world, shoal_create(world), Label, {.text = "\xC2\x9B\xFF"});
+    shoal_add_value(peer, shoal_create(peer), Label, {.text = "\xC3\xA9"});
+    expect_difference(world, peer, "1v1 Label.text: \" ?\" and \"\xC3\xA9\"|Label|text");
+    shoal_world_destroy(peer);
 }
 
 int main(void) {
@@ -276,6 +334,9 @@ int main(void) {
         CASE(every_truncation_and_flipped_byte_of_an_image_is_refused_or_valid),
         CASE(a_damaged_column_is_refused_whoever_reads_it),
         CASE(a_world_from_another_thread_merges_with_its_references),
+        CASE(a_merge_warns_of_the_commands_that_stay_behind),
+        CASE(every_beginning_of_a_good_image_passes_and_the_whole_does_not),
+        CASE(reports_and_differences_hold_no_control_codes_or_broken_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
