@@ -13,7 +13,8 @@
 SHOAL_BEGIN_C
 
 /** Writes the world to a file, between frames. Whatever happens, the path holds either all of the
- * old file or all of the new. */
+ * old file or all of the new. It follows symbolic links, refuses a read-only file, and removes from
+ * the folder the temporary files of saves that crashed. */
 SHOAL_API shoal_status shoal_world_save(shoal_world *world, const char *path);
 
 /** Replaces the world's state by a file's, or changes nothing. Register components and add
