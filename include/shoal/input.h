@@ -7,13 +7,17 @@
 #include "shoal/math.h"
 #include "shoal/type.h"
 
-/** What the user did since the last frame. It exists while a window is open. */
+/** What the user did since the last frame, or inside the fixed step, since the last tick. A window
+ * makes it.
+ *
+ * Each click reaches exactly one frame and exactly one tick, with the pointer where it was made;
+ * several wait their turns. Each press of a key, however short, is down in at least one of each. */
 typedef struct shoal_input {
     shoal_vec3 pointer; /**< Where the pointer meets the plane y = 0, or else mid-scene. */
     shoal_vec3 eye;     /**< Where the ray through the pointer starts. */
     float arrows[2];    /**< Right and up: -1, 0 or 1. */
     bool clicked;       /**< The left button went down and up without dragging. */
-    bool keys[128];     /**< Held down, by their lower-case ASCII codes. */
+    bool keys[128];     /**< Held down, by lower-case ASCII code: see docs/player.md. */
 } shoal_input;
 /** Declares ::shoal_input. */
 SHOAL_COMPONENT(shoal_input, SHOAL_F32(pointer), SHOAL_F32(eye), SHOAL_F32(arrows),

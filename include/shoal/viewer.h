@@ -13,6 +13,11 @@
 /** The name of the system in the Presentation group that draws a window. */
 #define SHOAL_VIEWER "Viewer"
 
+/** The name of the group at the opening of the fixed step in which a window's viewer gives each
+ * tick its ::shoal_input. Systems that go ahead of it see the frame's, so make the viewer, or add
+ * this group yourself, before you add any to the fixed step as ::SHOAL_OPENING. */
+#define SHOAL_TICK_INPUT "TickInput"
+
 /** The most pixels on a side of a picture. */
 #define SHOAL_MAX_PICTURE 8192
 
@@ -42,7 +47,8 @@ typedef enum shoal_pace {
 
 SHOAL_BEGIN_C
 
-/** Handles the window's events between frames, and sets the ::shoal_input singleton. */
+/** Handles the window's events, and unless it says to pause or quit, sets the ::shoal_input
+ * singleton for the next frame. Call it once before each frame. */
 SHOAL_API shoal_pace shoal_viewer_poll(shoal_viewer *viewer);
 /** Draws the world as it is now into a file, at the viewer's size. */
 SHOAL_API shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path);

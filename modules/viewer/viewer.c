@@ -1,3 +1,5 @@
+#include "support/file.h"
+#include "viewer/input.h"
 #include "viewer/renderer.h"
 #include "viewer/surface.h"
 
@@ -5,20 +7,16 @@
 #include <stb_image_write.h>
 #include <stdio.h>
 
-enum { DRAG_PIXELS = 4 };
-
 struct shoal_viewer {
     shoal_world *world;
     shoal_viewer_desc desc;
-    shoal_system *system;
+    shoal_system *system, *tick_group;
     view_surface surface;
     view_renderer renderer;
     view_models models;
     view_camera camera;
+    view_input input;
 
-    shoal_input input;
-    int dragged; /* Pixels since the button went down. */
-    bool paused, stepping, closed;
     uint64_t last_shown_ns;
     double frame_ms;
 };
@@ -46,7 +44,7 @@ static void show_window(shoal_viewer *viewer) {
     char caption[120];
     snprintf(caption, sizeof caption, "%.1f ms   %lu entities   frame %lu%s", viewer->frame_ms,
              (unsigned long)stats.entities, (unsigned long)shoal_world_time(viewer->world).frame,
-             viewer->paused ? "   paused (space, period)" : "");
+             viewer->input.paused ? "   paused (space, period)" : "");
     int width, height;
     SDL_GL_GetDrawableSize(viewer->surface.window, &width, &height);
     if (width <= 0 || height <= 0 || draw_picture(viewer, width, height, caption))
@@ -61,56 +59,55 @@ static void update_viewer(shoal_world *world, shoal_system *system) {
     show_window(shoal_system_user(system));
 }
 
-static void handle_key(shoal_viewer *viewer, SDL_Keycode key, bool down) {
-    if (key > 0 && key < (SDL_Keycode)sizeof viewer->input.keys)
-        viewer->input.keys[key] = down;
-    if (!down)
-        return;
-    viewer->closed |= key == SDLK_ESCAPE;
-    viewer->stepping |= key == SDLK_PERIOD;
-    viewer->paused = key == SDLK_SPACE ? !viewer->paused : viewer->paused || key == SDLK_PERIOD;
-    viewer->camera.taken_over &= key != SDLK_HOME;
-}
-
-/* A click keeps its place until a frame has seen it. */
 static void aim_pointer(shoal_viewer *viewer, int x, int y) {
     int width, height;
     SDL_GetWindowSize(viewer->surface.window, &width, &height);
-    if (!viewer->input.clicked && width > 0 && height > 0)
-        sh_camera_point(&viewer->camera, 2 * (float)x / (float)width - 1,
-                        1 - 2 * (float)y / (float)height, &viewer->input);
+    if (width <= 0 || height <= 0)
+        return;
+    shoal_input aimed;
+    sh_camera_point(&viewer->camera, 2 * (float)x / (float)width - 1,
+                    1 - 2 * (float)y / (float)height, &aimed);
+    viewer->input.ray = (input_ray){aimed.pointer, aimed.eye};
 }
 
 static void handle_event(shoal_viewer *viewer, const SDL_Event *event) {
+    view_input *input = &viewer->input;
     switch (event->type) {
     case SDL_QUIT:
-        viewer->closed = true;
+        input->closed = true;
         break;
     case SDL_KEYDOWN:
+        sh_input_key_down(input, event->key.keysym.scancode, (uint32_t)event->key.keysym.sym,
+                          event->key.repeat);
+        break;
     case SDL_KEYUP:
-        handle_key(viewer, event->key.keysym.sym, event->type == SDL_KEYDOWN);
+        sh_input_key_up(input, event->key.keysym.scancode);
+        break;
+    case SDL_TEXTINPUT:
+        sh_input_text(input, event->text.text);
         break;
     case SDL_MOUSEWHEEL:
         sh_camera_zoom(&viewer->camera, powf(0.88F, (float)event->wheel.y));
         break;
     case SDL_MOUSEBUTTONDOWN:
-        viewer->dragged = 0;
+        sh_input_button_down(input, event->button.button == SDL_BUTTON_LEFT);
         break;
     case SDL_MOUSEBUTTONUP:
         aim_pointer(viewer, event->button.x, event->button.y);
-        viewer->input.clicked |=
-            event->button.button == SDL_BUTTON_LEFT && viewer->dragged < DRAG_PIXELS;
+        sh_input_button_up(input, event->button.button == SDL_BUTTON_LEFT);
         break;
     case SDL_MOUSEMOTION:
         aim_pointer(viewer, event->motion.x, event->motion.y);
         if (event->motion.state &&
-            (viewer->dragged += abs(event->motion.xrel) + abs(event->motion.yrel)) >= DRAG_PIXELS)
+            sh_input_drag(input, abs(event->motion.xrel) + abs(event->motion.yrel)))
             sh_camera_orbit(&viewer->camera, -0.006F * (float)event->motion.xrel,
                             -0.006F * (float)event->motion.yrel);
         break;
     default:
         break;
     }
+    viewer->camera.taken_over &= !input->homing;
+    input->homing = false;
 }
 
 shoal_pace shoal_viewer_poll(shoal_viewer *viewer) {
@@ -118,19 +115,12 @@ shoal_pace shoal_viewer_poll(shoal_viewer *viewer) {
         return SHOAL_STEP;
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle_event(viewer, &event);
-    if (viewer->closed)
-        return SHOAL_QUIT;
-    if (viewer->paused && !viewer->stepping) {
+    shoal_pace pace = sh_input_begin_frame(&viewer->input, viewer->world);
+    if (pace == SHOAL_PAUSED) {
         show_window(viewer);
         SDL_WaitEventTimeout(NULL, 100);
-        return SHOAL_PAUSED;
     }
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
-    viewer->input.arrows[0] = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]);
-    viewer->input.arrows[1] = (float)(held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]);
-    shoal_set_singleton(viewer->world, shoal_input, viewer->input);
-    viewer->input.clicked = viewer->stepping = false;
-    return viewer->paused ? SHOAL_STEP : SHOAL_RUN;
+    return pace;
 }
 
 static void write_to_file(void *file, void *bytes, int size) {
@@ -152,7 +142,7 @@ shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path) {
                             "out of memory for a picture");
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-    FILE *file = fopen(path, "wb");
+    FILE *file = open_to_write(path);
     bool written = file &&
                    stbi_write_png_to_func(write_to_file, file, width, height, 3,
                                           pixels + row * (size_t)(height - 1), -(int)row) &&
@@ -183,7 +173,9 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
                                                                   .place = SHOAL_LAST,
                                                                   .update = update_viewer,
                                                                   .user = viewer});
-    return viewer->system ? SHOAL_OK : shoal_world_last_error(world);
+    if (viewer->system)
+        viewer->tick_group = sh_input_add_tick_group(&viewer->input, world);
+    return viewer->tick_group ? SHOAL_OK : shoal_world_last_error(world);
 }
 
 shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc *given,
@@ -214,6 +206,8 @@ void shoal_viewer_destroy(shoal_viewer *viewer) {
         return;
     if (viewer->system)
         shoal_system_remove(viewer->system);
+    if (viewer->tick_group)
+        shoal_system_remove(viewer->tick_group);
     sh_models_finish(&viewer->models);
     sh_surface_close(&viewer->surface);
     give_block(shoal_world_allocator(viewer->world), viewer, 1, sizeof *viewer);

@@ -1,0 +1,63 @@
+/* What the user has done, and who has yet to hear of it.
+ *
+ * Frames and ticks come at rates of their own, so each is an audience with its own place in the
+ * clicks and key presses. Nothing here knows of SDL or of the time.
+ */
+#ifndef SH_VIEWER_INPUT_H
+#define SH_VIEWER_INPUT_H
+
+#include "shoal/viewer.h"
+
+/* A key's code is what it means: ASCII, or one of these. Zero is for a key that means nothing. */
+enum { KEY_RIGHT = 128, KEY_LEFT, KEY_DOWN, KEY_UP, KEY_HOME, KEY_CODES };
+
+/* A key's place is where it is on the keyboard, by USB's numbers, which are SDL's scancodes. */
+enum { KEY_PLACES = 512, MOST_WAITING_CLICKS = 1024, DRAG_PIXELS = 4 };
+
+typedef struct input_ray {
+    shoal_vec3 pointer, eye;
+} input_ray;
+
+typedef struct input_audience {
+    uint64_t clicks_heard;
+    uint8_t presses[KEY_CODES]; /* That it has yet to see. */
+    bool saw_down[KEY_CODES];   /* In its last turn. */
+} input_audience;
+
+/* Start with zeros. */
+typedef struct view_input {
+    input_ray ray;
+    input_ray clicks[MOST_WAITING_CLICKS]; /* A ring. */
+    uint64_t click_count;
+    bool may_click; /* The left button is down. */
+    int dragged;    /* Pixels since it, or else another button, went down. */
+
+    uint8_t held[KEY_PLACES][2]; /* The code of each key that is down, and of what it typed. */
+    uint32_t typing_place;       /* Of the key that last went down. */
+    bool repeating;              /* That was the keyboard's own repeat. */
+
+    bool paused, closed, homing;
+    uint32_t steps;
+
+    input_audience frames, ticks;
+    shoal_input frame; /* What the present frame was told. */
+} view_input;
+
+/* `symbol` is the character that the layout gives the key with no modifier, or any larger number
+ * if it gives none. */
+void sh_input_key_down(view_input *input, uint32_t place, uint32_t symbol, bool repeat);
+void sh_input_key_up(view_input *input, uint32_t place);
+/* What the key that last went down has typed, with its modifiers, in UTF-8. */
+void sh_input_text(view_input *input, const char *text);
+
+/* These three go with the pointer at `input->ray`. The second returns whether it is a drag. */
+void sh_input_button_down(view_input *input, bool left);
+bool sh_input_drag(view_input *input, int pixels);
+void sh_input_button_up(view_input *input, bool left);
+
+/* Says whether a frame is to run, and if so, gives the world that frame's input. */
+shoal_pace sh_input_begin_frame(view_input *input, shoal_world *world);
+/* Adds SHOAL_TICK_INPUT, which gives each tick its own. Null, and reported, on failure. */
+shoal_system *sh_input_add_tick_group(view_input *input, shoal_world *world);
+
+#endif

@@ -1,0 +1,9 @@
+# The viewer's input logic needs no display, so it is compiled in and tested on its own.
+shoal_program(test_input SOURCES ${CMAKE_CURRENT_LIST_DIR}/test_input.c ${PROJECT_SOURCE_DIR}/modules/viewer/input.c
+              LIBRARIES test_support)
+target_include_directories(test_input PRIVATE ${PROJECT_SOURCE_DIR}/modules)
+add_test(NAME test_input COMMAND test_input)
+
+if(TARGET shoal_app)
+    shoal_program(listening_player SOURCES ${CMAKE_CURRENT_LIST_DIR}/listening_player.c LIBRARIES shoal::app)
+endif()
