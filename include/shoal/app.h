@@ -23,7 +23,8 @@ typedef struct shoal_app_desc {
 } shoal_app_desc;
 
 /** Runs the command line with a ::shoal_app_desc, and returns the exit status: 0, 1 for bad input
- * or a failed run, or 2 for wrong usage. */
+ * or a failed run, 2 for wrong usage, or 128 plus the signal that stopped a run. While it runs a
+ * scene it handles SIGINT and SIGTERM, unless the program ignores or handles them itself. */
 #define shoal_app_main(argc, argv, ...) shoal_app_main_at(argc, argv, SHOAL_SIZED(__VA_ARGS__))
 
 SHOAL_BEGIN_C

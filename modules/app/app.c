@@ -2,6 +2,7 @@
 #include "app/commands.h"
 
 #include "shoal/save.h"
+#include "shoal/viewer.h"
 #include "support/vector.h"
 
 static void summon_at_click(shoal_batch *batch) {
@@ -23,12 +24,25 @@ static shoal_scene *open_scene(const app_options *options, shoal_world *world, c
         world, &(shoal_gltf_desc){.path = input, .allow_outside = options->allow_outside});
 }
 
+/* A save made in a window may hold a click, which has had its frame and must not have another. */
+static void forget_click(shoal_world *world) {
+    const shoal_query query = SHOAL_QUERY(SHOAL_WITH(shoal_input));
+    const shoal_input *input =
+        shoal_count(world, &query) == 1 ? shoal_get_singleton(world, shoal_input) : NULL;
+    if (input && input->clicked)
+        shoal_edit(world, shoal_singleton(world, shoal_input), shoal_input)->clicked = false;
+}
+
 static bool fill_world(const app_options *options, shoal_world *world, const char *input) {
     if (options->command >= COMMAND_INSPECT || shoal_is_save_file(input)) {
         if (options->override_count || options->seed)
             return !shoal_report(world, SHOAL_ERROR_ARGUMENT,
                                  "%s is a save; --set and --seed are for scenes", input);
-        return !shoal_world_load(world, input);
+        if (shoal_world_load(world, input))
+            return false;
+        if (options->command == COMMAND_RUN && options->frames)
+            forget_click(world);
+        return true;
     }
     shoal_scene *scene = open_scene(options, world, input);
     bool good = scene != NULL;
@@ -48,6 +62,12 @@ static void set_world_up(const app_options *options, shoal_world *world) {
                                                  .query = SHOAL_QUERY(SHOAL_READ(shoal_summoner),
                                                                       SHOAL_SINGLETON(shoal_input)),
                                                  .job = summon_at_click});
+    /* The viewer comes last, so its place is kept ahead of the program's systems. */
+    if (options->window)
+        shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_TICK_INPUT,
+                                                     .kind = SHOAL_GROUP,
+                                                     .group = SHOAL_FIXED_STEP,
+                                                     .place = SHOAL_OPENING});
     if (options->app.setup)
         options->app.setup(world, options->app.user);
 }
@@ -61,7 +81,11 @@ shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, co
     /* Saves are described and compared as they are, without this program's idea of their types. */
     if (world && options->command < COMMAND_INSPECT)
         set_world_up(options, world);
-    if (world && !shoal_world_last_error(world) && (!input || fill_world(options, world, input)))
+    sh_progress_begin(options->progress, "loading", 0);
+    bool good =
+        world && !shoal_world_last_error(world) && (!input || fill_world(options, world, input));
+    sh_progress_hide(options->progress);
+    if (good)
         return world;
     shoal_world_destroy(world);
     return NULL;
@@ -74,6 +98,17 @@ int sh_close_world(shoal_world *world, int status) {
     return status;
 }
 
+static int run_command(const app_options *options) {
+    int (*const commands[])(const app_options *) = {sh_run, sh_check, sh_list_components,
+                                                    sh_inspect, sh_diff_saves};
+    if (options->command != COMMAND_RUN)
+        return commands[options->command](options);
+    sh_catch_stop_signals();
+    int status = options->verify ? sh_verify(options) : commands[COMMAND_RUN](options);
+    sh_release_stop_signals();
+    return !status && sh_stop_signal() ? EXIT_SIGNALLED + sh_stop_signal() : status;
+}
+
 int shoal_app_main_at(int argc, char **argv, const shoal_app_desc *desc, size_t desc_size) {
     app_options options = {0};
     if (argc < 1 || !argv ||
@@ -82,10 +117,12 @@ int shoal_app_main_at(int argc, char **argv, const shoal_app_desc *desc, size_t 
     const char *slash = strrchr(argv[0], '/');
     options.app.name = options.app.name ? options.app.name : slash ? slash + 1 : argv[0];
     options.app.version = options.app.version ? options.app.version : shoal_version();
-    int (*const commands[])(const app_options *) = {sh_run, sh_check, sh_list_components,
-                                                    sh_inspect, sh_diff_saves};
+    sh_hold_standard_streams();
     int status = sh_parse_options(&options, argc, argv);
-    if (status == GO_ON)
-        status = options.verify ? sh_verify(&options) : commands[options.command](&options);
+    if (status == GO_ON) {
+        options.progress = sh_progress_open();
+        status = run_command(&options);
+        sh_progress_close(options.progress);
+    }
     return fflush(stdout) && !status ? EXIT_FAILED : status;
 }

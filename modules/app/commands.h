@@ -3,6 +3,7 @@
 #define SH_APP_COMMANDS_H
 
 #include "app/options.h"
+#include "app/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,7 +26,7 @@ int sh_diff_saves(const app_options *options);
 
 void sh_print_report(shoal_world *world);
 void sh_print_archetypes(shoal_world *world);
-/* Users' names, with control characters made harmless. */
+/* Users' names, with control codes and broken characters made harmless. */
 void sh_print_text(const char *text);
 
 /* A file in the Trace Event format, written as spans end. */

@@ -7,8 +7,10 @@ int sh_check(const app_options *options) {
     shoal_world *world =
         sh_open_world(options, (shoal_world_desc){.threads = 1}, options->inputs[0]);
     shoal_world_stats stats;
-    if (world && !shoal_world_get_stats(world, &stats))
-        printf("%s is good: %" PRIu64 " entities\n", options->inputs[0], stats.entities);
+    if (world && !shoal_world_get_stats(world, &stats)) {
+        sh_print_text(options->inputs[0]);
+        printf(" is good: %" PRIu64 " entities\n", stats.entities);
+    }
     return sh_close_world(world, EXIT_SUCCESS);
 }
 

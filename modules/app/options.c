@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "support/text.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,6 +9,7 @@
 #include <string.h>
 
 enum { DEFAULT_FRAMES = 60, DEFAULT_MAX_ENTITIES = 8000000, LARGEST_SIDE = 8192 };
+enum { LONGEST_COMPLAINT = 4096 };
 
 static const char help_text[] =
     "Commands:\n"
@@ -36,21 +39,52 @@ static const char help_text[] =
     "  --help, --version\n";
 
 static int print_help(const shoal_app_desc *app) {
-    printf("Usage: %s COMMAND [OPTION]...\n\n%s", app->name, help_text);
-    for (size_t i = 0; app->scenes && app->scenes[i]; i++)
-        printf(i ? ", %s" : "\nBuilt-in scenes: %s (the default)", app->scenes[i]);
+    fputs("Usage: ", stdout);
+    put_harmless_text(stdout, app->name);
+    printf(" COMMAND [OPTION]...\n\n%s", help_text);
+    for (size_t i = 0; app->scenes && app->scenes[i]; i++) {
+        fputs(i ? ", " : "\nBuilt-in scenes: ", stdout);
+        put_harmless_text(stdout, app->scenes[i]);
+        fputs(i ? "" : " (the default)", stdout);
+    }
     fputs(app->scenes ? "\n" : "", stdout);
     return EXIT_SUCCESS;
+}
+
+static int print_version(const shoal_app_desc *app) {
+    put_harmless_text(stdout, app->name);
+    putchar(' ');
+    put_harmless_text(stdout, app->version);
+    return putchar('\n') == EOF;
+}
+
+/* Leaves the line open. */
+SHOAL_PRINTF(2, 0)
+static void begin_complaint(const app_options *options, const char *format, va_list arguments) {
+    char text[LONGEST_COMPLAINT];
+    vsnprintf(text, sizeof text, format, arguments);
+    put_harmless_text(stderr, options->app.name);
+    fputs(": ", stderr);
+    put_harmless_text(stderr, text);
+}
+
+void sh_complain(const app_options *options, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    begin_complaint(options, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
 }
 
 SHOAL_PRINTF(2, 3)
 static int usage_error(const app_options *options, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", options->app.name);
-    vfprintf(stderr, format, arguments);
-    fprintf(stderr, "; see %s --help\n", options->app.name);
+    begin_complaint(options, format, arguments);
     va_end(arguments);
+    fputs("; see ", stderr);
+    put_harmless_text(stderr, options->app.name);
+    fputs(" --help\n", stderr);
     return EXIT_USAGE;
 }
 
@@ -159,7 +193,7 @@ int sh_parse_options(app_options *options, int argc, char **argv) {
             strcmp(argv[1], "help") == 0)
             return print_help(&options->app);
         if (strcmp(argv[i], "--version") == 0)
-            return printf("%s %s\n", options->app.name, options->app.version) < 0;
+            return print_version(&options->app);
     }
     size_t command = 0, inputs = 0;
     while (argc > 1 && command <= COMMAND_DIFF && strcmp(argv[1], commands[command]) != 0)

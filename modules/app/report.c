@@ -1,9 +1,10 @@
 /* The tables of --report. */
 #include "app/commands.h"
 
+#include "support/text.h"
+
 void sh_print_text(const char *text) {
-    for (; *text; text++)
-        putchar((unsigned char)*text < ' ' || *text == 127 ? '?' : *text);
+    put_harmless_text(stdout, text);
 }
 
 static void print_system(const shoal_system_info *system, void *user) {

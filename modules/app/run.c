@@ -7,14 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-#if defined(_WIN32)
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 #define LONGEST_FRAME_SECONDS 0.1
-#define PROGRESS_SECONDS 0.5
 
 #if !defined(SHOAL_HAS_VIEWER)
 #undef shoal_viewer_create
@@ -30,8 +23,8 @@ typedef struct run_state {
     const app_options *options;
     shoal_world *world;
     shoal_viewer *viewer;
-    uint64_t frames, start_ns, progress_ns;
-    bool failed, shows_progress;
+    uint64_t frames, start_ns;
+    bool failed;
 } run_state;
 
 static double seconds_since(uint64_t start_ns) {
@@ -45,23 +38,12 @@ static void open_viewer(run_state *run, bool window) {
     run->viewer = shoal_viewer_create(run->world, &desc);
 }
 
-static void show_progress(run_state *run) {
-    if (seconds_since(run->progress_ns) < PROGRESS_SECONDS)
-        return;
-    run->progress_ns = shoal_clock_ns();
-    run->shows_progress = true;
-    fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 ", about %.0f s left   ", run->frames,
-            run->options->frames,
-            seconds_since(run->start_ns) / (double)run->frames *
-                (double)(run->options->frames - run->frames));
-}
-
 static void run_frames(run_state *run) {
     const app_options *options = run->options;
-    bool endless = run->viewer && !options->frames_given,
-         watched = !run->viewer && isatty(fileno(stderr));
-    uint64_t last_ns = run->progress_ns = run->start_ns = shoal_clock_ns();
-    while (!run->failed && (endless || run->frames < options->frames)) {
+    bool endless = run->viewer && !options->frames_given;
+    sh_progress_begin(options->progress, "running", endless ? 0 : options->frames);
+    uint64_t last_ns = run->start_ns = shoal_clock_ns();
+    while (!run->failed && !sh_stop_signal() && (endless || run->frames < options->frames)) {
         shoal_pace pace = run->viewer ? shoal_viewer_poll(run->viewer) : SHOAL_STEP;
         double passed = pace == SHOAL_RUN ? seconds_since(last_ns) : FRAME_SECONDS;
         last_ns = shoal_clock_ns();
@@ -72,23 +54,29 @@ static void run_frames(run_state *run) {
         run->failed = shoal_world_update(
             run->world, passed < LONGEST_FRAME_SECONDS ? passed : LONGEST_FRAME_SECONDS);
         run->frames++;
-        if (watched)
-            show_progress(run);
+        sh_progress_count(options->progress, run->frames);
     }
-    if (run->shows_progress)
-        fprintf(stderr, "\r%60s\r", "");
+    sh_progress_hide(options->progress);
 }
 
 static void write_results(run_state *run) {
     const app_options *options = run->options;
-    if (options->dump)
+    if (options->dump) {
+        sh_progress_begin(options->progress, "writing the dump", 0);
         shoal_world_dump(run->world, options->dump);
-    if (options->save)
+    }
+    if (options->save) {
+        sh_progress_begin(options->progress, "saving", 0);
         shoal_world_save(run->world, options->save);
-    if (options->png && !run->viewer)
-        open_viewer(run, false);
-    if (options->png && run->viewer)
-        shoal_viewer_write_png(run->viewer, options->png);
+    }
+    if (options->png) {
+        sh_progress_begin(options->progress, "drawing", 0);
+        if (!run->viewer)
+            open_viewer(run, false);
+        if (run->viewer)
+            shoal_viewer_write_png(run->viewer, options->png);
+    }
+    sh_progress_hide(options->progress);
 }
 
 static void print_summary(const run_state *run, const shoal_world_stats *stats, double seconds) {
@@ -102,8 +90,7 @@ static void print_summary(const run_state *run, const shoal_world_stats *stats, 
 }
 
 static int trace_failed(const app_options *options) {
-    fprintf(stderr, "%s: cannot write %s: %s\n", options->app.name, options->trace,
-            strerror(errno));
+    sh_complain(options, "cannot write %s: %s", options->trace, strerror(errno));
     return EXIT_FAILED;
 }
 
@@ -117,15 +104,17 @@ int sh_run(const app_options *options) {
     run_state run = {.options = options, .world = sh_open_world(options, desc, options->inputs[0])};
     shoal_world_stats stats = {0};
     if (run.world) {
-        if (options->window)
+        if (options->window && !sh_stop_signal())
             open_viewer(&run, true);
         run_frames(&run);
         double seconds = seconds_since(run.start_ns);
         shoal_world_get_stats(run.world, &stats);
         if (run.failed) {
-            fprintf(stderr, "%s: stopped in frame %" PRIu64 "\n", options->app.name,
-                    shoal_world_time(run.world).frame);
+            sh_complain(options, "stopped in frame %" PRIu64, shoal_world_time(run.world).frame);
         } else {
+            if (sh_stop_signal())
+                sh_complain(options, "interrupted after frame %" PRIu64,
+                            shoal_world_time(run.world).frame);
             write_results(&run);
             if (options->report)
                 sh_print_report(run.world);

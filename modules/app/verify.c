@@ -116,9 +116,12 @@ static void explain_parting(verifier *v, const char *schedule) {
 }
 
 static int run_in_step(verifier *v, const app_options *options, const char *schedule) {
+    sh_progress_begin(options->progress, schedule, options->frames);
     for (uint64_t frame = 0;
          shoal_world_hash(v->sides[0].world) == shoal_world_hash(v->sides[1].world); frame++) {
-        if (frame == options->frames) {
+        sh_progress_count(options->progress, frame);
+        if (frame == options->frames || sh_stop_signal()) {
+            sh_progress_hide(options->progress);
             printf("1 thread and %s agree for %" PRIu64 " frames\n", schedule, frame);
             return EXIT_SUCCESS;
         }
@@ -127,6 +130,7 @@ static int run_in_step(verifier *v, const app_options *options, const char *sche
                 shoal_world_update(side->world, FRAME_SECONDS))
                 return EXIT_FAILED;
     }
+    sh_progress_hide(options->progress);
     explain_parting(v, schedule);
     return EXIT_FAILED;
 }
@@ -142,6 +146,7 @@ static int verify_schedule(const app_options *options, shoal_world_desc other, c
         side->before = side->world ? shoal_snapshot_create(side->world) : NULL;
     }
     int status = v.sides[1].before ? run_in_step(&v, options, schedule) : EXIT_FAILED;
+    sh_progress_hide(options->progress);
     *hash = status ? 0 : shoal_world_hash(v.sides[0].world);
     vector_free(shoal_world_allocator(v.sides[0].world), v.hashes);
     for (int side = 0; side < 2; side++) {
@@ -169,12 +174,17 @@ int sh_verify(const app_options *options) {
         {{.threads = threads == 8 ? 3 : 8}, threads == 8 ? "3 threads" : "8 threads"},
     };
     uint64_t hash = 0;
-    for (size_t i = 0; i < sizeof schedules / sizeof *schedules; i++)
+    for (size_t i = 0; i < sizeof schedules / sizeof *schedules; i++) {
         if (verify_schedule(options, schedules[i].desc, schedules[i].name, &hash)) {
             if (i + 1 < sizeof schedules / sizeof *schedules)
                 puts("stopped there: the other schedules were not tried");
             return EXIT_FAILED;
         }
+        if (sh_stop_signal()) {
+            sh_complain(options, "interrupted: the rest was not compared");
+            return EXIT_SIGNALLED + sh_stop_signal();
+        }
+    }
     printf("hash %016" PRIx64 "\n", hash);
     return EXIT_SUCCESS;
 }

@@ -2,8 +2,11 @@
 import json
 import math
 import os
+import pty
+import re
 import resource
 import shutil
+import signal
 import struct
 import subprocess
 import sys
@@ -70,6 +73,40 @@ class Player(unittest.TestCase):
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)
         self.assertNotIn("Sanitizer", done.stderr)
         return done
+
+    def start(self, *arguments, program="shoal", **options):
+        """A player that is left running, and is killed if the test does not end it."""
+        def be_in_the_foreground():
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            signal.alarm(200)
+
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        player = self.enterContext(subprocess.Popen([BIN / program, *map(str, arguments)], text=True, cwd=self.folder,
+                                                    preexec_fn=be_in_the_foreground, **options))
+        self.addCleanup(player.kill)
+        return player
+
+    def start_on_a_terminal(self, awaited, *arguments, **options):
+        """Returns the player once the terminal shows the pattern, and a function that awaits another."""
+        terminal, side = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        player = self.start(*arguments, stderr=side, **options)
+        os.close(side)
+
+        def await_text(pattern):
+            shown = ""
+            while not re.search(pattern, shown):
+                shown += os.read(terminal, 4096).decode()
+
+        await_text(awaited)
+        return player, await_text
+
+    def display(self):
+        """The environment for a window, on a server of the test's own."""
+        server = self.enterContext(subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "320x240x24"],
+                                                    stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
+        self.addCleanup(server.terminate)
+        return {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
 
     def hash_of(self, *arguments):
         last = self.shoal(*arguments).stdout.splitlines()[-1]
@@ -153,6 +190,58 @@ class Player(unittest.TestCase):
         found = self.shoal("run", ROOT / "examples/garden.gltf", "--verify", status=1, program="racy_player").stdout
         self.assertIn("part in frame 3, after system Racy\n1v1 Health.points: 0 and 3", found)
 
+    def test_a_signal_ends_a_run_in_order(self):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            player, _ = self.start_on_a_terminal(r"frame \d+ of 4000000000", "run", ROOT / "examples/garden.gltf", "--frames", 4000000000,
+                                                 "--dump", "dump", "--save", "save", program="example_player")
+            player.send_signal(number)
+            self.assertEqual(player.stdout.read().splitlines()[-1], self.hash_of("inspect", "save"))
+            self.assertEqual(player.wait(), 128 + number)
+            self.assertTrue(self.dumped())
+        player, _ = self.start_on_a_terminal("frame", "run", "boids", "--frames", 4000000000, "--trace", "trace")
+        player.send_signal(signal.SIGINT)
+        self.assertEqual(player.wait(), 130)
+        self.assertTrue(json.loads((self.folder / "trace").read_text())["traceEvents"])
+
+    def test_a_stuck_run_shows_progress_and_a_second_signal_kills_it(self):
+        os.mkfifo(self.folder / "unread")
+        player, await_text = self.start_on_a_terminal("writing the dump", "run", "--frames", 0, "--dump", "unread")
+        player.send_signal(signal.SIGTERM)
+        await_text("again")
+        while player.poll() is None:
+            player.send_signal(signal.SIGINT)
+            time.sleep(0.05)
+        self.assertEqual(player.returncode, -signal.SIGINT)
+
+    def test_verify_shows_progress_and_can_be_interrupted(self):
+        player, _ = self.start_on_a_terminal(r"reversed schedule: frame \d+ of", "run", "--verify", "--frames", 4000000000)
+        player.send_signal(signal.SIGINT)
+        self.assertRegex(player.stdout.read(), r"^1 thread and a reversed schedule agree for \d+ frames\n$")
+        self.assertEqual(player.wait(), 130)
+
+    def test_closed_streams_leave_files_alone(self):
+        (self.folder / "noisy.gltf").write_text(json.dumps({"nodes": [{"name": "A", "extras": {"Spawner": {"count_x": "many"}}}]}))
+        for closed in ([2], [1], [0, 1, 2]):
+            def close_streams():
+                for number in closed:
+                    os.close(number)
+
+            self.shoal("run", "noisy.gltf", "--trace", "trace", status=1, preexec_fn=close_streams)
+            self.assertIn("traceEvents", json.loads((self.folder / "trace").read_text()))
+            self.shoal("run", "--frames", 1, "--report", "--trace", "trace", "--dump", "dump", "--save", "save", status=int(1 in closed),
+                       preexec_fn=close_streams)
+            self.assertTrue(json.loads((self.folder / "trace").read_text()) and self.dumped() and self.hash_of("inspect", "save"))
+
+    def test_names_reach_the_terminal_harmless(self):
+        name = "é\x1b[2J\x7f\x9b" + os.fsdecode(b"\xff")
+        (self.folder / name).write_text(json.dumps({"nodes": [{"name": name[:-1]}]}))
+        for arguments in (["check", name], [name], ["run", "--" + name], ["run", "--frames", name], ["run", name + "x"],
+                          ["run", "--trace", name + "/x"], ["run", "--set", name + ".a.b=1"], ["run", name, "--dump", "/dev/stdout"],
+                          ["inspect", "xé" * 300], ["inspect", "é" * 400], ["é" * 3000]):
+            done = self.shoal(*arguments, status=(0, 1, 2))
+            self.assertIn("é", done.stdout + done.stderr)
+            self.assertNotRegex(done.stdout + done.stderr, "[\0-\t\v-\x1f\x7f-\x9f\ufffd]")
+
     @unittest.skipUnless(HAS_VIEWER, "built without the viewer")
     def test_pictures(self):
         self.shoal("run", ROOT / "examples/garden.gltf", "--png", "png", "--size", "160x90", program="example_player")
@@ -172,21 +261,47 @@ class Player(unittest.TestCase):
 
     @unittest.skipUnless(HAS_VIEWER and shutil.which("Xvfb") and shutil.which("xdotool"), "needs the viewer, Xvfb and xdotool")
     def test_a_click_summons_a_creature(self):
-        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x240x24"], stdout=subprocess.PIPE,
-                              stderr=subprocess.DEVNULL, text=True) as server:
-            try:
-                env = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
-                player = subprocess.Popen([BIN / "example_player", "run", ROOT / "examples/garden.gltf", "--window", "--size", "320x240",
-                                           "--dump", "dump"], env=env, cwd=self.folder, stdout=subprocess.DEVNULL)
-                self.addCleanup(player.kill)
-                for action in ("search --sync --onlyvisible --name garden windowfocus", "mousemove 160 150", "click 1", "key Escape"):
-                    subprocess.run(["xdotool", *action.split()], env=env, check=True, timeout=60, stdout=subprocess.DEVNULL)
-                    time.sleep(1.5)
-                self.assertEqual(player.wait(60), 0)
-            finally:
-                server.terminate()
+        env = self.display()
+        player = self.start("run", ROOT / "examples/garden.gltf", "--window", "--size", "320x240", "--dump", "dump",
+                            program="example_player", env=env)
+        for action in ("search --sync --onlyvisible --name garden windowfocus", "mousemove 160 150", "click 1", "key Escape"):
+            subprocess.run(["xdotool", *action.split()], env=env, check=True, timeout=60, stdout=subprocess.DEVNULL)
+            time.sleep(1.5)
+        self.assertEqual(player.wait(60), 0)
         [creature] = [e for e in self.dumped() if e["name"] == "Creature" and not e["prefab"]]
         self.assertTrue(1 < math.hypot(creature["matrix"][12], creature["matrix"][14]) < 10)
+
+    @unittest.skipUnless(HAS_VIEWER and all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap", BIN / "listening_player"))),
+                         "needs the viewer, Xvfb, xdotool and setxkbmap")
+    def test_a_window_on_any_layout_tells_frames_and_ticks_alike(self):
+        env = self.display()
+
+        def do(command):
+            subprocess.run(command.split(), env=env, check=True, timeout=60, stdout=subprocess.DEVNULL)
+
+        def expect(count):
+            heard = [player.stdout.readline().strip().split(" ", 1) for _ in range(2 * count)]
+            frames, ticks = ([what for who, what in heard if who == wanted] for wanted in ("frame", "tick"))
+            self.assertEqual(frames, ticks)
+            return frames
+
+        # X numbers keys by place: 25 is W on an American keyboard, and 50 is Shift.
+        for layout, letter, period in (("us", "w", "60"), ("fr", "z", "50+59"), ("ru", "w", "61")):
+            do("setxkbmap " + layout)
+            player = self.start("run", ROOT / "examples/garden.gltf", "--window", "--size", "320x240", "--save", "save",
+                                program="listening_player", env=env)
+            do("xdotool search --sync --onlyvisible --name garden windowfocus --sync")
+            do("xdotool key --delay 0 25")
+            self.assertEqual(expect(1), ["key " + letter])
+            do("xdotool " + " ".join(f"mousemove {20 * i} 170 click --delay 0 1" for i in range(1, 16)))
+            self.assertEqual(len(set(expect(15))), 15)
+            do("xdotool key space click 1 key " + period)
+            while not (line := player.stdout.readline()).startswith("frame click"):
+                self.assertTrue(line)
+            player.send_signal(signal.SIGINT)
+            self.assertEqual(player.wait(), 130)
+            # The save was made in the frame of a click, which must not be heard again.
+            self.assertNotIn("click", self.shoal("run", "save", "--frames", 2, program="listening_player").stdout)
 
     @unittest.skipUnless(SAMPLES, "SHOAL_GLTF_SAMPLES names no folder")
     def test_khronos_samples(self):
