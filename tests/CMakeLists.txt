@@ -43,6 +43,8 @@ if(TARGET shoal_app)
     shoal_tests(modules/test_*.c shoal::scene shoal::save shoal_scenes)
 endif()
 
+include(app/tests.cmake)
+
 shoal_tests(plugin/test_*.c ${CMAKE_DL_LIBS})
 set_target_properties(test_plugin PROPERTIES ENABLE_EXPORTS ON)
 target_link_options(test_plugin PRIVATE -Wl,--whole-archive,$<TARGET_FILE:shoal>,--no-whole-archive)

@@ -69,29 +69,19 @@ shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *sn
                          sh_origin_at(world, site));
 }
 
-/* A world to try untrusted bytes on, and the one that hears of its errors. */
-typedef struct import_stage {
-    shoal_world *world, *owner;
-    bool partial;   /* More bytes are to come. */
-    bool undecided; /* They may yet mend the fault that was found. */
-} import_stage;
-
-static void forward_errors(const shoal_diagnostic *diagnostic, void *user) {
-    import_stage *stage = user;
-    /* Placeholders are measured against the bytes that are left, which a beginning understates. */
-    stage->undecided = stage->partial && strstr(diagnostic->message, "placeholders are damaged");
-    if (!diagnostic->warning && !stage->undecided)
-        sh_refuse(stage->owner, diagnostic->code, NULL, "%s", diagnostic->message);
+static void forward_errors(const shoal_diagnostic *diagnostic, void *world) {
+    if (!diagnostic->warning)
+        sh_refuse(world, diagnostic->code, NULL, "%s", diagnostic->message);
 }
 
-static bool open_stage(import_stage *stage, const char *site) {
+/* A world to try untrusted bytes on, whose errors go to `world`. */
+static shoal_world *open_stage(shoal_world *world, const char *site) {
     shoal_world_desc desc = {.threads = 1,
-                             .max_entities = stage->owner->desc.max_entities,
-                             .allocator = stage->owner->desc.allocator,
+                             .max_entities = world->desc.max_entities,
+                             .allocator = world->desc.allocator,
                              .on_diagnostic = forward_errors,
-                             .diagnostic_user = stage};
-    stage->world = sh_world_create(&desc, site);
-    return stage->world != NULL;
+                             .diagnostic_user = world};
+    return sh_world_create(&desc, site);
 }
 
 static shoal_status refuse_image(shoal_world *world, const char *site, const char *fault) {
@@ -101,15 +91,15 @@ static shoal_status refuse_image(shoal_world *world, const char *site, const cha
 /* Whether handles and links agree shows only once they are in place, so that is tried elsewhere. */
 static shoal_status rehearse_import(shoal_world *world, const void *bytes, size_t size,
                                     const char *site) {
-    import_stage stage = {.owner = world};
-    if (!open_stage(&stage, site))
+    shoal_world *stage = open_stage(world, site);
+    if (!stage)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    shoal_status status = sh_read_world(stage.world, bytes, size, false, (sh_origin){.site = site});
+    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
     shoal_entity culprit;
-    const char *fault = status ? NULL : sh_store_fault(&stage.world->store, &culprit);
+    const char *fault = status ? NULL : sh_store_fault(&stage->store, &culprit);
     if (fault || status == SH_IMAGE_CUT_SHORT)
         status = refuse_image(world, site, fault ? fault : "it ends too soon");
-    sh_world_destroy(stage.world);
+    sh_world_destroy(stage);
     return status;
 }
 
@@ -127,12 +117,12 @@ shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes, 
     SH_TRY(sh_enter_between_frames(world, site));
     if (!bytes)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the bytes are null");
-    import_stage stage = {.owner = world, .partial = true};
-    if (!open_stage(&stage, site))
+    shoal_world *stage = open_stage(world, site);
+    if (!stage)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    shoal_status status = sh_read_world(stage.world, bytes, size, false, (sh_origin){.site = site});
-    sh_world_destroy(stage.world);
-    if (status == SH_IMAGE_CUT_SHORT || stage.undecided)
+    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
+    sh_world_destroy(stage);
+    if (status == SH_IMAGE_CUT_SHORT)
         return SHOAL_OK;
     return status ? status : refuse_image(world, site, "it goes on past its end");
 }

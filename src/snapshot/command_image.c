@@ -367,14 +367,15 @@ void sh_write_resolutions(sh_image_writer *out, const sh_queue *queue) {
 
 sh_resolutions_image sh_read_resolutions(sh_image_reader *in, sh_queue *queue) {
     sh_resolutions_image image = {.count = sh_get_u32(in)};
-    image.ranges = sh_get_array(in, image.count, RANGE_BYTES);
-    for (size_t i = 0; i < image.count && !in->status; i++) {
-        uint64_t count = sh_load64(image.ranges + i * RANGE_BYTES + sizeof count);
+    size_t present = sh_image_present(in, image.count, RANGE_BYTES);
+    for (size_t i = 0; i < present && !in->status; i++) {
+        uint64_t count = sh_load64(in->at + i * RANGE_BYTES + sizeof count);
         if (sh_image_require(in,
-                             count && count <= SHOAL_MAX_COMMANDS && image.entity_count < in->left,
+                             count && count <= SHOAL_MAX_COMMANDS && image.entity_count < INT32_MAX,
                              "its placeholders are damaged"))
             image.entity_count += (size_t)count;
     }
+    image.ranges = sh_get_array(in, image.count, RANGE_BYTES);
     image.entities = sh_get_array(in, image.entity_count, sizeof(shoal_entity));
     if (!in->status && !(sh_reserve(in->store->heap, queue->resolutions, image.count) &&
                          sh_reserve(in->store->heap, queue->resolved, image.entity_count)))

@@ -240,7 +240,7 @@ TEST(a_bad_gigabyte_is_refused_in_a_few_megabytes) {
 
     /* These are the counts of free slots, retired slots, link pages, tables, rows and columns. */
     const struct {
-        uint32_t counts[6], length;
+        uint32_t counts[14], length;
         uint8_t filler;
         const char *text;
     } claims[] = {
@@ -253,6 +253,7 @@ TEST(a_bad_gigabyte_is_refused_in_a_few_megabytes) {
         {{0, 0, 0, 1, 1 << 27, 0}, 6, 0x3F, "listed twice"},
         {{0, 0, 0, 0, 1 << 25}, 5, 0, "no name"},
         {{0, 0, 0, 0, 1, 1 << 30}, 6, 'a', "name is damaged"},
+        {{0, 0, 0, 0, 1, 4, 'A' * 0x10101, [12] = UINT32_MAX, 1 << 26}, 14, 0, "placeholders"},
     };
     char start[FREE_COUNT_AT + sizeof claims->counts];
     memcpy(start, image, FREE_COUNT_AT);
