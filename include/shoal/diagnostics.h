@@ -39,8 +39,8 @@ typedef enum shoal_status {
     SHOAL_ERROR_BAD_SAVE = 28,         /**< A save is damaged, truncated or too new. */
     SHOAL_ERROR_NO_GRAPHICS = 29,      /**< No OpenGL 3.3, or no display for a window. */
     SHOAL_WARNING_THREADS = 100,       /**< Fewer threads started than were asked for. */
-    SHOAL_WARNING_IGNORED = 101,       /**< Part of a scene or of a component is not used. */
-    SHOAL_WARNING_DROPPED = 102        /**< Part of a save has no place in this program. */
+    SHOAL_WARNING_IGNORED = 101,       /**< Part of a scene, type or merge is not used. */
+    SHOAL_WARNING_DROPPED = 102        /**< Part of a save has no place, or time is skipped. */
 } shoal_status;
 
 /** One report. Its strings last until the handler returns. */

@@ -1,13 +1,8 @@
 #include "api/guard.h"
 
-#include <stdio.h>
-
 shoal_status sh_refuse_caller(shoal_world *world, const char *site) {
-    if (!world) {
-        fprintf(stderr, "shoal: error %d: %s: the world, system or buffer is null\n",
-                SHOAL_ERROR_ARGUMENT, site ? site : "in a call");
-        return SHOAL_ERROR_ARGUMENT;
-    }
+    if (!world)
+        return sh_report_without_world(site, "the world, system or buffer is null");
     const sh_job *job = sh_scheduler_current_job(&world->scheduler);
     if (job)
         return sh_report(

@@ -53,9 +53,11 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
     sh_image_writer out = {&snapshot->heap, &snapshot->bytes, for_storage,
                            .type_numbers = &snapshot->type_numbers};
     sh_write_world(&out, world);
+    if (out.failed)
+        snapshot->bytes.count = 0;
+    sh_array_slim(&snapshot->heap, snapshot->bytes);
     if (!out.failed)
         return SHOAL_OK;
-    snapshot->bytes.count = 0;
     return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
                      "out of memory while taking a snapshot");
 }

@@ -15,8 +15,7 @@ shoal_world *shoal_world_create_at(const shoal_world_desc *desc, size_t desc_siz
     shoal_world_desc copy = {0};
     if (!desc || sh_read_descriptor(&copy, sizeof copy, desc, desc_size))
         return sh_world_create(&copy, site);
-    fprintf(stderr, "shoal: error %d: %s: %s\n", SHOAL_ERROR_ARGUMENT, site ? site : "in a call",
-            SH_BAD_DESCRIPTOR);
+    sh_report_without_world(site, SH_BAD_DESCRIPTOR);
     return NULL;
 }
 

@@ -294,3 +294,11 @@ const char *shoal_status_name(shoal_status status) {
     }
     return NULL;
 }
+
+shoal_status sh_report_without_world(const char *site, const char *message) {
+    char line[SH_MESSAGE_SIZE];
+    snprintf(line, sizeof line, "%s: %s", site ? site : "in a call", message);
+    sh_keep_to_one_line(line);
+    fprintf(stderr, "shoal: error %d: %s\n", SHOAL_ERROR_ARGUMENT, line);
+    return SHOAL_ERROR_ARGUMENT;
+}

@@ -74,6 +74,9 @@ void sh_reporter_lose_work(sh_reporter *reporter, shoal_status code);
  * characters become spaces, and bytes that are not UTF-8 become question marks. */
 void sh_keep_to_one_line(char *text);
 
+/* Prints a mistake in a call that has no world whose handler could take it. */
+SH_COLD shoal_status sh_report_without_world(const char *site, const char *message);
+
 /* Delivers what is held. */
 void sh_reporter_flush(sh_reporter *reporter);
 

@@ -257,6 +257,19 @@ TEST(a_trim_keeps_every_pointer_and_view) {
     free(e);
 }
 
+TEST(a_snapshot_shrinks_with_its_world) {
+    shoal_entity *all = malloc(50000 * sizeof *all);
+    shoal_create_many(world, TYPES(SHOAL_TYPE(Body)), 50000, all);
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    assert_ok(shoal_destroy_many(world, all, 50000));
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    size_t with_snapshot = f->memory.bytes;
+    shoal_snapshot_destroy(snapshot);
+    assert_in_range(with_snapshot - f->memory.bytes, 0, 2 * MB);
+    free(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_shared_value_that_keeps_changing_leaves_nothing_behind),
@@ -272,6 +285,7 @@ int main(void) {
         CASE(a_mistake_in_a_loop_costs_one_column_of_scratch),
         CASE(removed_systems_leave_nothing_in_memory_or_in_saves),
         CASE(a_trim_keeps_every_pointer_and_view),
+        CASE(a_snapshot_shrinks_with_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
