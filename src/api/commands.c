@@ -49,13 +49,13 @@ shoal_commands *shoal_command_buffer_writer_at(shoal_command_buffer *buffer, con
     if (enter_to_record(buffer, site))
         return NULL;
     shoal_system *system = sh_requester(buffer->world);
-    return sh_buffer_main_writer(buffer, system->name, &system->tally);
+    return sh_main_writer(buffer, system->name, &system->tally);
 }
 
 shoal_command_buffer *shoal_command_buffer_create_at(shoal_world *world, const char *site) {
     if (sh_enter(world, site))
         return NULL;
-    shoal_command_buffer *buffer = sh_buffer_create(&world->desk, world);
+    shoal_command_buffer *buffer = sh_command_buffer_create(&world->command_env, world);
     sh_queue *queue = buffer ? sh_allocate_zeroed(&world->heap, sizeof *queue) : NULL;
     if (queue) {
         buffer->own_queue = queue;
@@ -65,9 +65,9 @@ shoal_command_buffer *shoal_command_buffer_create_at(shoal_world *world, const c
             return buffer;
         sh_own_buffer_destroy(buffer);
     } else if (buffer) {
-        sh_buffer_destroy(buffer);
+        sh_command_buffer_destroy(buffer);
     }
-    buffer_shortage(world, NULL);
+    buffer_shortage(world, site);
     return NULL;
 }
 
@@ -76,7 +76,7 @@ shoal_status shoal_command_buffer_clear_at(shoal_command_buffer *buffer, const c
     sh_queue *queue = buffer->own_queue;
     if (queue->playing)
         queue->playing = queue->resolutions.count = 0;
-    sh_buffer_clear(buffer);
+    sh_command_buffer_clear(buffer);
     return SHOAL_OK;
 }
 
@@ -102,7 +102,7 @@ shoal_status shoal_command_buffer_play_at(shoal_command_buffer *buffer, const ch
         sh_world_sync(world); /* What earlier jobs lose is not this call's failure. */
     uint32_t lost_before = sh_atomic_load(&world->reporter.lost_work);
     shoal_status status =
-        sh_play(&world->desk, buffer->own_queue, "own buffer", sh_origin_at(world, site));
+        sh_play(&world->command_env, buffer->own_queue, "own buffer", sh_origin_at(world, site));
     if (status || world->callbacks)
         return status;
     /* Outside a frame, spawns that met the limit fail this call and not the next frame. */
@@ -118,7 +118,7 @@ shoal_status shoal_command_buffer_add_producer_at(shoal_command_buffer *buffer, 
     shoal_world *world = buffer->world;
     if (!sh_job_exists(&world->scheduler, job.id))
         return sh_refuse(world, SHOAL_ERROR_STALE, site, "the job handle is not from this world");
-    if (sh_buffer_reserve_producer(buffer))
+    if (sh_command_buffer_reserve_producer(buffer))
         buffer->producers.items[buffer->producers.count++] = job.id;
     else
         sh_job_wait(&world->scheduler, job.id); /* Without memory, waiting now does as well. */
@@ -135,12 +135,12 @@ shoal_status shoal_command_buffer_open_keys_at(shoal_command_buffer *buffer, siz
         return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
                          "%zu keys are more than SHOAL_MAX_COMMANDS", count);
     shoal_system *system = sh_requester(world);
-    buffer->keys = sh_buffer_open_section(
-        buffer, (sh_section){.first_serial = sh_reserve_serials(&world->desk, count),
-                             .count = count,
-                             .job = SH_IN_USE,
-                             .system = system->name,
-                             .tally = &system->tally});
+    buffer->keys = sh_open_roster(
+        buffer, (sh_roster){.first_serial = sh_reserve_serials(&world->command_env, count),
+                            .count = count,
+                            .job = SH_IN_USE,
+                            .system = system->name,
+                            .tally = &system->tally});
     return buffer->keys ? SHOAL_OK : buffer_shortage(world, site);
 }
 
@@ -149,7 +149,7 @@ shoal_commands *shoal_command_buffer_key_writer_at(shoal_command_buffer *buffer,
     if (!buffer)
         return NULL;
     if (buffer->keys && key < buffer->keys->count && !buffer->playing)
-        return sh_section_writer(buffer->keys, key);
+        return sh_roster_writer(buffer->keys, key);
     sh_report(&buffer->world->reporter,
               (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = {site, NULL, UINT64_MAX}},
               "a sort key is not open; call shoal_command_buffer_open_keys with a count above it");

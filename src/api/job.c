@@ -63,10 +63,17 @@ static shoal_status request_job(shoal_world *world, sh_placement placement,
         return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
                          "there is no barrier %.127s to play the commands", desc.barrier);
 
-    sweep->run = desc.run, sweep->data = desc.data, sweep->whole_batches = desc.whole_batches;
-    sweep->reduce = desc.reduce, sweep->result = desc.result, sweep->result_size = desc.result_size;
-    request.placement = placement, request.data_size = desc.data_size, request.serial = desc.serial;
-    request.after = desc.after.id, request.buffer = desc.buffer;
+    sweep->run = desc.run;
+    sweep->data = desc.data;
+    sweep->whole_batches = desc.whole_batches;
+    sweep->reduce = desc.reduce;
+    sweep->result = desc.result;
+    sweep->result_size = desc.result_size;
+    request.placement = placement;
+    request.data_size = desc.data_size;
+    request.serial = desc.serial;
+    request.after = desc.after.id;
+    request.buffer = desc.buffer;
     return sh_dispatch(&request, job);
 }
 

@@ -15,10 +15,10 @@ bool shoal_alive(const shoal_world *world, shoal_entity entity) {
     return world && sh_is_alive(&world->store, entity);
 }
 
-static sh_links links_of_entity(const shoal_world *world, shoal_entity entity) {
+static sh_ties ties_of_entity(const shoal_world *world, shoal_entity entity) {
     return world && sh_locate(&world->store, entity) != SH_NOWHERE
-               ? sh_links_of(&world->store, sh_slot(entity))
-               : (sh_links){0};
+               ? sh_ties_of(&world->store, sh_slot(entity))
+               : (sh_ties){0};
 }
 
 static shoal_entity relative_in(const shoal_world *world, uint32_t slot) {
@@ -26,15 +26,15 @@ static shoal_entity relative_in(const shoal_world *world, uint32_t slot) {
 }
 
 shoal_entity shoal_parent_of(const shoal_world *world, shoal_entity entity) {
-    return relative_in(world, links_of_entity(world, entity).parent);
+    return relative_in(world, ties_of_entity(world, entity).parent);
 }
 
 shoal_entity shoal_first_child(const shoal_world *world, shoal_entity entity) {
-    return relative_in(world, links_of_entity(world, entity).first);
+    return relative_in(world, ties_of_entity(world, entity).first);
 }
 
 shoal_entity shoal_next_sibling(const shoal_world *world, shoal_entity entity) {
-    return relative_in(world, links_of_entity(world, entity).next);
+    return relative_in(world, ties_of_entity(world, entity).next);
 }
 
 shoal_entity shoal_next_in_tree(const shoal_world *world, shoal_entity root, shoal_entity entity) {

@@ -50,7 +50,7 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
                          "the frame stopped part way; finish it first");
     snapshot->bytes.count = 0;
     sh_map_clear(&snapshot->type_numbers);
-    sh_image_writer out = {&snapshot->heap, &snapshot->bytes, for_storage,
+    sh_image_output out = {&snapshot->heap, &snapshot->bytes, for_storage,
                            .type_numbers = &snapshot->type_numbers};
     sh_write_world(&out, world);
     if (out.failed)
@@ -90,7 +90,7 @@ static shoal_status refuse_image(shoal_world *world, const char *site, const cha
     return sh_refuse(world, SHOAL_ERROR_BAD_SAVE, site, "cannot restore the world: %s", fault);
 }
 
-/* Whether handles and links agree shows only once they are in place, so that is tried elsewhere. */
+/* Whether handles and ties agree shows only once they are in place, so that is tried elsewhere. */
 static shoal_status rehearse_import(shoal_world *world, const void *bytes, size_t size,
                                     const char *site) {
     shoal_world *stage = open_stage(world, site);
@@ -143,9 +143,11 @@ size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn v
     sh_world_sync(a);
     sh_world_sync(b);
     sh_differ differ = {visit, user, 0, false};
-    a->iterating++, b->iterating++;
+    a->iterating++;
+    b->iterating++;
     sh_diff_worlds(&differ, a, b);
-    a->iterating--, b->iterating--;
+    a->iterating--;
+    b->iterating--;
     return differ.count;
 }
 
@@ -156,12 +158,12 @@ static void warn_of_commands_left(shoal_world *world, shoal_world *from, const c
     const char *barrier = NULL;
     sh_for (shoal_system *, system, from->systems.records)
         sh_for (shoal_command_buffer *, buffer, (*system)->queue.buffers)
-            if (!sh_buffer_is_empty(*buffer)) {
+            if (!sh_command_buffer_is_empty(*buffer)) {
                 barrier = barrier ? barrier : (*system)->name;
                 waiting++;
             }
     sh_for (shoal_command_buffer *, buffer, from->own_buffers)
-        own += !sh_buffer_is_empty(*buffer);
+        own += !sh_command_buffer_is_empty(*buffer);
     if (waiting)
         sh_report(&world->reporter, problem,
                   "the merge leaves behind the commands in %zu buffer%s waiting at barriers, first "

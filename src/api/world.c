@@ -100,9 +100,9 @@ shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *sta
         .entities = world->store.entity_count,
         .archetypes = world->store.archetypes.count,
         .bytes = sh_atomic_load64(&world->heap.bytes) + sizeof *world,
-        .commands_played = world->desk.total.played,
-        .commands_skipped = world->desk.total.skipped,
-        .commands_in_bulk = world->desk.in_bulk,
+        .commands_played = world->command_env.total.played,
+        .commands_skipped = world->command_env.total.skipped,
+        .commands_in_bulk = world->command_env.in_bulk,
         .errors = world->reporter.errors,
         .threads = world->scheduler.threads,
     };

@@ -9,7 +9,7 @@ typedef struct step {
     const sh_archetype *from;
     const sh_type *type;
     sh_archetype *to;
-    uint8_t verb, verdict;
+    uint8_t verb, outcome;
     bool adds;
 } step;
 
@@ -24,13 +24,13 @@ static SH_NOINLINE void learn_step(sh_store *store, step *learnt, sh_archetype *
                                    sh_edit edit) {
     *learnt = (step){.from = from, .type = edit.type, .verb = (uint8_t)edit.verb};
     sh_lock(&store->mutex);
-    learnt->verdict = (uint8_t)sh_edit_transition(store, from, edit, &learnt->to);
+    learnt->outcome = (uint8_t)sh_edit_transition(store, from, edit, &learnt->to);
     sh_unlock(&store->mutex);
-    if (learnt->verdict || edit.verb >= SH_REMOVE || edit.type->id == SH_PARENT ||
+    if (learnt->outcome || edit.verb >= SH_REMOVE || edit.type->id == SH_PARENT ||
         !sh_find_column(learnt->to, edit.type)->version)
         return;
     learnt->adds = edit.verb <= SH_ADD_VALUE && !sh_find_column(from, edit.type);
-    learnt->verdict = edit.verb == SH_ADD ? 0 : SH_VERDICT_WRITES;
+    learnt->outcome = edit.verb == SH_ADD ? 0 : SH_OUTCOME_WRITES;
 }
 
 static bool sets_shared_value(sh_edit edit) {
@@ -44,39 +44,39 @@ static const step *step_for(folder *fold, sh_archetype *from, sh_edit edit) {
     if (!(fold->known >> index & 1) || found->from != from || found->type != edit.type ||
         found->verb != edit.verb ||
         (sets_shared_value(edit) &&
-         (found->verdict ||
+         (found->outcome ||
           !sh_values_equal(edit.type, sh_find_column(found->to, edit.type)->shared, edit.values))))
         learn_step(fold->store, found, from, edit);
     fold->known |= 1U << index;
     return found;
 }
 
-/* The links are changed already; what is left of setting a parent is its component. */
-static sh_edit structural_edit(const folder *fold, const sh_lot *lot, uint32_t index) {
-    const shoal_commands *writer = lot->slice.writer;
-    sh_edit edit = sh_edit_of(writer, &lot->commands[index]);
+/* The ties are changed already; what is left of setting a parent is its component. */
+static sh_edit structural_edit(const folder *fold, const sh_slice *slice, uint32_t index) {
+    const shoal_commands *writer = slice->writer;
+    sh_edit edit = sh_edit_of(writer, &slice->commands[index]);
     if (edit.verb != SH_SET_PARENT)
         return edit;
-    bool attaches = !shoal_is_null(sh_recorded_parent(writer, &lot->commands[index]));
+    bool attaches = !shoal_is_null(sh_recorded_parent(writer, &slice->commands[index]));
     return (sh_edit){attaches ? SH_ADD : SH_REMOVE, fold->store->types.all.items[SH_PARENT], NULL,
                      0};
 }
 
-/* Goes on from `index` for as long as commands have its shape and their rows are unmarked, and
+/* Goes on from `index` for as long as commands have its signature and their rows are unmarked, and
  * marks the rows if they move. Returns where it stopped. */
-static uint32_t mark_alike(sh_plan *plan, const sh_lot *lot, uint32_t index, uint32_t end,
+static uint32_t mark_alike(sh_plan *plan, const sh_slice *slice, uint32_t index, uint32_t end,
                            bool moves, sh_archetype *to) {
-    const sh_command *commands = lot->commands;
-    const sh_location *locations = lot->locations;
+    const sh_command *commands = slice->commands;
+    const sh_location *locations = slice->locations;
     sh_archetype **destinations = plan->destinations;
     bool mixed = moves && sh_plan_expect(plan, to);
-    uint32_t shape = commands[index].shape, row = sh_row(locations[index]), word = row / 64;
+    uint32_t signature = commands[index].signature, row = sh_row(locations[index]), word = row / 64;
     uint64_t marks = plan->marked[word]; /* The word at hand stays in a register. */
     for (;;) {
         marks |= (uint64_t)moves << row % 64;
         if (mixed)
             destinations[row] = to;
-        if (++index == end || commands[index].shape != shape)
+        if (++index == end || commands[index].signature != signature)
             break;
         row = sh_row(locations[index]);
         if (row / 64 != word) {
@@ -92,46 +92,46 @@ static uint32_t mark_alike(sh_plan *plan, const sh_lot *lot, uint32_t index, uin
     return index;
 }
 
-/* Folds commands from `index` for as long as they have its shape and their rows its archetype,
+/* Folds commands from `index` for as long as they have its signature and their rows its archetype,
  * which is most of them in most streams. Returns where it stopped. */
-static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_lot *lot, uint32_t index,
+static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_slice *slice, uint32_t index,
                            uint32_t end) {
     sh_plan *plan = bucket->plan;
-    uint32_t row = sh_row(lot->locations[index]);
+    uint32_t row = sh_row(slice->locations[index]);
     sh_archetype *from = sh_planned(plan, row);
-    sh_edit edit = structural_edit(fold, lot, index);
+    sh_edit edit = structural_edit(fold, slice, index);
     step taken = *step_for(fold, from, edit);
 
     /* A component that was there earlier in the phase still holds its old value. */
     bool moved_before = sh_bit(plan->marked, row);
-    uint8_t verdict = taken.verdict;
+    uint8_t outcome = taken.outcome;
     if (taken.adds && moved_before)
-        verdict |= SH_VERDICT_FRESH | SH_VERDICT_WRITES;
-    bool moves = !(verdict & SH_VERDICT_STATUS) && taken.to != from;
+        outcome |= SH_OUTCOME_FRESH | SH_OUTCOME_WRITES;
+    bool moves = !(outcome & SH_OUTCOME_STATUS) && taken.to != from;
     if (moves && taken.to == plan->source)
         bucket->returns |= 1U << row / SH_BAND_ROWS;
-    bucket->failed |= verdict == SHOAL_ERROR_OUT_OF_MEMORY;
-    bucket->writes |= (verdict & SH_VERDICT_WRITES) != 0;
-    bucket->grows_buffers |= (verdict & SH_VERDICT_WRITES) && sh_is_buffer(edit.type);
+    bucket->failed |= outcome == SHOAL_ERROR_OUT_OF_MEMORY;
+    bucket->writes |= (outcome & SH_OUTCOME_WRITES) != 0;
+    bucket->grows_buffers |= (outcome & SH_OUTCOME_WRITES) && sh_is_buffer(edit.type);
     if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
         end = index + 1;
 
     uint32_t stop = end;
-    if (!lot->streak || !sh_none_marked(plan, row, end - index))
-        stop = mark_alike(plan, lot, index, end, moves, taken.to);
+    if (!slice->consecutive || !sh_none_marked(plan, row, end - index))
+        stop = mark_alike(plan, slice, index, end, moves, taken.to);
     else if (moves)
         sh_mark(plan, row, end - index, taken.to);
-    if (verdict)
-        memset(lot->verdicts + index, verdict, stop - index);
+    if (outcome)
+        memset(slice->outcomes + index, outcome, stop - index);
     return stop;
 }
 
-static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_span *span) {
-    sh_edit edit = structural_edit(fold, &fold->edits->lots[span->lot], span->first);
-    const step *taken = step_for(fold, sh_planned(bucket->plan, span->row), edit);
-    bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
-    if (!taken->verdict)
-        sh_mark(bucket->plan, span->row, 1, taken->to);
+static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_segment *segment) {
+    sh_edit edit = structural_edit(fold, &fold->edits->slices[segment->slice], segment->first);
+    const step *taken = step_for(fold, sh_planned(bucket->plan, segment->row), edit);
+    bucket->failed |= taken->outcome == SHOAL_ERROR_OUT_OF_MEMORY;
+    if (!taken->outcome)
+        sh_mark(bucket->plan, segment->row, 1, taken->to);
 }
 
 /* Being disabled bears on no other command, so what cascades of it is folded in last. */
@@ -144,8 +144,8 @@ static void fold_fates(folder *fold, sh_bucket *bucket) {
         sh_edit edit = {fate & SH_FATE_DISABLED ? SH_ADD : SH_REMOVE,
                         fold->store->types.all.items[SH_DISABLED], NULL, 0};
         const step *taken = step_for(fold, sh_planned(plan, row), edit);
-        bucket->failed |= taken->verdict == SHOAL_ERROR_OUT_OF_MEMORY;
-        if (taken->verdict)
+        bucket->failed |= taken->outcome == SHOAL_ERROR_OUT_OF_MEMORY;
+        if (taken->outcome)
             continue;
         if (taken->to == plan->source && ((fate & SH_FATE_REVERSED) || taken->from != taken->to))
             bucket->returns |= 1U << row / SH_BAND_ROWS;
@@ -161,20 +161,20 @@ typedef struct buffer_lengths {
     uint32_t *now, *longest; /* By row. */
 } buffer_lengths;
 
-static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const sh_lot *lot,
+static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const sh_slice *slice,
                           uint32_t index) {
-    sh_edit edit = sh_edit_of(lot->slice.writer, &lot->commands[index]);
-    uint32_t row = sh_row(lot->locations[index]);
+    sh_edit edit = sh_edit_of(slice->writer, &slice->commands[index]);
+    uint32_t row = sh_row(slice->locations[index]);
     if (!sh_bit(lengths->seen, row)) {
         const sh_column *column = sh_find_column(chunk->archetype, edit.type);
         lengths->now[row] = column ? sh_buffer_at(chunk, column, row)->count : 0;
         lengths->longest[row] = 0;
         sh_set_bit(lengths->seen, row);
     }
-    bool replaces = edit.verb < SH_APPEND || (lot->verdicts[index] & SH_VERDICT_FRESH);
+    bool replaces = edit.verb < SH_APPEND || (slice->outcomes[index] & SH_OUTCOME_FRESH);
     size_t length = (replaces ? 0 : lengths->now[row]) + edit.count;
     if (!sh_buffer_fits(edit.type, length)) {
-        lot->verdicts[index] = SHOAL_ERROR_LIMIT;
+        slice->outcomes[index] = SHOAL_ERROR_LIMIT;
         return;
     }
     lengths->now[row] = (uint32_t)length;
@@ -203,14 +203,15 @@ static const sh_type *measure_buffers(const folder *fold, const sh_bucket *bucke
                                       buffer_lengths *lengths) {
     const sh_type *next = NULL;
     memset(lengths->seen, 0, sizeof lengths->seen);
-    sh_for_spans (span, bucket) {
-        const sh_lot *lot = &fold->edits->lots[span->lot];
-        for (uint32_t i = span->first; i < (uint32_t)span->first + span->count; i++) {
-            const sh_type *type = lot->slice.writer->shapes.items[lot->commands[i].shape].type;
-            if (!(lot->verdicts[i] & SH_VERDICT_WRITES) || !sh_is_buffer(type))
+    sh_for_segments(segment, bucket) {
+        const sh_slice *slice = &fold->edits->slices[segment->slice];
+        for (uint32_t i = segment->first; i < (uint32_t)segment->first + segment->count; i++) {
+            const sh_type *type =
+                slice->writer->signatures.items[slice->commands[i].signature].type;
+            if (!(slice->outcomes[i] & SH_OUTCOME_WRITES) || !sh_is_buffer(type))
                 continue;
             if (type == lengths->type)
-                follow_length(lengths, &fold->store->chunks.items[bucket->plan->chunk], lot, i);
+                follow_length(lengths, &fold->store->chunks.items[bucket->plan->chunk], slice, i);
             else if ((!lengths->type || type->id > lengths->type->id) &&
                      (!next || type->id < next->id))
                 next = type;
@@ -241,14 +242,16 @@ static SH_NOINLINE void reserve_buffers(const folder *fold, sh_bucket *bucket) {
 
 void sh_fold_task(void *edits, size_t first, size_t end) {
     folder fold;
-    fold.edits = edits, fold.store = fold.edits->phase->store, fold.known = 0;
+    fold.edits = edits;
+    fold.store = fold.edits->phase->store;
+    fold.known = 0;
     for (size_t i = first; i < end; i++) {
         sh_bucket *bucket = sh_bucket_at(fold.store, i);
-        sh_for_spans (span, bucket) {
-            if (!span->count)
-                fold_cascade(&fold, bucket, span);
-            for (uint32_t at = span->first, stop = at + span->count; at < stop;)
-                at = fold_alike(&fold, bucket, &fold.edits->lots[span->lot], at, stop);
+        sh_for_segments(segment, bucket) {
+            if (!segment->count)
+                fold_cascade(&fold, bucket, segment);
+            for (uint32_t at = segment->first, stop = at + segment->count; at < stop;)
+                at = fold_alike(&fold, bucket, &fold.edits->slices[segment->slice], at, stop);
         }
         if (bucket->changes_disabled)
             fold_fates(&fold, bucket);

@@ -28,44 +28,48 @@ size_t sh_resolve_values(const sh_queue *queue, const shoal_commands *writer, co
 }
 
 void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_tally tally) {
-    sh_tally *totals[] = {&phase->desk->total, &phase->queue->tally, writer->tally};
+    sh_tally *totals[] = {&phase->env->total, &phase->queue->tally, writer->tally};
     for (size_t i = 0; i < SH_LENGTH(totals) && totals[i]; i++) {
         totals[i]->played += tally.played;
         totals[i]->skipped += tally.skipped;
     }
 }
 
-static bool always_plays_alone(const sh_shape *shape) {
-    return shape->form == SH_ON_QUERY || (shape->form == SH_ON_ENTITY && !shape->status &&
-                                          shape->verb == SH_ADD && shape->type->id == SH_PREFAB);
+static bool always_plays_alone(const sh_signature *signature) {
+    return signature->form == SH_ON_QUERY ||
+           (signature->form == SH_ON_ENTITY && !signature->status && signature->verb == SH_ADD &&
+            signature->type->id == SH_PREFAB);
 }
 
 static void survey_task(void *context, size_t first, size_t end) {
-    const sh_desk *desk = context;
+    const sh_command_env *env = context;
     for (size_t i = first; i < end; i++) {
-        shoal_commands *writer = desk->writers.items[i];
+        shoal_commands *writer = env->writers.items[i];
         bool touches = false;
         sh_for (const sh_command, command, writer->commands)
-            touches |= sh_is_prefab(desk->store, command->target);
+            touches |= sh_is_prefab(env->store, command->target);
         writer->touches_prefab = touches;
     }
 }
 
-void sh_survey_writers(sh_desk *desk) {
+void sh_survey_writers(sh_command_env *env) {
     size_t last_spawner = 0, commands = 0, cost = 0;
-    for (size_t i = 0; i < desk->writers.count; i++) {
-        shoal_commands *writer = desk->writers.items[i];
+    for (size_t i = 0; i < env->writers.count; i++) {
+        shoal_commands *writer = env->writers.items[i];
         writer->touches_prefab = writer->may_play_alone = writer->sets_parents = false;
-        sh_for (const sh_shape, shape, writer->shapes) {
-            writer->sets_parents |= shape->verb == SH_SET_PARENT;
-            writer->may_play_alone |= always_plays_alone(shape) || shape->verb == SH_SET_PARENT;
+        sh_for (const sh_signature, signature, writer->signatures) {
+            writer->sets_parents |= signature->verb == SH_SET_PARENT;
+            writer->may_play_alone |=
+                always_plays_alone(signature) || signature->verb == SH_SET_PARENT;
         }
         commands += writer->commands.count;
-        if (writer->runs.count)
-            last_spawner = i + 1, cost = 8 * commands;
+        if (writer->runs.count) {
+            last_spawner = i + 1;
+            cost = 8 * commands;
+        }
     }
     /* Touching a prefab matters only ahead of a spawn. */
-    sh_parallel(desk->store->scheduler, "survey commands", last_spawner, cost, survey_task, desk);
+    sh_parallel(env->store->scheduler, "survey commands", last_spawner, cost, survey_task, env);
 }
 
 /* What the phase holds so far. */
@@ -73,11 +77,11 @@ typedef struct phase_contents {
     bool commands, changes_prefab;
 } phase_contents;
 
-/* Whether the group's spawns may be made ahead of those commands. */
+/* Whether the cohort's spawns may be made ahead of those commands. */
 static bool can_spawn_early(const sh_phase *phase, const shoal_commands *writer,
-                            const sh_group *group, phase_contents so_far) {
-    shoal_entity source = group->source;
-    if (!group->clones)
+                            const sh_cohort *cohort, phase_contents so_far) {
+    shoal_entity source = cohort->source;
+    if (!cohort->clones)
         return true;
     if (!sh_resolve(phase->queue, writer, &source))
         return false;
@@ -89,8 +93,8 @@ static bool joins_whole(const sh_phase *phase, const shoal_commands *writer,
     if (writer->may_play_alone || writer->touches_prefab)
         return false;
     so_far.commands |= writer->runs.count && sh_last(writer->runs).commands_before;
-    sh_for (const sh_group, group, writer->groups)
-        if (!can_spawn_early(phase, writer, group, so_far))
+    sh_for (const sh_cohort, cohort, writer->cohorts)
+        if (!can_spawn_early(phase, writer, cohort, so_far))
             return false;
     return true;
 }
@@ -102,9 +106,9 @@ static bool names_prefab(const sh_phase *phase, const shoal_commands *writer, sh
 /* Moves the end over one command, unless it plays alone. */
 static bool take_command(sh_phase *phase, const shoal_commands *writer, phase_contents *so_far) {
     const sh_command *command = &writer->commands.items[phase->end.command];
-    const sh_shape *shape = &writer->shapes.items[command->shape];
-    if (always_plays_alone(shape) ||
-        (shape->verb == SH_SET_PARENT &&
+    const sh_signature *signature = &writer->signatures.items[command->signature];
+    if (always_plays_alone(signature) ||
+        (signature->verb == SH_SET_PARENT &&
          names_prefab(phase, writer, sh_recorded_parent(writer, command))))
         return false;
     so_far->commands = true;
@@ -121,9 +125,9 @@ static bool phase_is_empty(const sh_phase *phase) {
 bool sh_cut_phase(sh_phase *phase, bool trust_survey) {
     sh_cursor *end = &phase->end;
     phase_contents so_far = {false, false};
-    for (*end = phase->first; end->writer < phase->desk->writers.count;
+    for (*end = phase->first; end->writer < phase->env->writers.count;
          *end = (sh_cursor){end->writer + 1, 0, 0}) {
-        const shoal_commands *writer = phase->desk->writers.items[end->writer];
+        const shoal_commands *writer = phase->env->writers.items[end->writer];
         if (trust_survey && !end->run && !end->command && joins_whole(phase, writer, so_far)) {
             so_far.commands |= writer->commands.count > 0;
             continue;
@@ -133,7 +137,7 @@ bool sh_cut_phase(sh_phase *phase, bool trust_survey) {
                 end->run < writer->runs.count ? &writer->runs.items[end->run] : NULL;
             if (run && run->commands_before <= end->command) {
                 if (!phase_is_empty(phase) &&
-                    !can_spawn_early(phase, writer, &writer->groups.items[run->group], so_far))
+                    !can_spawn_early(phase, writer, &writer->cohorts.items[run->cohort], so_far))
                     return false;
                 end->run++;
             } else if (!take_command(phase, writer, &so_far)) {
@@ -147,13 +151,13 @@ bool sh_cut_phase(sh_phase *phase, bool trust_survey) {
 }
 
 void sh_cut_tight_phase(sh_phase *phase) {
-    const shoal_commands *writer = phase->desk->writers.items[phase->first.writer];
+    const shoal_commands *writer = phase->env->writers.items[phase->first.writer];
     const sh_run *runs = writer->runs.items;
     sh_cursor end = phase->first;
     if (end.run < writer->runs.count && runs[end.run].commands_before <= end.command)
         do /* An image may have split the run. */
             end.run++;
-        while (end.run < writer->runs.count && runs[end.run].group == runs[end.run - 1].group &&
+        while (end.run < writer->runs.count && runs[end.run].cohort == runs[end.run - 1].cohort &&
                runs[end.run].commands_before == runs[end.run - 1].commands_before);
     if (end.run < writer->runs.count)
         end.command = runs[end.run].commands_before;

@@ -2,11 +2,11 @@
 #ifndef SH_PHASE_H
 #define SH_PHASE_H
 
-#include "command/buffer.h"
+#include "command/command_buffer.h"
 
 /* The commands from one cursor up to another. */
 typedef struct sh_phase {
-    sh_desk *desk;
+    sh_command_env *env;
     sh_store *store;
     sh_queue *queue;
     sh_cursor first, end;
@@ -17,20 +17,20 @@ static inline bool sh_cursor_precedes(sh_cursor a, sh_cursor b) {
     return a.writer != b.writer ? a.writer < b.writer : a.run + a.command < b.run + b.command;
 }
 
-/* One writer's part of a phase. */
+/* Consecutive spawns and commands of one writer, in one phase. */
 typedef struct sh_slice {
     shoal_commands *writer;
-    size_t index; /* Of the writer. */
+    size_t index; /* The writer's place in the playback. */
     uint32_t first_run, end_run, first_command, end_command;
-} sh_slice;
 
-/* Consecutive commands of a phase that concern one chunk; see play_edits.c. */
-typedef struct sh_span {
-    struct sh_bucket *bucket;
-    uint32_t lot;
-    uint16_t first, count; /* With no count, destroy command `first` cascades to `row`. */
-    uint16_t row;
-} sh_span;
+    /* The steps of edits.h cut slices to a size that threads can share, and fill in the rest. */
+    const sh_command *commands;
+    sh_location *locations; /* SH_NOWHERE where the outcome is already final. */
+    uint8_t *outcomes;
+    uint32_t count;
+    bool cascades;    /* A command here reaches an entity's relatives. */
+    bool consecutive; /* The commands have one signature, and name consecutive rows of a chunk. */
+} sh_slice;
 
 static inline size_t sh_slice_count(const sh_phase *phase) {
     return phase->end.writer - phase->first.writer + (phase->end.run || phase->end.command);
@@ -38,14 +38,14 @@ static inline size_t sh_slice_count(const sh_phase *phase) {
 
 static inline sh_slice sh_slice_at(const sh_phase *phase, size_t i) {
     size_t index = phase->first.writer + i;
-    shoal_commands *writer = phase->desk->writers.items[index];
+    shoal_commands *writer = phase->env->writers.items[index];
     bool cut = index == phase->end.writer;
-    return (sh_slice){writer,
-                      index,
-                      i ? 0 : phase->first.run,
-                      cut ? phase->end.run : (uint32_t)writer->runs.count,
-                      i ? 0 : phase->first.command,
-                      cut ? phase->end.command : (uint32_t)writer->commands.count};
+    return (sh_slice){.writer = writer,
+                      .index = index,
+                      .first_run = i ? 0 : phase->first.run,
+                      .end_run = cut ? phase->end.run : (uint32_t)writer->runs.count,
+                      .first_command = i ? 0 : phase->first.command,
+                      .end_command = cut ? phase->end.command : (uint32_t)writer->commands.count};
 }
 
 /* Reports are held, and delivered in the order of their writers and commands. */
@@ -55,11 +55,11 @@ static inline sh_origin sh_command_origin(const sh_slice *slice, const char *sit
 }
 
 static inline sh_edit sh_edit_of(const shoal_commands *writer, const sh_command *command) {
-    const sh_shape *shape = &writer->shapes.items[command->shape];
-    return (sh_edit){shape->verb, shape->type,
-                     shape->count && writer->values.items ? writer->values.items + command->values
-                                                          : NULL,
-                     shape->count};
+    const sh_signature *signature = &writer->signatures.items[command->signature];
+    return (sh_edit){
+        signature->verb, signature->type,
+        signature->count && writer->values.items ? writer->values.items + command->values : NULL,
+        signature->count};
 }
 
 /* A set parent command's parent, as it was recorded. */
@@ -97,7 +97,7 @@ bool sh_cut_phase(sh_phase *phase, bool trust_survey);
  * before a first one that follows a command. */
 void sh_cut_tight_phase(sh_phase *phase);
 /* Sets the writers' flags that let sh_cut_phase pass over them whole. */
-void sh_survey_writers(sh_desk *desk);
+void sh_survey_writers(sh_command_env *env);
 
 /* Each is a whole operation on the store, and fails only for lack of memory or chunks. The spawns
  * of a phase that is not tight are made only if they all `fit` into the world. */

@@ -3,15 +3,16 @@
 
 static shoal_status play_on_query(const sh_phase *phase, const shoal_commands *writer,
                                   const sh_command *command, sh_origin origin) {
-    const sh_shape *shape = &writer->shapes.items[command->shape], *terms = shape - shape->extra;
+    const sh_signature *signature = &writer->signatures.items[command->signature],
+                       *terms = signature - signature->extra;
     shoal_query source = {0};
-    for (uint32_t i = 0; i < shape->extra; i++)
+    for (uint32_t i = 0; i < signature->extra; i++)
         source.terms[i] =
             (shoal_term){terms[i].declared, terms[i].count,
                          terms[i].extra ? writer->values.items + terms[i].extra - 1 : NULL};
     sh_term storage[SHOAL_MAX_TERMS];
     sh_query query = {.terms = storage};
-    SH_TRY(sh_query_compile(phase->desk->queries, origin, &source, &query));
+    SH_TRY(sh_query_compile(phase->env->queries, origin, &source, &query));
 
     sh_edit edit = sh_edit_of(writer, command);
     if (edit.values && edit.type->reference_count &&
@@ -23,7 +24,7 @@ static shoal_status play_on_query(const sh_phase *phase, const shoal_commands *w
         sh_resolve_values(phase->queue, writer, edit.type, value, value, 1);
         edit.values = value;
     }
-    return sh_edit_matches(phase->desk->queries, origin, &query, edit);
+    return sh_edit_matches(phase->env->queries, origin, &query, edit);
 }
 
 static shoal_status play_on_entity(const sh_phase *phase, const shoal_commands *writer,
@@ -48,17 +49,18 @@ static shoal_status play_on_entity(const sh_phase *phase, const shoal_commands *
 shoal_status sh_play_alone(const sh_phase *phase, bool *trust_survey) {
     sh_slice slice = sh_slice_at(phase, 0);
     const sh_command *command = &slice.writer->commands.items[slice.first_command];
-    const sh_shape *shape = &slice.writer->shapes.items[command->shape];
-    sh_origin origin = sh_command_origin(&slice, shape->site, slice.first_command);
-    shoal_status status = shape->status;
-    if (shape->verb == SH_SET_PARENT || (shape->type && shape->type->id == SH_PREFAB))
+    const sh_signature *signature = &slice.writer->signatures.items[command->signature];
+    sh_origin origin = sh_command_origin(&slice, signature->site, slice.first_command);
+    shoal_status status = signature->status;
+    if (signature->verb == SH_SET_PARENT || (signature->type && signature->type->id == SH_PREFAB))
         *trust_survey = false;
     if (!status)
-        status = shape->form == SH_ON_QUERY ? play_on_query(phase, slice.writer, command, origin)
-                                            : play_on_entity(phase, slice.writer, command, origin);
+        status = signature->form == SH_ON_QUERY
+                     ? play_on_query(phase, slice.writer, command, origin)
+                     : play_on_entity(phase, slice.writer, command, origin);
     else if (status != SHOAL_ERROR_BAD_TYPE)
-        sh_report_edit(phase->store, (sh_problem){.code = status, .origin = origin}, shape->verb,
-                       shape->type);
+        sh_report_edit(phase->store, (sh_problem){.code = status, .origin = origin},
+                       signature->verb, signature->type);
     if (status == SHOAL_ERROR_OUT_OF_MEMORY)
         return status;
     sh_count_commands(phase, slice.writer, (sh_tally){!status, status != SHOAL_OK});

@@ -4,40 +4,45 @@
 /* Rough nanoseconds for a command, to decide whether a step is worth sharing. */
 enum { LOCATE_COST = 4, FOLD_COST = 4, WRITE_COST = 10 };
 
-static bool make_lots(sh_edits *edits) {
+static bool cut_slices(sh_edits *edits) {
     const sh_phase *phase = edits->phase;
-    size_t slices = sh_slice_count(phase), lots = 0;
-    for (size_t i = 0; i < slices; i++) {
-        sh_slice slice = sh_slice_at(phase, i);
-        edits->command_count += slice.end_command - slice.first_command;
-        edits->sets_parents |= slice.writer->sets_parents;
-        lots += sh_divide_up(slice.end_command - slice.first_command, SH_LOT_COMMANDS);
+    size_t writers = sh_slice_count(phase), count = 0;
+    for (size_t i = 0; i < writers; i++) {
+        sh_slice whole = sh_slice_at(phase, i);
+        edits->command_count += whole.end_command - whole.first_command;
+        edits->sets_parents |= whole.writer->sets_parents;
+        count += sh_divide_up(whole.end_command - whole.first_command, SH_SLICE_COMMANDS);
     }
-    if (!lots)
+    if (!count)
         return true;
-    edits->lots = sh_scratch(phase->store, lots, sizeof(sh_lot));
+    edits->slices = sh_scratch(phase->store, count, sizeof(sh_slice));
     sh_location *locations = sh_scratch(phase->store, edits->command_count, sizeof *locations);
-    uint8_t *verdicts = sh_scratch(phase->store, edits->command_count, 1);
-    if (!edits->lots || !locations || !verdicts)
+    uint8_t *outcomes = sh_scratch(phase->store, edits->command_count, 1);
+    if (!edits->slices || !locations || !outcomes)
         return false;
-    for (size_t i = 0; i < slices; i++)
-        for (sh_slice slice = sh_slice_at(phase, i); slice.first_command < slice.end_command;) {
-            uint32_t count = SH_MIN(slice.end_command - slice.first_command, SH_LOT_COMMANDS);
-            edits->lots[edits->lot_count++] =
-                (sh_lot){slice, slice.writer->commands.items + slice.first_command, locations,
-                         verdicts, .count = count};
-            slice.first_command += count, locations += count, verdicts += count;
+    for (size_t i = 0; i < writers; i++)
+        for (sh_slice rest = sh_slice_at(phase, i); rest.first_command < rest.end_command;) {
+            sh_slice *slice = &edits->slices[edits->slice_count++];
+            *slice = rest;
+            slice->count = SH_MIN(rest.end_command - rest.first_command, SH_SLICE_COMMANDS);
+            slice->end_command = rest.first_command + slice->count;
+            slice->commands = rest.writer->commands.items + rest.first_command;
+            slice->locations = locations;
+            slice->outcomes = outcomes;
+            rest.first_command += slice->count;
+            locations += slice->count;
+            outcomes += slice->count;
         }
     return true;
 }
 
-/* For what the quick look in locate_lot leaves open. */
-static SH_NOINLINE void locate_carefully(const sh_phase *phase, sh_lot *lot, uint32_t index) {
-    const shoal_commands *writer = lot->slice.writer;
-    const sh_command *command = &lot->commands[index];
+/* For what the quick look in locate_slice leaves open. */
+static SH_NOINLINE void locate_carefully(const sh_phase *phase, sh_slice *slice, uint32_t index) {
+    const shoal_commands *writer = slice->writer;
+    const sh_command *command = &slice->commands[index];
     sh_edit edit = sh_edit_of(writer, command);
     shoal_entity target = command->target;
-    shoal_status status = writer->shapes.items[command->shape].status;
+    shoal_status status = writer->signatures.items[command->signature].status;
     if (!status &&
         (!sh_resolve(phase->queue, writer, &target) ||
          (edit.values && edit.type &&
@@ -46,32 +51,34 @@ static SH_NOINLINE void locate_carefully(const sh_phase *phase, sh_lot *lot, uin
     sh_location location = status ? SH_NOWHERE : sh_locate(phase->store, target);
     if (!status && location == SH_NOWHERE && edit.verb != SH_DESTROY)
         status = SHOAL_ERROR_DEAD_ENTITY;
-    lot->locations[index] = location;
-    lot->verdicts[index] = (uint8_t)status;
-    lot->cascades |= location != SH_NOWHERE && sh_edit_cascades(edit.verb, edit.type) &&
-                     sh_has_relatives(phase->store, sh_slot(target));
+    slice->locations[index] = location;
+    slice->outcomes[index] = (uint8_t)status;
+    slice->cascades |= location != SH_NOWHERE && sh_edit_cascades(edit.verb, edit.type) &&
+                       sh_has_relatives(phase->store, sh_slot(target));
 }
 
-static bool needs_care(const sh_store *store, const sh_shape *shape) {
-    return shape->status || (shape->type && shape->count && shape->type->reference_count) ||
-           (sh_has_hierarchy(store) && sh_edit_cascades(shape->verb, shape->type));
+static bool needs_care(const sh_store *store, const sh_signature *signature) {
+    return signature->status ||
+           (signature->type && signature->count && signature->type->reference_count) ||
+           (sh_has_hierarchy(store) && sh_edit_cascades(signature->verb, signature->type));
 }
 
 /* A job that treats all its rows alike names them in order, so their records need not be read. */
-static bool locate_streak(const sh_store *store, const sh_lot *lot) {
-    const sh_command *commands = lot->commands;
-    uint32_t count = lot->count, shape = commands[0].shape;
+static bool locate_consecutive(const sh_store *store, const sh_slice *slice) {
+    const sh_command *commands = slice->commands;
+    uint32_t count = slice->count, signature = commands[0].signature;
     sh_location first = sh_locate(store, commands[0].target);
     if (first == SH_NOWHERE || sh_row(first) + count > sh_rows_in(sh_chunk_at(store, first)) ||
-        needs_care(store, &lot->slice.writer->shapes.items[shape]))
+        needs_care(store, &slice->writer->signatures.items[signature]))
         return false;
     const shoal_entity *entities = sh_entities(sh_chunk_at(store, first)) + sh_row(first);
-    sh_location *locations = lot->locations;
+    sh_location *locations = slice->locations;
     if (!shoal_same(commands[count - 1].target, entities[count - 1]))
         return false;
     uint64_t differing = 0;
     for (size_t i = 0; i < count; i++)
-        differing |= (commands[i].target.bits ^ entities[i].bits) | (commands[i].shape ^ shape);
+        differing |=
+            (commands[i].target.bits ^ entities[i].bits) | (commands[i].signature ^ signature);
     if (differing)
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -79,78 +86,80 @@ static bool locate_streak(const sh_store *store, const sh_lot *lot) {
     return true;
 }
 
-static void locate_lot(const sh_phase *phase, sh_lot *lot) {
+static void locate_slice(const sh_phase *phase, sh_slice *slice) {
     const sh_record *records = phase->store->records.items;
-    const sh_command *commands = lot->commands;
-    sh_location *locations = lot->locations;
-    uint32_t slots = (uint32_t)phase->store->records.count, count = lot->count, shape = SH_ABSENT;
+    const sh_command *commands = slice->commands;
+    sh_location *locations = slice->locations;
+    uint32_t slots = (uint32_t)phase->store->records.count, count = slice->count,
+             signature = SH_ABSENT;
     bool careful = false;
-    memset(lot->verdicts, 0, count);
-    lot->streak = locate_streak(phase->store, lot);
-    for (uint32_t i = lot->streak ? count : 0; i < count; i++) {
+    memset(slice->outcomes, 0, count);
+    slice->consecutive = locate_consecutive(phase->store, slice);
+    for (uint32_t i = slice->consecutive ? count : 0; i < count; i++) {
         if (i + SH_LOOK_AHEAD < count && sh_slot(commands[i + SH_LOOK_AHEAD].target) < slots)
             SH_PREFETCH(&records[sh_slot(commands[i + SH_LOOK_AHEAD].target)]);
         shoal_entity target = commands[i].target;
-        if (commands[i].shape != shape) {
-            shape = commands[i].shape;
-            careful = needs_care(phase->store, &lot->slice.writer->shapes.items[shape]);
+        if (commands[i].signature != signature) {
+            signature = commands[i].signature;
+            careful = needs_care(phase->store, &slice->writer->signatures.items[signature]);
         }
         if (SH_LIKELY(!careful && sh_slot(target) < slots &&
                       records[sh_slot(target)].generation == sh_generation(target)))
             locations[i] = records[sh_slot(target)].location;
         else
-            locate_carefully(phase, lot, i);
+            locate_carefully(phase, slice, i);
     }
 }
 
 static void locate_task(void *context, size_t first, size_t end) {
     const sh_edits *edits = context;
     for (size_t i = first; i < end; i++)
-        locate_lot(edits->phase, &edits->lots[i]);
+        locate_slice(edits->phase, &edits->slices[i]);
 }
 
-/* Where the values of one shape go in one band, which is stamped already. */
+/* Where the values of one signature go in one band, which is stamped already. */
 typedef struct write_target {
-    uint32_t shape, band;
+    uint32_t signature, band;
     char *cells;
 } write_target;
 
 /* The usual write, a whole plain value, needs the store only when the band changes. */
-static bool is_plain_write(const sh_shape *shape, uint8_t verdict) {
-    return verdict == SH_VERDICT_WRITES && (shape->verb == SH_ADD_VALUE || shape->verb == SH_SET) &&
-           !sh_is_buffer(shape->type) && !shape->type->reference_count;
+static bool is_plain_write(const sh_signature *signature, uint8_t outcome) {
+    return outcome == SH_OUTCOME_WRITES &&
+           (signature->verb == SH_ADD_VALUE || signature->verb == SH_SET) &&
+           !sh_is_buffer(signature->type) && !signature->type->reference_count;
 }
 
-static sh_location locate_again(const sh_phase *phase, const sh_lot *lot, uint32_t index) {
-    shoal_entity target = lot->commands[index].target;
-    sh_resolve(phase->queue, lot->slice.writer, &target);
+static sh_location locate_again(const sh_phase *phase, const sh_slice *slice, uint32_t index) {
+    shoal_entity target = slice->commands[index].target;
+    sh_resolve(phase->queue, slice->writer, &target);
     return sh_locate(phase->store, target);
 }
 
-static void write_span(const sh_phase *phase, const sh_plan *plan, const sh_lot *lot,
-                       const sh_span *span) {
+static void write_segment(const sh_phase *phase, const sh_plan *plan, const sh_slice *slice,
+                          const sh_segment *segment) {
     write_target last = {SH_ABSENT, 0, NULL};
-    const shoal_commands *writer = lot->slice.writer;
-    for (uint32_t i = span->first; i < (uint32_t)span->first + span->count; i++) {
-        if (!(lot->verdicts[i] & SH_VERDICT_WRITES))
+    const shoal_commands *writer = slice->writer;
+    for (uint32_t i = segment->first; i < (uint32_t)segment->first + segment->count; i++) {
+        if (!(slice->outcomes[i] & SH_OUTCOME_WRITES))
             continue;
-        sh_location location = sh_plan_outcome(plan, sh_row(lot->locations[i]));
-        if (location == SH_NOWHERE && (location = locate_again(phase, lot, i)) == SH_NOWHERE)
+        sh_location location = sh_plan_final_location(plan, sh_row(slice->locations[i]));
+        if (location == SH_NOWHERE && (location = locate_again(phase, slice, i)) == SH_NOWHERE)
             continue;
-        const sh_command *command = &lot->commands[i];
-        const sh_shape *shape = &writer->shapes.items[command->shape];
-        size_t size = shape->type->size, offset = location % SH_BAND_ROWS * size;
-        if (command->shape == last.shape && location / SH_BAND_ROWS == last.band &&
-            lot->verdicts[i] == SH_VERDICT_WRITES) {
+        const sh_command *command = &slice->commands[i];
+        const sh_signature *signature = &writer->signatures.items[command->signature];
+        size_t size = signature->type->size, offset = location % SH_BAND_ROWS * size;
+        if (command->signature == last.signature && location / SH_BAND_ROWS == last.band &&
+            slice->outcomes[i] == SH_OUTCOME_WRITES) {
             sh_copy(last.cells + offset, writer->values.items + command->values, size);
             continue;
         }
         char *copy = sh_edit_write(phase->store, location, sh_edit_of(writer, command),
-                                   lot->verdicts[i] & SH_VERDICT_FRESH);
-        if (copy && shape->type->reference_count)
-            sh_resolve_values(phase->queue, writer, shape->type, copy, copy, shape->count);
-        if (copy && is_plain_write(shape, lot->verdicts[i]))
-            last = (write_target){command->shape, location / SH_BAND_ROWS, copy - offset};
+                                   slice->outcomes[i] & SH_OUTCOME_FRESH);
+        if (copy && signature->type->reference_count)
+            sh_resolve_values(phase->queue, writer, signature->type, copy, copy, signature->count);
+        if (copy && is_plain_write(signature, slice->outcomes[i]))
+            last = (write_target){command->signature, location / SH_BAND_ROWS, copy - offset};
     }
 }
 
@@ -167,35 +176,35 @@ static void write_task(void *context, size_t first, size_t end) {
         }
         if (!bucket->writes)
             continue;
-        sh_plan_note_outcomes(bucket->plan);
-        sh_for_spans (span, bucket)
-            write_span(edits->phase, bucket->plan, &edits->lots[span->lot], span);
+        sh_plan_note_arrivals(bucket->plan);
+        sh_for_segments(segment, bucket)
+            write_segment(edits->phase, bucket->plan, &edits->slices[segment->slice], segment);
     }
 }
 
-static void conclude_lot(const sh_phase *phase, const sh_lot *lot) {
-    const shoal_commands *writer = lot->slice.writer;
+static void conclude_slice(const sh_phase *phase, const sh_slice *slice) {
+    const shoal_commands *writer = slice->writer;
     uint32_t skipped = 0;
-    for (uint32_t i = 0; i < lot->count; i++)
-        skipped += (lot->verdicts[i] & SH_VERDICT_STATUS) != 0;
-    sh_count_commands(phase, writer, (sh_tally){lot->count - skipped, skipped});
-    for (uint32_t i = 0; skipped && i < lot->count; i++) {
-        shoal_status status = lot->verdicts[i] & SH_VERDICT_STATUS;
-        bool died = status == SHOAL_ERROR_DEAD_ENTITY && !shoal_is_null(lot->commands[i].target);
+    for (uint32_t i = 0; i < slice->count; i++)
+        skipped += (slice->outcomes[i] & SH_OUTCOME_STATUS) != 0;
+    sh_count_commands(phase, writer, (sh_tally){slice->count - skipped, skipped});
+    for (uint32_t i = 0; skipped && i < slice->count; i++) {
+        shoal_status status = slice->outcomes[i] & SH_OUTCOME_STATUS;
+        bool died = status == SHOAL_ERROR_DEAD_ENTITY && !shoal_is_null(slice->commands[i].target);
         if (!status || died || status == SHOAL_ERROR_BAD_TYPE)
             continue;
-        const sh_shape *shape = &writer->shapes.items[lot->commands[i].shape];
-        sh_problem problem = {
-            status, sh_command_origin(&lot->slice, shape->site, lot->slice.first_command + i),
-            .entity = lot->commands[i].target};
+        const sh_signature *signature = &writer->signatures.items[slice->commands[i].signature];
+        sh_problem problem = {status,
+                              sh_command_origin(slice, signature->site, slice->first_command + i),
+                              .entity = slice->commands[i].target};
         sh_resolve(phase->queue, writer, &problem.entity);
-        sh_report_edit(phase->store, problem, shape->verb, shape->type);
+        sh_report_edit(phase->store, problem, signature->verb, signature->type);
     }
 }
 
 static shoal_status prepare_edits(sh_edits *edits) {
     sh_store *store = edits->phase->store;
-    sh_parallel(store->scheduler, "locate commands", edits->lot_count,
+    sh_parallel(store->scheduler, "locate commands", edits->slice_count,
                 edits->command_count * LOCATE_COST, locate_task, edits);
     if (!sh_route_commands(edits))
         return SHOAL_ERROR_OUT_OF_MEMORY;
@@ -225,15 +234,15 @@ static void commit_edits(sh_edits *edits) {
     if (writes)
         sh_parallel(store->scheduler, "write values", store->plans.count,
                     edits->command_count * WRITE_COST, write_task, edits);
-    sh_for (uint32_t, slot, edits->relinked)
+    sh_for (uint32_t, slot, edits->reparented)
         sh_refresh_parent(store, *slot);
-    for (size_t i = 0; i < edits->lot_count; i++)
-        conclude_lot(edits->phase, &edits->lots[i]);
+    for (size_t i = 0; i < edits->slice_count; i++)
+        conclude_slice(edits->phase, &edits->slices[i]);
 }
 
 static void abandon_edits(sh_edits *edits) {
     sh_store *store = edits->phase->store;
-    sh_undo_links(&edits->journal);
+    sh_undo_ties(&edits->journal);
     for (size_t i = 0; i < store->plans.count; i++)
         for (sh_spare_buffer *spare = sh_bucket_at(store, i)->spares; spare; spare = spare->next)
             sh_buffer_free(store->heap, &spare->buffer);
@@ -241,8 +250,8 @@ static void abandon_edits(sh_edits *edits) {
 
 shoal_status sh_play_edits(const sh_phase *phase) {
     sh_edits edits = {.phase = phase};
-    shoal_status status = make_lots(&edits) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
-    if (!status && !edits.lot_count)
+    shoal_status status = cut_slices(&edits) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+    if (!status && !edits.slice_count)
         return SHOAL_OK;
     if (!status)
         status = prepare_edits(&edits);

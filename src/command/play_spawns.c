@@ -1,17 +1,17 @@
-/* The first half of a phase: each group's spawns become orders, with its staged columns as their
- * overlays, and the store fills them all at once. */
+/* The first half of a phase: each cohort's spawns become copies of a blueprint, with its staged
+ * columns as their overlays, and the store fills them all at once. */
 #include "command/phase.h"
 #include "store/archetype.h"
 #include "store/spawn.h"
 
 enum { RESOLVE_TASK_ORDINALS = 16384 };
 
-/* A group with spawns in this phase. */
-typedef struct due_group {
-    sh_group *group;
+/* A cohort with spawns in this phase. */
+typedef struct due_cohort {
+    sh_cohort *cohort;
     sh_slice slice;
     size_t bad_references;
-} due_group;
+} due_cohort;
 
 typedef struct resolve_task {
     const shoal_commands *writer;
@@ -21,15 +21,15 @@ typedef struct resolve_task {
 typedef struct spawn_half {
     const sh_phase *phase;
     sh_spawn spawn;
-    due_group *groups;
+    due_cohort *cohorts;
     resolve_task *tasks;
-    size_t group_count, task_count, referring;
+    size_t cohort_count, task_count, referring;
     SH_ARRAY(const sh_blueprint *) blueprints;
     bool overflows; /* The world has no room for all the spawns. */
 } spawn_half;
 
-#define FOR_STAGED(staged, writer, group)                                \
-    for (sh_staged *staged = staged_at(writer, (group)->staged); staged; \
+#define FOR_STAGED(staged, writer, cohort)                                \
+    for (sh_staged *staged = staged_at(writer, (cohort)->staged); staged; \
          staged = staged_at(writer, staged->next))
 
 static sh_staged *staged_at(const shoal_commands *writer, uint32_t index) {
@@ -44,16 +44,16 @@ static uint32_t ordinal_at(const shoal_commands *writer, uint32_t run) {
 static void list_slice(spawn_half *half, sh_slice slice) {
     shoal_commands *writer = slice.writer;
     if (slice.end_run - slice.first_run == writer->runs.count) {
-        sh_for (sh_group, group, writer->groups) {
-            group->due = group->count;
-            half->groups[half->group_count++] = (due_group){group, slice, 0};
+        sh_for (sh_cohort, cohort, writer->cohorts) {
+            cohort->due = cohort->count;
+            half->cohorts[half->cohort_count++] = (due_cohort){cohort, slice, 0};
         }
     } else {
         for (uint32_t i = slice.first_run; i < slice.end_run; i++) {
-            sh_group *group = &writer->groups.items[writer->runs.items[i].group];
-            if (!group->due)
-                half->groups[half->group_count++] = (due_group){group, slice, 0};
-            group->due += writer->runs.items[i].count;
+            sh_cohort *cohort = &writer->cohorts.items[writer->runs.items[i].cohort];
+            if (!cohort->due)
+                half->cohorts[half->cohort_count++] = (due_cohort){cohort, slice, 0};
+            cohort->due += writer->runs.items[i].count;
         }
     }
     uint32_t end = ordinal_at(writer, slice.end_run);
@@ -63,32 +63,32 @@ static void list_slice(spawn_half *half, sh_slice slice) {
             (resolve_task){writer, first, SH_MIN(first + RESOLVE_TASK_ORDINALS, end)};
 }
 
-static bool list_groups(spawn_half *half) {
-    size_t groups = 0, tasks = 0, slices = sh_slice_count(half->phase);
+static bool list_cohorts(spawn_half *half) {
+    size_t cohorts = 0, tasks = 0, slices = sh_slice_count(half->phase);
     for (size_t i = 0; i < slices; i++) {
         sh_slice slice = sh_slice_at(half->phase, i);
-        groups += SH_MIN(slice.end_run - slice.first_run, slice.writer->groups.count);
+        cohorts += SH_MIN(slice.end_run - slice.first_run, slice.writer->cohorts.count);
         tasks += sh_divide_up(ordinal_at(slice.writer, slice.end_run) -
                                   ordinal_at(slice.writer, slice.first_run),
                               RESOLVE_TASK_ORDINALS);
     }
-    if (!groups)
+    if (!cohorts)
         return true;
-    half->groups = sh_scratch(half->phase->store, groups, sizeof(due_group));
+    half->cohorts = sh_scratch(half->phase->store, cohorts, sizeof(due_cohort));
     half->tasks = sh_scratch(half->phase->store, tasks, sizeof(resolve_task));
-    if (!half->groups || !half->tasks)
+    if (!half->cohorts || !half->tasks)
         return false;
     for (size_t i = 0; i < slices; i++)
         list_slice(half, sh_slice_at(half->phase, i));
     return true;
 }
 
-/* Orders. */
+/* Asking for copies. */
 
 static shoal_status blueprint_for(spawn_half *half, shoal_entity source,
                                   const sh_blueprint **blueprint) {
     sh_store *store = half->phase->store;
-    sh_map *by_source = &half->phase->desk->blueprints_by_source;
+    sh_map *by_source = &half->phase->env->blueprints_by_source;
     uint32_t known = sh_map_get(by_source, source.bits);
     if (known != SH_ABSENT) {
         *blueprint = half->blueprints.items[known];
@@ -102,131 +102,132 @@ static shoal_status blueprint_for(spawn_half *half, shoal_entity source,
                : SHOAL_ERROR_OUT_OF_MEMORY;
 }
 
-/* Why a column's commands are wrong, given a group that can spawn. */
-static shoal_status staged_status(const sh_group *group, const sh_staged *staged) {
-    if (staged->shape.status || staged->shape.verb != SH_SET)
-        return staged->shape.status;
-    return sh_find_column(group->blueprint->nodes[0].archetype, staged->shape.type)
+/* Why a column's commands are wrong, given a cohort that can spawn. */
+static shoal_status staged_status(const sh_cohort *cohort, const sh_staged *staged) {
+    if (staged->signature.status || staged->signature.verb != SH_SET)
+        return staged->signature.status;
+    return sh_find_column(cohort->blueprint->nodes[0].archetype, staged->signature.type)
                ? SHOAL_OK
                : SHOAL_ERROR_MISSING_COMPONENT;
 }
 
-/* Whether the column is sound, and has values for the group's spawn `index` or a later one. */
-static bool is_ahead(const sh_group *group, const sh_staged *staged, uint32_t index) {
-    return staged->first != SH_ABSENT && staged->end > index && !staged_status(group, staged);
+/* Whether the column is sound, and has values for the cohort's spawn `index` or a later one. */
+static bool is_ahead(const sh_cohort *cohort, const sh_staged *staged, uint32_t index) {
+    return staged->first != SH_ABSENT && staged->end > index && !staged_status(cohort, staged);
 }
 
-/* Orders the group's spawns from `first` for as long as the same columns cover them. */
-static shoal_status order_piece(spawn_half *half, const due_group *due, uint32_t *first) {
+/* Asks for the cohort's spawns from `first` for as long as the same columns cover them. */
+static shoal_status request_piece(spawn_half *half, const due_cohort *due, uint32_t *first) {
     sh_store *store = half->phase->store;
-    const sh_group *group = due->group;
-    uint32_t end = group->played + group->made, columns = 0;
-    FOR_STAGED (staged, due->slice.writer, group)
+    const sh_cohort *cohort = due->cohort;
+    uint32_t end = cohort->played + cohort->made, columns = 0;
+    FOR_STAGED (staged, due->slice.writer, cohort)
         columns++;
     sh_overlay *overlays = columns ? sh_scratch(store, columns, sizeof *overlays) : NULL;
     if (columns && !overlays)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    sh_order order = {group->blueprint, group->blueprint->nodes[0].archetype, .overlays = overlays};
+    sh_copies copies = {cohort->blueprint, cohort->blueprint->nodes[0].archetype,
+                        .overlays = overlays};
     sh_recipe recipe;
     uint32_t added = 0;
 
-    FOR_STAGED (staged, due->slice.writer, group)
-        if (is_ahead(group, staged, *first))
+    FOR_STAGED (staged, due->slice.writer, cohort)
+        if (is_ahead(cohort, staged, *first))
             end = SH_MIN(end, staged->first > *first ? staged->first : staged->end);
-    FOR_STAGED (staged, due->slice.writer, group) {
-        if (!is_ahead(group, staged, *first) || staged->first > *first)
+    FOR_STAGED (staged, due->slice.writer, cohort) {
+        if (!is_ahead(cohort, staged, *first) || staged->first > *first)
             continue;
-        sh_type *type = staged->shape.type;
-        bool adds = !sh_find_column(order.root, type);
-        if (adds && order.root->column_count + added == SHOAL_MAX_COMPONENTS) {
+        sh_type *type = staged->signature.type;
+        bool adds = !sh_find_column(copies.root, type);
+        if (adds && copies.root->column_count + added == SHOAL_MAX_COMPONENTS) {
             staged->refused += end - *first;
             continue;
         }
         if (staged->size)
-            overlays[order.overlay_count++] = (sh_overlay){
+            overlays[copies.overlay_count++] = (sh_overlay){
                 type, staged->values.items + (size_t)(*first - staged->first) * staged->size};
-        half->referring += staged->has_references ? group->due : 0;
+        half->referring += staged->has_references ? cohort->due : 0;
         if (adds && !added++)
-            sh_recipe_from(&recipe, order.root);
+            sh_recipe_from(&recipe, copies.root);
         if (adds)
             sh_recipe_add(&recipe, type, NULL);
     }
     if (added)
-        SH_TRY(sh_archetype_for(store, &recipe, &order.root));
-    order.count = end - *first;
+        SH_TRY(sh_archetype_for(store, &recipe, &copies.root));
+    copies.count = end - *first;
     *first = end;
-    return sh_spawn_add(&half->spawn, order);
+    return sh_spawn_add(&half->spawn, copies);
 }
 
-static shoal_status source_status(const sh_phase *phase, const due_group *due,
+static shoal_status source_status(const sh_phase *phase, const due_cohort *due,
                                   shoal_entity *source) {
-    *source = due->group->source;
-    if (!due->group->clones)
+    *source = due->cohort->source;
+    if (!due->cohort->clones)
         return SHOAL_OK;
     if (!sh_resolve(phase->queue, due->slice.writer, source))
         return SHOAL_ERROR_PLACEHOLDER;
     return sh_is_alive(phase->store, *source) ? SHOAL_OK : SHOAL_ERROR_DEAD_ENTITY;
 }
 
-static uint32_t count_spawns_that_fit(const spawn_half *half, const sh_group *group) {
+static uint32_t count_spawns_that_fit(const spawn_half *half, const sh_cohort *cohort) {
     const sh_store *store = half->phase->store;
     size_t room = store->max_entities - store->entity_count - half->spawn.total;
-    if ((uint64_t)group->due * group->blueprint->node_count <= room)
-        return group->due;
-    return group->many ? 0 : (uint32_t)(room / group->blueprint->node_count);
+    if ((uint64_t)cohort->due * cohort->blueprint->node_count <= room)
+        return cohort->due;
+    return cohort->many ? 0 : (uint32_t)(room / cohort->blueprint->node_count);
 }
 
-static shoal_status order_group(spawn_half *half, const due_group *due) {
-    sh_group *group = due->group;
+static shoal_status request_cohort(spawn_half *half, const due_cohort *due) {
+    sh_cohort *cohort = due->cohort;
     shoal_entity source;
-    FOR_STAGED (staged, due->slice.writer, group)
+    FOR_STAGED (staged, due->slice.writer, cohort)
         staged->refused = 0;
-    group->made = 0;
-    group->status = (uint8_t)source_status(half->phase, due, &source);
-    if (group->status)
+    cohort->made = 0;
+    cohort->status = (uint8_t)source_status(half->phase, due, &source);
+    if (cohort->status)
         return SHOAL_OK;
-    SH_TRY(blueprint_for(half, source, &group->blueprint));
-    group->made = count_spawns_that_fit(half, group);
-    if (group->made < group->due) {
-        group->status = SHOAL_ERROR_LIMIT;
+    SH_TRY(blueprint_for(half, source, &cohort->blueprint));
+    cohort->made = count_spawns_that_fit(half, cohort);
+    if (cohort->made < cohort->due) {
+        cohort->status = SHOAL_ERROR_LIMIT;
         half->overflows = true;
     }
-    group->first_number = half->spawn.total;
-    for (uint32_t first = group->played; first < group->played + group->made;)
-        SH_TRY(order_piece(half, due, &first));
+    cohort->first_number = half->spawn.total;
+    for (uint32_t first = cohort->played; first < cohort->played + cohort->made;)
+        SH_TRY(request_piece(half, due, &first));
     return SHOAL_OK;
 }
 
 /* Placeholders. */
 
-static bool was_made(const sh_group *group, uint32_t index) {
-    return index - group->played < group->made;
+static bool was_made(const sh_cohort *cohort, uint32_t index) {
+    return index - cohort->played < cohort->made;
 }
 
-/* The number of the root of a group's spawn, which is due in this phase. */
-static size_t root_number(const sh_group *group, uint32_t index) {
-    return group->first_number + (size_t)(index - group->played) * group->blueprint->node_count;
+/* The number of the root of a cohort's spawn, which is due in this phase. */
+static size_t root_number(const sh_cohort *cohort, uint32_t index) {
+    return cohort->first_number + (size_t)(index - cohort->played) * cohort->blueprint->node_count;
 }
 
 static void resolve_ordinals(const spawn_half *half, resolve_task task) {
     const shoal_commands *writer = task.writer;
     const sh_spawn spawn = half->spawn;
-    const sh_group *groups = writer->groups.items;
+    const sh_cohort *cohorts = writer->cohorts.items;
     const sh_run *run = writer->runs.items + sh_find_run(writer, task.first);
     shoal_entity *resolved = writer->resolved;
     for (const sh_run *stop = writer->runs.items + writer->runs.count;
          run < stop && run->ordinal < task.end; run++) {
-        const sh_group *group = &groups[run->group];
+        const sh_cohort *cohort = &cohorts[run->cohort];
         uint32_t first = SH_MAX(run->ordinal, task.first);
         uint32_t end = SH_MIN(run->ordinal + run->count, task.end);
-        if (SH_UNLIKELY(group->status)) {
-            while (end > first && !was_made(group, run->first + (end - 1 - run->ordinal)))
+        if (SH_UNLIKELY(cohort->status)) {
+            while (end > first && !was_made(cohort, run->first + (end - 1 - run->ordinal)))
                 resolved[--end] = shoal_no_entity();
             if (end == first)
                 continue;
         }
-        size_t nodes = group->blueprint->node_count;
-        size_t number = root_number(group, run->first + (first - run->ordinal));
+        size_t nodes = cohort->blueprint->node_count;
+        size_t number = root_number(cohort, run->first + (first - run->ordinal));
         for (uint32_t ordinal = first; ordinal < end; ordinal++, number += nodes)
             resolved[ordinal] = sh_spawn_handle(&spawn, number);
     }
@@ -242,18 +243,18 @@ static shoal_entity resolve_child(const spawn_half *half, const sh_slice *slice,
     sh_store *store = half->phase->store;
     sh_problem problem = {SHOAL_ERROR_PLACEHOLDER, sh_command_origin(slice, child.site, 0),
                           .entity = child.part};
-    if (child.group == SH_ABSENT) {
+    if (child.cohort == SH_ABSENT) {
         sh_report(store->reporter, problem, "a child needs an instance from the same writer");
         return shoal_no_entity();
     }
-    const sh_group *group = &slice->writer->groups.items[child.group];
-    if (!was_made(group, child.index))
+    const sh_cohort *cohort = &slice->writer->cohorts.items[child.cohort];
+    if (!was_made(cohort, child.index))
         return shoal_no_entity();
-    uint32_t node = group->clones && sh_resolve(half->phase->queue, slice->writer, &child.part)
-                        ? sh_blueprint_node(store, group->blueprint, child.part)
+    uint32_t node = cohort->clones && sh_resolve(half->phase->queue, slice->writer, &child.part)
+                        ? sh_blueprint_node(store, cohort->blueprint, child.part)
                         : SH_ABSENT;
     if (node != SH_ABSENT)
-        return sh_spawn_handle(&half->spawn, root_number(group, child.index) + node);
+        return sh_spawn_handle(&half->spawn, root_number(cohort, child.index) + node);
     problem.code = SHOAL_ERROR_ARGUMENT;
     sh_report(store->reporter, problem,
               "%s is no part of what was instantiated; name a descendant, with SHOAL_ENTITY if a "
@@ -283,16 +284,17 @@ static void resolve_children(const spawn_half *half) {
 }
 
 /* Staged values were copied as they are, and may hold placeholders. */
-static void patch_group(const spawn_half *half, due_group *due) {
+static void patch_cohort(const spawn_half *half, due_cohort *due) {
     const sh_store *store = half->phase->store;
-    const sh_group *group = due->group;
-    FOR_STAGED (staged, due->slice.writer, group) {
-        if (!staged->has_references || staged->first == SH_ABSENT || staged_status(group, staged))
+    const sh_cohort *cohort = due->cohort;
+    FOR_STAGED (staged, due->slice.writer, cohort) {
+        if (!staged->has_references || staged->first == SH_ABSENT || staged_status(cohort, staged))
             continue;
-        const sh_type *type = staged->shape.type;
-        uint32_t end = SH_MIN(staged->end, group->played + group->made);
-        for (uint32_t i = SH_MAX(staged->first, group->played); i < end; i++) {
-            sh_location at = sh_locate(store, sh_spawn_handle(&half->spawn, root_number(group, i)));
+        const sh_type *type = staged->signature.type;
+        uint32_t end = SH_MIN(staged->end, cohort->played + cohort->made);
+        for (uint32_t i = SH_MAX(staged->first, cohort->played); i < end; i++) {
+            sh_location at =
+                sh_locate(store, sh_spawn_handle(&half->spawn, root_number(cohort, i)));
             const sh_chunk *chunk = sh_chunk_at(store, at);
             const sh_column *column = sh_find_column(chunk->archetype, type);
             if (!column)
@@ -307,24 +309,24 @@ static void patch_group(const spawn_half *half, due_group *due) {
 static void patch_task(void *context, size_t first, size_t end) {
     const spawn_half *half = context;
     for (size_t i = first; i < end; i++)
-        if (half->groups[i].group->made)
-            patch_group(half, &half->groups[i]);
+        if (half->cohorts[i].cohort->made)
+            patch_cohort(half, &half->cohorts[i]);
 }
 
 /* Reports and counts. */
 
-static void report_group(sh_store *store, const due_group *due) {
-    const sh_group *group = due->group;
-    sh_problem problem = {group->status, sh_command_origin(&due->slice, group->site, 0),
-                          group->source, NULL, group->due - group->made};
+static void report_cohort(sh_store *store, const due_cohort *due) {
+    const sh_cohort *cohort = due->cohort;
+    sh_problem problem = {cohort->status, sh_command_origin(&due->slice, cohort->site, 0),
+                          cohort->source, NULL, cohort->due - cohort->made};
     const char *source = NULL;
-    shoal_label label = shoal_entity_label(group->source);
-    if (group->status == SHOAL_ERROR_LIMIT) {
+    shoal_label label = shoal_entity_label(cohort->source);
+    if (cohort->status == SHOAL_ERROR_LIMIT) {
         sh_reporter_lose_work(store->reporter, SHOAL_ERROR_LIMIT);
         sh_report(store->reporter, problem, "spawning would pass the world's limit of %u entities",
                   store->max_entities);
-    } else if (group->status) {
-        source = group->status == SHOAL_ERROR_DEAD_ENTITY ? "is dead" : "is from another buffer";
+    } else if (cohort->status) {
+        source = cohort->status == SHOAL_ERROR_DEAD_ENTITY ? "is dead" : "is from another buffer";
         sh_report(store->reporter, problem, "instantiate %s, which %s", label.text, source);
     } else {
         problem.code = SHOAL_ERROR_PLACEHOLDER;
@@ -334,45 +336,45 @@ static void report_group(sh_store *store, const due_group *due) {
     }
 }
 
-static void conclude_staged(const spawn_half *half, const due_group *due, const sh_staged *staged,
+static void conclude_staged(const spawn_half *half, const due_cohort *due, const sh_staged *staged,
                             sh_tally *tally) {
-    const sh_group *group = due->group;
-    uint32_t first = SH_MAX(staged->first, group->played);
-    uint32_t end = SH_MIN(staged->end, group->played + group->due);
+    const sh_cohort *cohort = due->cohort;
+    uint32_t first = SH_MAX(staged->first, cohort->played);
+    uint32_t end = SH_MIN(staged->end, cohort->played + cohort->due);
     if (first >= end)
         return;
     /* Commands for spawns that were refused are skipped in silence, like any on the dead. */
-    uint32_t made = SH_MAX(SH_MIN(end, group->played + group->made), first) - first;
-    shoal_status status = made ? staged_status(group, staged) : SHOAL_OK;
+    uint32_t made = SH_MAX(SH_MIN(end, cohort->played + cohort->made), first) - first;
+    shoal_status status = made ? staged_status(cohort, staged) : SHOAL_OK;
     uint32_t wrong = status ? made : staged->refused;
     tally->played += made - wrong;
     tally->skipped += end - first - (made - wrong);
     if (!wrong || status == SHOAL_ERROR_BAD_TYPE)
         return;
     sh_problem problem = {status ? status : SHOAL_ERROR_LIMIT,
-                          sh_command_origin(&due->slice, staged->shape.site, 0),
-                          sh_spawn_handle(&half->spawn, root_number(group, first)), NULL, wrong};
-    sh_report_edit(half->phase->store, problem, staged->shape.verb, staged->shape.type);
+                          sh_command_origin(&due->slice, staged->signature.site, 0),
+                          sh_spawn_handle(&half->spawn, root_number(cohort, first)), NULL, wrong};
+    sh_report_edit(half->phase->store, problem, staged->signature.verb, staged->signature.type);
 }
 
-static void conclude_group(const spawn_half *half, const due_group *due) {
-    sh_group *group = due->group;
-    if (group->status || due->bad_references)
-        report_group(half->phase->store, due);
-    sh_tally tally = {group->made, group->due - group->made};
-    FOR_STAGED (staged, due->slice.writer, group)
+static void conclude_cohort(const spawn_half *half, const due_cohort *due) {
+    sh_cohort *cohort = due->cohort;
+    if (cohort->status || due->bad_references)
+        report_cohort(half->phase->store, due);
+    sh_tally tally = {cohort->made, cohort->due - cohort->made};
+    FOR_STAGED (staged, due->slice.writer, cohort)
         conclude_staged(half, due, staged, &tally);
     sh_count_commands(half->phase, due->slice.writer, tally);
-    group->played += group->due;
+    cohort->played += cohort->due;
 }
 
-static shoal_status spawn_groups(spawn_half *half) {
+static shoal_status spawn_cohorts(spawn_half *half) {
     sh_scheduler *scheduler = half->phase->store->scheduler;
-    if (!list_groups(half))
+    if (!list_cohorts(half))
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    if (half->group_count) {
-        for (size_t i = 0; i < half->group_count; i++)
-            SH_TRY(order_group(half, &half->groups[i]));
+    if (half->cohort_count) {
+        for (size_t i = 0; i < half->cohort_count; i++)
+            SH_TRY(request_cohort(half, &half->cohorts[i]));
         if (half->overflows && !half->phase->tight)
             return SHOAL_OK;
         SH_TRY(sh_spawn_reserve(&half->spawn));
@@ -382,20 +384,20 @@ static shoal_status spawn_groups(spawn_half *half) {
     }
     resolve_children(half);
     if (half->referring)
-        sh_parallel(scheduler, "patch references", half->group_count, 8 * half->referring,
+        sh_parallel(scheduler, "patch references", half->cohort_count, 8 * half->referring,
                     patch_task, half);
-    for (size_t i = 0; i < half->group_count; i++)
-        conclude_group(half, &half->groups[i]);
+    for (size_t i = 0; i < half->cohort_count; i++)
+        conclude_cohort(half, &half->cohorts[i]);
     return SHOAL_OK;
 }
 
 shoal_status sh_play_spawns(const sh_phase *phase, bool *fit) {
     spawn_half half = {.phase = phase, .spawn = {.store = phase->store}};
-    shoal_status status = spawn_groups(&half);
+    shoal_status status = spawn_cohorts(&half);
     *fit = !half.overflows;
-    for (size_t i = 0; i < half.group_count; i++)
-        half.groups[i].group->due = 0;
-    sh_map_reset(phase->store->heap, &phase->desk->blueprints_by_source);
+    for (size_t i = 0; i < half.cohort_count; i++)
+        half.cohorts[i].cohort->due = 0;
+    sh_map_reset(phase->store->heap, &phase->env->blueprints_by_source);
     sh_store_settle(phase->store, status);
     return status;
 }

@@ -26,7 +26,7 @@ static shoal_status refuse_if_incomplete(shoal_command_buffer *buffer, sh_origin
     }
     if (!why)
         return SHOAL_OK;
-    sh_reporter *reporter = buffer->desk->store->reporter;
+    sh_reporter *reporter = buffer->env->store->reporter;
     sh_problem problem = {.code = why, .origin = origin};
     if (why == SHOAL_ERROR_LIMIT)
         return sh_report(
@@ -45,22 +45,22 @@ shoal_status sh_drop_incomplete_buffers(sh_queue *queue, sh_origin origin) {
     sh_for (shoal_command_buffer *, buffer, queue->buffers) {
         shoal_status refusal = refuse_if_incomplete(*buffer, origin);
         if (refusal && !(*buffer)->own_queue)
-            sh_buffer_clear(*buffer);
+            sh_command_buffer_clear(*buffer);
         status = status ? status : refusal;
     }
     return status;
 }
 
-static bool list_writers(sh_desk *desk, const sh_queue *queue) {
-    desk->writers.count = 0;
+static bool list_writers(sh_command_env *env, const sh_queue *queue) {
+    env->writers.count = 0;
     for (size_t i = 0; i < queue->playing; i++) {
         sh_writer_walk walk = {0};
         for (shoal_commands *writer; (writer = sh_next_writer(queue->buffers.items[i], &walk));)
-            if (!sh_push(desk->store->heap, desk->writers, writer))
+            if (!sh_push(env->store->heap, env->writers, writer))
                 return false;
     }
-    sh_note_use(desk->store->heap, &desk->writers_needed_at, desk->writers.count,
-                desk->writers.capacity);
+    sh_note_use(env->store->heap, &env->writers_needed_at, env->writers.count,
+                env->writers.capacity);
     return true;
 }
 
@@ -86,27 +86,27 @@ static void sort_if_needed(void *items, size_t count, size_t size,
 }
 
 /* A playback that has not moved yet can start over, and one that has finds its tables in place. */
-static bool lay_out_resolutions(sh_desk *desk, sh_queue *queue) {
+static bool lay_out_resolutions(sh_command_env *env, sh_queue *queue) {
     bool resumes = queue->at.writer || queue->at.run || queue->at.command || queue->spawned;
     size_t total = 0, tables = 0;
-    sh_for (shoal_commands *, writer, desk->writers) {
+    sh_for (shoal_commands *, writer, env->writers) {
         total += (*writer)->ordinals;
         tables += (*writer)->ordinals > 0;
     }
     queue->resolutions.count = 0;
     if (!resumes)
         queue->resolved.count = 0;
-    if (!sh_reserve(desk->store->heap, queue->resolved, total) ||
-        !sh_reserve(desk->store->heap, queue->resolutions, tables))
+    if (!sh_reserve(env->store->heap, queue->resolved, total) ||
+        !sh_reserve(env->store->heap, queue->resolutions, tables))
         return false;
-    sh_note_use(desk->store->heap, &queue->resolved_needed_at, total, queue->resolved.capacity);
+    sh_note_use(env->store->heap, &queue->resolved_needed_at, total, queue->resolved.capacity);
     queue->resolved.count = 0;
-    sh_for (shoal_commands *, item, desk->writers) {
+    sh_for (shoal_commands *, item, env->writers) {
         shoal_commands *writer = *item;
         if (!resumes) {
             writer->ready = writer->children_played = 0;
-            sh_for (sh_group, group, writer->groups)
-                group->played = group->due = 0;
+            sh_for (sh_cohort, cohort, writer->cohorts)
+                cohort->played = cohort->due = 0;
             sort_if_needed(writer->children.items, writer->children.count, sizeof(sh_child),
                            compare_children);
         }
@@ -123,36 +123,38 @@ static bool lay_out_resolutions(sh_desk *desk, sh_queue *queue) {
 
 /* Workers never register a type, so this is where the world first meets some. A refused
  * declaration is reported here, and its commands are skipped in silence. */
-static shoal_status learn_shape(sh_store *store, const sh_slice *slice, sh_shape *shape) {
+static shoal_status learn_signature(sh_store *store, const sh_slice *slice,
+                                    sh_signature *signature) {
     shoal_status status = SHOAL_OK;
-    shape->type = NULL;
-    if (shape->form == SH_QUERY_TERM)
+    signature->type = NULL;
+    if (signature->form == SH_QUERY_TERM)
         return SHOAL_OK;
-    if (shape->verb < SH_DESTROY && !(shape->type = sh_type_seen(&store->types, shape->declared)))
+    if (signature->verb < SH_DESTROY &&
+        !(signature->type = sh_type_seen(&store->types, signature->declared)))
         status = sh_type_register(&store->types, store->reporter,
-                                  sh_command_origin(slice, shape->site, 0), shape->declared,
-                                  &shape->type);
+                                  sh_command_origin(slice, signature->site, 0), signature->declared,
+                                  &signature->type);
     if (status == SHOAL_ERROR_OUT_OF_MEMORY)
         return status;
     if (status)
-        shape->status = SHOAL_ERROR_BAD_TYPE;
-    else if (shape->fault)
-        shape->status = shape->fault;
+        signature->status = SHOAL_ERROR_BAD_TYPE;
+    else if (signature->fault)
+        signature->status = signature->fault;
     else
-        shape->status =
-            (uint8_t)sh_edit_check((sh_edit){shape->verb, shape->type, NULL, shape->count});
+        signature->status = (uint8_t)sh_edit_check(
+            (sh_edit){signature->verb, signature->type, NULL, signature->count});
     return SHOAL_OK;
 }
 
-static shoal_status learn_types(sh_desk *desk) {
-    for (size_t i = 0; i < desk->writers.count; i++) {
-        shoal_commands *writer = desk->writers.items[i];
+static shoal_status learn_types(sh_command_env *env) {
+    for (size_t i = 0; i < env->writers.count; i++) {
+        shoal_commands *writer = env->writers.items[i];
         sh_slice slice = {.writer = writer, .index = i};
-        sh_for (sh_shape, shape, writer->shapes)
-            SH_TRY(learn_shape(desk->store, &slice, shape));
+        sh_for (sh_signature, signature, writer->signatures)
+            SH_TRY(learn_signature(env->store, &slice, signature));
         for (uint32_t k = 0; k < writer->staged_count; k++)
             if (writer->staged.items[k].first != SH_ABSENT)
-                SH_TRY(learn_shape(desk->store, &slice, &writer->staged.items[k].shape));
+                SH_TRY(learn_signature(env->store, &slice, &writer->staged.items[k].signature));
     }
     return SHOAL_OK;
 }
@@ -189,17 +191,17 @@ static shoal_status play_phase(sh_phase *phase, bool *trust_survey) {
     return SHOAL_OK;
 }
 
-static shoal_status play_phases(sh_desk *desk, sh_queue *queue) {
-    if (!list_writers(desk, queue) || !lay_out_resolutions(desk, queue))
+static shoal_status play_phases(sh_command_env *env, sh_queue *queue) {
+    if (!list_writers(env, queue) || !lay_out_resolutions(env, queue))
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    SH_TRY(learn_types(desk));
-    sh_survey_writers(desk);
-    for (bool trust_survey = true; queue->at.writer < desk->writers.count;) {
-        sh_phase phase = {desk, desk->store, queue, queue->at, queue->at, false};
-        uint64_t before = desk->total.played + desk->total.skipped;
+    SH_TRY(learn_types(env));
+    sh_survey_writers(env);
+    for (bool trust_survey = true; queue->at.writer < env->writers.count;) {
+        sh_phase phase = {env, env->store, queue, queue->at, queue->at, false};
+        uint64_t before = env->total.played + env->total.skipped;
         SH_TRY(play_phase(&phase, &trust_survey));
-        uint64_t size = desk->total.played + desk->total.skipped - before;
-        desk->in_bulk += size >= BULK_PHASE ? size : 0;
+        uint64_t size = env->total.played + env->total.skipped - before;
+        env->in_bulk += size >= BULK_PHASE ? size : 0;
         queue->at = phase.end;
     }
     return SHOAL_OK;
@@ -225,7 +227,7 @@ static void end_playback(sh_queue *queue) {
         return;
     }
     for (size_t i = 0; i < played; i++) {
-        sh_buffer_clear(queue->buffers.items[i]);
+        sh_command_buffer_clear(queue->buffers.items[i]);
         queue->buffers.items[i]->queued = false;
     }
     queue->buffers.count -= played;
@@ -234,24 +236,24 @@ static void end_playback(sh_queue *queue) {
 }
 
 /* Returns whether there is anything to play. */
-static bool await_producers(sh_desk *desk, const sh_queue *queue) {
+static bool await_producers(sh_command_env *env, const sh_queue *queue) {
     bool anything = false;
     sh_for (shoal_command_buffer *const, buffer, queue->buffers) {
         sh_for (uint64_t, job, (*buffer)->producers)
-            sh_job_wait(desk->store->scheduler, *job);
-        anything |= !sh_buffer_is_empty(*buffer);
+            sh_job_wait(env->store->scheduler, *job);
+        anything |= !sh_command_buffer_is_empty(*buffer);
     }
     return anything;
 }
 
-shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin origin) {
-    sh_store *store = desk->store;
+shoal_status sh_play(sh_command_env *env, sh_queue *queue, const char *name, sh_origin origin) {
+    sh_store *store = env->store;
     shoal_status refusal = SHOAL_OK, status = SHOAL_OK;
     if (!queue->playing)
         queue->resolutions.count = queue->resolved.count = 0;
     if (!queue->buffers.count)
         return SHOAL_OK;
-    bool anything = await_producers(desk, queue);
+    bool anything = await_producers(env, queue);
     if (anything) {
         sh_job_wait_all(store->scheduler);
         sh_reporter_flush(store->reporter);
@@ -266,7 +268,7 @@ shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin
     }
     if (anything) {
         uint64_t begin = sh_span_begin(store->scheduler);
-        status = play_phases(desk, queue);
+        status = play_phases(env, queue);
         sh_span_end(store->scheduler, SHOAL_SPAN_PLAYBACK, name, begin);
     }
     if (status == SHOAL_ERROR_LIMIT)

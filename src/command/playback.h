@@ -11,11 +11,11 @@
 #ifndef SH_PLAYBACK_H
 #define SH_PLAYBACK_H
 
-#include "command/buffer.h"
+#include "command/command_buffer.h"
 
 /* Waits for the producers, and plays. A barrier's buffers then leave the queue. If the queue is
  * still `playing` afterwards, memory ran out, nothing was lost, and the next call resumes. */
-shoal_status sh_play(sh_desk *desk, sh_queue *queue, const char *name, sh_origin origin);
+shoal_status sh_play(sh_command_env *env, sh_queue *queue, const char *name, sh_origin origin);
 
 /* Reports the buffers that have lost a command, and returns the first one's status. It empties a
  * barrier's; a user's stays as it is. No producer may be running. */

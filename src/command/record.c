@@ -1,28 +1,28 @@
 /* Recording every command but spawns. */
 #include "command/writer.h"
 
-/* Call sites alternate, so a command's shape is nearly always among the last few. */
-enum { RECENT_SHAPES = 16 };
+/* Call sites alternate, so a command's signature is nearly always among the last few. */
+enum { RECENT_SIGNATURES = 16 };
 
-static SH_ALWAYS_INLINE bool is_same_shape(const sh_shape *shape, sh_shape wanted) {
-    return shape->site == wanted.site && shape->declared == wanted.declared &&
-           shape->count == wanted.count && shape->verb == wanted.verb &&
-           shape->form == SH_ON_ENTITY && shape->fault == wanted.fault;
+static SH_ALWAYS_INLINE bool is_same_signature(const sh_signature *signature, sh_signature wanted) {
+    return signature->site == wanted.site && signature->declared == wanted.declared &&
+           signature->count == wanted.count && signature->verb == wanted.verb &&
+           signature->form == SH_ON_ENTITY && signature->fault == wanted.fault;
 }
 
-static SH_ALWAYS_INLINE uint32_t deed_of(sh_shape shape) {
-    return shape.count << 8 | (shape.verb + 1U);
+static SH_ALWAYS_INLINE uint32_t verb_and_count_of(sh_signature signature) {
+    return signature.count << 8 | (signature.verb + 1U);
 }
 
-static SH_ALWAYS_INLINE bool is_usual(const shoal_commands *writer, sh_shape wanted) {
+static SH_ALWAYS_INLINE bool is_usual(const shoal_commands *writer, sh_signature wanted) {
     return writer->usual.site == wanted.site && writer->usual.declared == wanted.declared &&
-           writer->usual.deed == deed_of(wanted);
+           writer->usual.verb_and_count == verb_and_count_of(wanted);
 }
 
-static SH_ALWAYS_INLINE uint32_t find_shape(const shoal_commands *writer, sh_shape wanted) {
-    size_t count = writer->shapes.count;
-    for (size_t i = count; i > 0 && count - i < RECENT_SHAPES; i--)
-        if (is_same_shape(&writer->shapes.items[i - 1], wanted))
+static SH_ALWAYS_INLINE uint32_t find_signature(const shoal_commands *writer, sh_signature wanted) {
+    size_t count = writer->signatures.count;
+    for (size_t i = count; i > 0 && count - i < RECENT_SIGNATURES; i--)
+        if (is_same_signature(&writer->signatures.items[i - 1], wanted))
             return (uint32_t)i - 1;
     return SH_ABSENT;
 }
@@ -44,22 +44,22 @@ static SH_ALWAYS_INLINE uint32_t append_values(shoal_commands *writer, const voi
 }
 
 static SH_ALWAYS_INLINE void append_command(shoal_commands *writer, shoal_entity target,
-                                            uint32_t shape, const void *values, size_t size) {
+                                            uint32_t signature, const void *values, size_t size) {
     uint32_t offset = append_values(writer, values, size);
-    writer->commands.items[writer->commands.count++] = (sh_command){target, shape, offset};
+    writer->commands.items[writer->commands.count++] = (sh_command){target, signature, offset};
     writer->open_spawn = shoal_no_entity();
     writer->after_many = false;
 }
 
 /* A mistake that is plain now is recorded without its values, for playback to report in order. */
-static sh_shape checked(sh_shape shape, const void *values, size_t count) {
-    size_t size = shape.declared ? shape.declared->size : 0;
+static sh_signature checked(sh_signature signature, const void *values, size_t count) {
+    size_t size = signature.declared ? signature.declared->size : 0;
     if (size > SHOAL_MAX_COMPONENT_SIZE || count > SHOAL_MAX_BUFFER_BYTES / SH_MAX(size, 1))
-        shape.fault = SHOAL_ERROR_LIMIT;
+        signature.fault = SHOAL_ERROR_LIMIT;
     else if (count && !values)
-        shape.fault = SHOAL_ERROR_ARGUMENT;
-    shape.count = shape.fault ? 0 : (uint32_t)count;
-    return shape;
+        signature.fault = SHOAL_ERROR_ARGUMENT;
+    signature.count = signature.fault ? 0 : (uint32_t)count;
+    return signature;
 }
 
 static SH_ALWAYS_INLINE size_t values_size(sh_verb verb, const shoal_type *declared, size_t count) {
@@ -68,40 +68,43 @@ static SH_ALWAYS_INLINE size_t values_size(sh_verb verb, const shoal_type *decla
                                  : 0;
 }
 
-static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity target, sh_shape shape,
-                                      const void *values, size_t count) {
-    shape = checked(shape, values, count);
-    size_t size = values_size(shape.verb, shape.declared, shape.count);
-    if (!sh_writer_charge(writer, 1, shape.site) || !reserve_values(writer, size, shape.site))
+static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity target,
+                                      sh_signature signature, const void *values, size_t count) {
+    signature = checked(signature, values, count);
+    size_t size = values_size(signature.verb, signature.declared, signature.count);
+    if (!sh_writer_charge(writer, 1, signature.site) ||
+        !reserve_values(writer, size, signature.site))
         return;
-    uint32_t index = shape.form == SH_ON_ENTITY ? find_shape(writer, shape) : SH_ABSENT;
-    if ((index == SH_ABSENT && !sh_push(writer->heap, writer->shapes, shape)) ||
+    uint32_t index = signature.form == SH_ON_ENTITY ? find_signature(writer, signature) : SH_ABSENT;
+    if ((index == SH_ABSENT && !sh_push(writer->heap, writer->signatures, signature)) ||
         !sh_reserve(writer->heap, writer->commands, SH_MAX(writer->commands.count + 1, 32))) {
-        sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);
+        sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, signature.site);
         return;
     }
-    index = index == SH_ABSENT ? (uint32_t)writer->shapes.count - 1 : index;
-    if (shape.form == SH_ON_ENTITY && !shape.fault && shape.count <= 1)
-        writer->usual = (sh_usual_shape){shape.site, shape.declared, deed_of(shape), index};
+    index = index == SH_ABSENT ? (uint32_t)writer->signatures.count - 1 : index;
+    if (signature.form == SH_ON_ENTITY && !signature.fault && signature.count <= 1)
+        writer->usual = (sh_usual_signature){signature.site, signature.declared,
+                                             verb_and_count_of(signature), index};
     append_command(writer, target, index, values, size);
 }
 
 static SH_NOINLINE void record_unhurried(shoal_commands *writer, shoal_entity target,
                                          const shoal_type *declared, const void *values,
                                          size_t count, const char *site, sh_verb verb) {
-    record_slowly(writer, target, (sh_shape){site, declared, .verb = (uint8_t)verb}, values, count);
+    record_slowly(writer, target, (sh_signature){site, declared, .verb = (uint8_t)verb}, values,
+                  count);
 }
 
-/* The usual case: there is room, and the command has a recent shape, which has passed
+/* The usual case: there is room, and the command has a recent signature, which has passed
  * every check except of the pointer to its values. */
 static SH_ALWAYS_INLINE void record(shoal_commands *writer, shoal_entity target, sh_verb verb,
                                     const shoal_type *declared, const void *values, size_t count,
                                     const char *site) {
     if (SH_LIKELY(writer && writer->credit && writer->commands.count < writer->commands.capacity &&
                   count <= 1 && (values || !count))) {
-        sh_shape shape = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
-        bool usual = is_usual(writer, shape);
-        uint32_t index = SH_LIKELY(usual) ? writer->usual.index : find_shape(writer, shape);
+        sh_signature signature = {site, declared, (uint32_t)count, .verb = (uint8_t)verb};
+        bool usual = is_usual(writer, signature);
+        uint32_t index = SH_LIKELY(usual) ? writer->usual.index : find_signature(writer, signature);
         size_t size = values_size(verb, declared, count);
         if (SH_LIKELY((usual || index != SH_ABSENT) &&
                       (!count || (size <= writer->values.capacity - writer->values.count &&
@@ -118,18 +121,18 @@ static bool is_open_spawn(const shoal_commands *writer, shoal_entity target) {
     return writer && shoal_same(target, writer->open_spawn) && !shoal_is_null(target);
 }
 
-/* The open group's column that this command would continue, or null. `*known` is whether the type
+/* The open cohort's column that this command would continue, or null. `*known` is whether the type
  * has a column at all. */
 static SH_ALWAYS_INLINE sh_staged *column_to_continue(const shoal_commands *writer, sh_verb verb,
                                                       const shoal_type *declared, const char *site,
                                                       bool *known) {
-    const sh_group *group = writer->open_group;
-    uint32_t at = group->staged;
-    while (at != SH_ABSENT && writer->staged.items[at].shape.declared != declared)
+    const sh_cohort *cohort = writer->open_cohort;
+    uint32_t at = cohort->staged;
+    while (at != SH_ABSENT && writer->staged.items[at].signature.declared != declared)
         at = writer->staged.items[at].next;
     sh_staged *staged = (*known = at != SH_ABSENT) ? &writer->staged.items[at] : NULL;
-    return staged && staged->end == group->count - 1 && staged->shape.site == site &&
-                   staged->shape.verb == verb
+    return staged && staged->end == cohort->count - 1 && staged->signature.site == site &&
+                   staged->signature.verb == verb
                ? staged
                : NULL;
 }
@@ -154,9 +157,9 @@ static SH_NOINLINE void stage_slowly(shoal_commands *writer, shoal_entity target
         else
             sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
     } else if (known ||
-               !sh_start_staging(writer,
-                                 (sh_shape){site, declared, value != NULL, .verb = (uint8_t)verb},
-                                 value)) {
+               !sh_start_staging(
+                   writer, (sh_signature){site, declared, value != NULL, .verb = (uint8_t)verb},
+                   value)) {
         record(writer, target, verb, declared, value, value != NULL, site);
     }
 }
@@ -240,40 +243,41 @@ void shoal_cmd_set_parent_at(shoal_commands *commands, shoal_entity child, shoal
 }
 
 static bool record_term(shoal_commands *writer, shoal_term term, const char *site) {
-    sh_shape shape = {site, term.type, term.flags, .form = SH_QUERY_TERM};
+    sh_signature signature = {site, term.type, term.flags, .form = SH_QUERY_TERM};
     if (term.equals && term.type->size <= SHOAL_MAX_COMPONENT_SIZE) {
         if (!reserve_values(writer, SH_MAX(term.type->size, 1), site))
             return false;
-        shape.extra = append_values(writer, term.equals, term.type->size) + 1;
+        signature.extra = append_values(writer, term.equals, term.type->size) + 1;
     }
-    return sh_push(writer->heap, writer->shapes, shape) ||
+    return sh_push(writer->heap, writer->signatures, signature) ||
            sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
 }
 
-static void record_on_query(shoal_commands *writer, const shoal_query *query, sh_shape shape,
-                            const void *value) {
-    if (!sh_writer_charge(writer, 0, shape.site))
+static void record_on_query(shoal_commands *writer, const shoal_query *query,
+                            sh_signature signature, const void *value) {
+    if (!sh_writer_charge(writer, 0, signature.site))
         return;
-    shape.form = SH_ON_QUERY;
-    shape.fault = query ? SHOAL_OK : SHOAL_ERROR_ARGUMENT;
-    for (; query && shape.extra < SHOAL_MAX_TERMS && query->terms[shape.extra].type; shape.extra++)
-        if (!record_term(writer, query->terms[shape.extra], shape.site))
+    signature.form = SH_ON_QUERY;
+    signature.fault = query ? SHOAL_OK : SHOAL_ERROR_ARGUMENT;
+    for (; query && signature.extra < SHOAL_MAX_TERMS && query->terms[signature.extra].type;
+         signature.extra++)
+        if (!record_term(writer, query->terms[signature.extra], signature.site))
             return;
-    record_slowly(writer, shoal_no_entity(), shape, value, value != NULL);
+    record_slowly(writer, shoal_no_entity(), signature, value, value != NULL);
 }
 
 void shoal_cmd_add_all_at(shoal_commands *commands, const shoal_query *query,
                           const shoal_type *type, const void *value, const char *site) {
-    record_on_query(commands, query, (sh_shape){site, type, .verb = value ? SH_ADD_VALUE : SH_ADD},
-                    value);
+    record_on_query(commands, query,
+                    (sh_signature){site, type, .verb = value ? SH_ADD_VALUE : SH_ADD}, value);
 }
 
 void shoal_cmd_remove_all_at(shoal_commands *commands, const shoal_query *query,
                              const shoal_type *type, const char *site) {
-    record_on_query(commands, query, (sh_shape){site, type, .verb = SH_REMOVE}, NULL);
+    record_on_query(commands, query, (sh_signature){site, type, .verb = SH_REMOVE}, NULL);
 }
 
 void shoal_cmd_destroy_all_at(shoal_commands *commands, const shoal_query *query,
                               const char *site) {
-    record_on_query(commands, query, (sh_shape){site, .verb = SH_DESTROY}, NULL);
+    record_on_query(commands, query, (sh_signature){site, .verb = SH_DESTROY}, NULL);
 }

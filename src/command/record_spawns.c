@@ -5,48 +5,48 @@
 
 enum { MOST_STAGED_COLUMNS = 32, FIRST_COLUMN_VALUES = 64, SHORT_RUN = 8 };
 
-static sh_group *add_group(shoal_commands *writer, sh_group group) {
-    group.staged = SH_ABSENT;
-    return sh_push(writer->heap, writer->groups, group) ? &sh_last(writer->groups) : NULL;
+static sh_cohort *add_cohort(shoal_commands *writer, sh_cohort cohort) {
+    cohort.staged = SH_ABSENT;
+    return sh_push(writer->heap, writer->cohorts, cohort) ? &sh_last(writer->cohorts) : NULL;
 }
 
-static uint64_t group_key(shoal_entity source, const char *site) {
+static uint64_t cohort_key(shoal_entity source, const char *site) {
     return source.bits ^ (uint64_t)(uintptr_t)site << 20;
 }
 
-static bool is_group(const sh_group *group, shoal_entity source, bool clones, const char *site) {
-    return shoal_same(group->source, source) && group->site == site && group->clones == clones;
+static bool is_cohort(const sh_cohort *cohort, shoal_entity source, bool clones, const char *site) {
+    return shoal_same(cohort->source, source) && cohort->site == site && cohort->clones == clones;
 }
 
-static sh_group *group_for(shoal_commands *writer, sh_group wanted) {
-    uint64_t key = group_key(wanted.source, wanted.site);
+static sh_cohort *cohort_for(shoal_commands *writer, sh_cohort wanted) {
+    uint64_t key = cohort_key(wanted.source, wanted.site);
     uint32_t probe = 0, at;
-    while ((at = sh_map_next(&writer->groups_by_key, key, &probe)) != SH_ABSENT) {
-        sh_group *group = &writer->groups.items[at];
-        if (is_group(group, wanted.source, wanted.clones, wanted.site))
-            return group;
+    while ((at = sh_map_next(&writer->cohorts_by_key, key, &probe)) != SH_ABSENT) {
+        sh_cohort *cohort = &writer->cohorts.items[at];
+        if (is_cohort(cohort, wanted.source, wanted.clones, wanted.site))
+            return cohort;
     }
-    sh_group *group = add_group(writer, wanted);
-    return group && sh_map_add(writer->heap, &writer->groups_by_key, key,
-                               (uint32_t)writer->groups.count - 1)
-               ? group
+    sh_cohort *cohort = add_cohort(writer, wanted);
+    return cohort && sh_map_add(writer->heap, &writer->cohorts_by_key, key,
+                                (uint32_t)writer->cohorts.count - 1)
+               ? cohort
                : NULL;
 }
 
-/* Returns the first placeholder. `group` is null if there was no memory for it. */
-static shoal_entity start_run(shoal_commands *writer, sh_group *group, uint32_t count,
+/* Returns the first placeholder. `cohort` is null if there was no memory for it. */
+static shoal_entity start_run(shoal_commands *writer, sh_cohort *cohort, uint32_t count,
                               const char *site) {
-    if (!group || !sh_reserve(writer->heap, writer->runs, writer->runs.count + 1)) {
+    if (!cohort || !sh_reserve(writer->heap, writer->runs, writer->runs.count + 1)) {
         sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
         return shoal_no_entity();
     }
     writer->runs.items[writer->runs.count++] =
-        (sh_run){(uint32_t)(group - writer->groups.items), group->count, writer->ordinals, count,
+        (sh_run){(uint32_t)(cohort - writer->cohorts.items), cohort->count, writer->ordinals, count,
                  (uint32_t)writer->commands.count};
     shoal_entity first = {writer->base + writer->ordinals};
-    group->count += count;
+    cohort->count += count;
     writer->ordinals += count;
-    writer->open_group = group;
+    writer->open_cohort = cohort;
     return first;
 }
 
@@ -56,20 +56,20 @@ static SH_NOINLINE shoal_entity spawn_in_new_run(shoal_commands *writer, shoal_e
         writer->credit--;
     else if (!sh_writer_charge(writer, 1, site))
         return shoal_no_entity();
-    sh_group *group = group_for(writer, (sh_group){source, site, .clones = clones});
+    sh_cohort *cohort = cohort_for(writer, (sh_cohort){source, site, .clones = clones});
     writer->after_many = false;
-    return writer->open_spawn = start_run(writer, group, 1, site);
+    return writer->open_spawn = start_run(writer, cohort, 1, site);
 }
 
 /* These two are for a spawn that directly follows another. */
 
 static SH_ALWAYS_INLINE shoal_entity spawn_as_it_comes(shoal_commands *writer, shoal_entity source,
                                                        bool clones, const char *site) {
-    if (SH_UNLIKELY(!is_group(writer->open_group, source, clones, site)))
+    if (SH_UNLIKELY(!is_cohort(writer->open_cohort, source, clones, site)))
         return spawn_in_new_run(writer, source, clones, site);
     writer->credit--;
     writer->ordinals++;
-    writer->open_group->count++;
+    writer->open_cohort->count++;
     sh_last(writer->runs).count++;
     return (shoal_entity){++writer->open_spawn.bits};
 }
@@ -78,17 +78,17 @@ static SH_ALWAYS_INLINE shoal_entity spawn_as_it_comes(shoal_commands *writer, s
  */
 static SH_NOINLINE shoal_entity spawn_among_others(shoal_commands *writer, shoal_entity source,
                                                    bool clones, const char *site) {
-    uint32_t at = sh_map_get(&writer->groups_by_key, group_key(source, site));
-    if (at == SH_ABSENT || !is_group(&writer->groups.items[at], source, clones, site) ||
+    uint32_t at = sh_map_get(&writer->cohorts_by_key, cohort_key(source, site));
+    if (at == SH_ABSENT || !is_cohort(&writer->cohorts.items[at], source, clones, site) ||
         writer->runs.count == writer->runs.capacity)
         return spawn_as_it_comes(writer, source, clones, site);
-    sh_group *group = &writer->groups.items[at];
+    sh_cohort *cohort = &writer->cohorts.items[at];
     sh_run *last = &sh_last(writer->runs);
-    uint32_t goes_on = group == writer->open_group;
-    last[1] = (sh_run){at, group->count++, writer->ordinals++, 1, last->commands_before};
+    uint32_t goes_on = cohort == writer->open_cohort;
+    last[1] = (sh_run){at, cohort->count++, writer->ordinals++, 1, last->commands_before};
     last->count += goes_on;
     writer->runs.count += 1 - goes_on;
-    writer->open_group = group;
+    writer->open_cohort = cohort;
     writer->credit--;
     return (shoal_entity){++writer->open_spawn.bits};
 }
@@ -111,24 +111,24 @@ shoal_entity shoal_cmd_instantiate_at(shoal_commands *commands, shoal_entity sou
     return spawn_one(commands, source, true, site);
 }
 
-/* Each call gets a group of its own, so that its columns never move. */
-static shoal_entity spawn_many(shoal_commands *writer, sh_group wanted, size_t count) {
+/* Each call gets a cohort of its own, so that its columns never move. */
+static shoal_entity spawn_many(shoal_commands *writer, sh_cohort wanted, size_t count) {
     if (!sh_writer_charge(writer, count, wanted.site))
         return shoal_no_entity();
     writer->open_spawn = shoal_no_entity();
-    writer->open_group = NULL;
+    writer->open_cohort = NULL;
     writer->after_many = wanted.many = true;
-    return count ? start_run(writer, add_group(writer, wanted), (uint32_t)count, wanted.site)
+    return count ? start_run(writer, add_cohort(writer, wanted), (uint32_t)count, wanted.site)
                  : shoal_no_entity();
 }
 
 shoal_entity shoal_cmd_create_many_at(shoal_commands *commands, size_t count, const char *site) {
-    return spawn_many(commands, (sh_group){.site = site}, count);
+    return spawn_many(commands, (sh_cohort){.site = site}, count);
 }
 
 shoal_entity shoal_cmd_instantiate_many_at(shoal_commands *commands, shoal_entity source,
                                            size_t count, const char *site) {
-    return spawn_many(commands, (sh_group){source, site, .clones = true}, count);
+    return spawn_many(commands, (sh_cohort){source, site, .clones = true}, count);
 }
 
 bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity part,
@@ -139,7 +139,7 @@ bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity pa
         sh_run run = writer->runs.items[sh_find_run(writer, (uint32_t)ordinal)];
         if (ordinal - run.ordinal < run.count) {
             child.instance = (uint32_t)ordinal;
-            child.group = run.group;
+            child.cohort = run.cohort;
             child.index = run.first + child.instance - run.ordinal;
         }
     }
@@ -202,12 +202,12 @@ static bool can_be_staged(const shoal_type *declared) {
     return !(sh_declaration_kinds(declared) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER));
 }
 
-/* The open group's column for a type of that name, or null; and how many columns it has. */
+/* The open cohort's column for a type of that name, or null; and how many columns it has. */
 static sh_staged *find_staged(shoal_commands *writer, const shoal_type *declared, size_t *count) {
     *count = 0;
-    for (uint32_t at = writer->open_group->staged; at != SH_ABSENT; ++*count) {
+    for (uint32_t at = writer->open_cohort->staged; at != SH_ABSENT; ++*count) {
         sh_staged *staged = &writer->staged.items[at];
-        if (strcmp(staged->shape.declared->name, declared->name) == 0)
+        if (strcmp(staged->signature.declared->name, declared->name) == 0)
             return staged;
         at = staged->next;
     }
@@ -215,43 +215,43 @@ static sh_staged *find_staged(shoal_commands *writer, const shoal_type *declared
 }
 
 /* Links it last, so that the fast path meets columns in the order in which they are recorded. */
-sh_staged *sh_add_staged(shoal_commands *writer, sh_shape shape, size_t room) {
+sh_staged *sh_add_staged(shoal_commands *writer, sh_signature signature, size_t room) {
     if (writer->staged_count == writer->staged.count &&
         !sh_push(writer->heap, writer->staged, (sh_staged){.size = 0}))
         return NULL;
     sh_staged *staged = &writer->staged.items[writer->staged_count];
-    *staged = (sh_staged){shape, SH_ABSENT, .values = staged->values};
+    *staged = (sh_staged){signature, SH_ABSENT, .values = staged->values};
     staged->values.count = 0;
-    staged->size = shape.count ? shape.declared->size : 0;
+    staged->size = signature.count ? signature.declared->size : 0;
     if ((staged->size && room > SIZE_MAX / staged->size) ||
         !sh_reserve(writer->heap, staged->values, SH_MAX(room * staged->size, 1)))
         return NULL;
-    for (const shoal_clause *clause = shape.declared->clauses; clause->kind; clause++)
+    for (const shoal_clause *clause = signature.declared->clauses; clause->kind; clause++)
         staged->has_references |= is_reference(clause) && staged->size;
 
-    uint32_t *link = &writer->open_group->staged;
+    uint32_t *link = &writer->open_cohort->staged;
     while (*link != SH_ABSENT)
         link = &writer->staged.items[*link].next;
     *link = writer->staged_count++;
     return staged;
 }
 
-bool sh_start_staging(shoal_commands *writer, sh_shape shape, const void *value) {
+bool sh_start_staging(shoal_commands *writer, sh_signature signature, const void *value) {
     size_t columns;
-    if (!is_readable(shape.declared) || find_staged(writer, shape.declared, &columns) ||
+    if (!is_readable(signature.declared) || find_staged(writer, signature.declared, &columns) ||
         columns == MOST_STAGED_COLUMNS)
         return false;
-    bool possible = can_be_staged(shape.declared);
-    if (possible && value && !sh_refers_only_here(writer, shape.declared, value))
+    bool possible = can_be_staged(signature.declared);
+    if (possible && value && !sh_refers_only_here(writer, signature.declared, value))
         return false;
-    /* A writer with very many columns has a group for nearly every spawn, so they stay short. */
+    /* A writer with very many columns has a cohort for nearly every spawn, so they stay short. */
     bool likely_long =
-        shape.declared->size <= SH_CACHE_LINE && writer->staged_count < MOST_STAGED_COLUMNS;
+        signature.declared->size <= SH_CACHE_LINE && writer->staged_count < MOST_STAGED_COLUMNS;
     size_t room = likely_long ? FIRST_COLUMN_VALUES : 1;
-    sh_staged *staged = sh_add_staged(writer, shape, possible ? room : 0);
+    sh_staged *staged = sh_add_staged(writer, signature, possible ? room : 0);
     if (!staged)
-        return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, shape.site);
-    staged->end = possible ? writer->open_group->count : SH_ABSENT;
+        return sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, signature.site);
+    staged->end = possible ? writer->open_cohort->count : SH_ABSENT;
     staged->first = possible ? staged->end - 1 : SH_ABSENT;
     if (possible && value)
         sh_copy(staged->values.items, value, staged->values.count = staged->size);
@@ -271,15 +271,15 @@ void *shoal_cmd_column_at(shoal_commands *commands, const shoal_type *type, cons
         commands = commands->earlier; /* Only a job has come between the two calls. */
     if (!commands->after_many || !is_readable(type) || !type->size || !can_be_staged(type))
         return refuse_column(commands, site);
-    if (!commands->open_group)
+    if (!commands->open_cohort)
         return commands; /* For no entities: a pointer that is not null, to no values. */
-    size_t columns, count = commands->open_group->count;
+    size_t columns, count = commands->open_cohort->count;
     sh_staged *staged = find_staged(commands, type, &columns);
     if (staged)
         return staged->size == type->size ? staged->values.items : refuse_column(commands, site);
     if (columns == SHOAL_MAX_COMPONENTS)
         return refuse_column(commands, site);
-    staged = sh_add_staged(commands, (sh_shape){site, type, 1, .verb = SH_ADD_VALUE}, count);
+    staged = sh_add_staged(commands, (sh_signature){site, type, 1, .verb = SH_ADD_VALUE}, count);
     if (!staged) {
         sh_writer_fail(commands, SHOAL_ERROR_OUT_OF_MEMORY, site);
         return NULL;

@@ -1,6 +1,6 @@
 #include "command/writer.h"
 
-#include "command/buffer.h"
+#include "command/command_buffer.h"
 
 /* The buffer's total is shared between threads, so writers add to it only now and then. */
 enum { WRITER_CREDIT = 1024 };
@@ -8,16 +8,16 @@ enum { WRITER_CREDIT = 1024 };
 enum { LEAST_BYTES = 2048 };
 
 void sh_writer_interrupt(shoal_commands *writer) {
-    writer->credit = writer->usual.deed = 0;
+    writer->credit = writer->usual.verb_and_count = 0;
     writer->open_spawn = shoal_no_entity();
     writer->after_many = false;
 }
 
 static size_t held_bytes(const shoal_commands *writer) {
     size_t bytes = sh_held_bytes(writer->runs) + sh_held_bytes(writer->commands) +
-                   sh_held_bytes(writer->shapes) + sh_held_bytes(writer->values) +
-                   sh_held_bytes(writer->groups) + sh_held_bytes(writer->children) +
-                   sh_held_bytes(writer->staged) + sh_map_bytes(&writer->groups_by_key);
+                   sh_held_bytes(writer->signatures) + sh_held_bytes(writer->values) +
+                   sh_held_bytes(writer->cohorts) + sh_held_bytes(writer->children) +
+                   sh_held_bytes(writer->staged) + sh_map_bytes(&writer->cohorts_by_key);
     sh_for (const sh_staged, staged, writer->staged)
         bytes += staged->values.capacity;
     return bytes;
@@ -26,8 +26,8 @@ static size_t held_bytes(const shoal_commands *writer) {
 /* With what the arrays start out with, however little is recorded. */
 static size_t used_bytes(const shoal_commands *writer) {
     size_t bytes = LEAST_BYTES + sh_used_bytes(writer->runs) + sh_used_bytes(writer->commands) +
-                   sh_used_bytes(writer->shapes) + sh_used_bytes(writer->values) +
-                   2 * sh_used_bytes(writer->groups) + sh_used_bytes(writer->children);
+                   sh_used_bytes(writer->signatures) + sh_used_bytes(writer->values) +
+                   2 * sh_used_bytes(writer->cohorts) + sh_used_bytes(writer->children);
     for (uint32_t i = 0; i < writer->staged_count; i++) {
         const sh_staged *staged = &writer->staged.items[i];
         bytes += sizeof *staged +
@@ -48,14 +48,15 @@ bool sh_writer_review(shoal_commands *writer, sh_review *review) {
 
 static void close_writer(shoal_commands *writer) {
     sh_writer_interrupt(writer);
-    writer->runs.count = writer->commands.count = writer->shapes.count = writer->values.count = 0;
-    writer->groups.count = writer->children.count = 0;
+    writer->runs.count = writer->commands.count = writer->signatures.count = writer->values.count =
+        0;
+    writer->cohorts.count = writer->children.count = 0;
     writer->ordinals = writer->staged_count = writer->charged = 0;
     writer->open = writer->oversized = false;
     writer->failure = SHOAL_OK;
     writer->failure_site = NULL;
     writer->earlier = NULL;
-    sh_map_clear(&writer->groups_by_key);
+    sh_map_clear(&writer->cohorts_by_key);
 }
 
 void sh_writer_reset(shoal_commands *writer) {
@@ -74,16 +75,16 @@ void sh_writer_free(shoal_commands *writer) {
     sh_array_free(heap, writer->staged);
     sh_array_free(heap, writer->runs);
     sh_array_free(heap, writer->commands);
-    sh_array_free(heap, writer->shapes);
+    sh_array_free(heap, writer->signatures);
     sh_array_free(heap, writer->values);
-    sh_array_free(heap, writer->groups);
+    sh_array_free(heap, writer->cohorts);
     sh_array_free(heap, writer->children);
-    sh_map_free(heap, &writer->groups_by_key);
+    sh_map_free(heap, &writer->cohorts_by_key);
 }
 
 bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char *site) {
     sh_writer_interrupt(writer);
-    sh_atomic_store(&writer->buffer->desk->failures, true);
+    sh_atomic_store(&writer->buffer->env->failures, true);
     writer->failure = why;
     writer->failure_site = site;
     return false;
@@ -99,7 +100,7 @@ bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site) {
     shoal_command_buffer *buffer = writer->buffer;
     if (!writer->open || buffer->playing) {
         sh_problem problem = {.code = SHOAL_ERROR_STALE, .origin = {site, NULL, UINT64_MAX}};
-        sh_report(buffer->desk->store->reporter, problem,
+        sh_report(buffer->env->store->reporter, problem,
                   "recorded with a writer whose buffer has been played or emptied; get a new one");
         return false;
     }

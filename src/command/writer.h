@@ -1,8 +1,8 @@
 /* What one batch, one key or the main thread has recorded.
  *
- * Spawns are kept apart from the other commands, in groups of one source and call site, however
+ * Spawns are kept apart from the other commands, in cohorts of one source and call site, however
  * they were interleaved. A set or add that directly follows a spawn is *staged*: appended to a
- * column of that group, which playback copies into the chunks whole. Runs keep the order of spawns
+ * column of that cohort, which playback copies into the chunks whole. Runs keep the order of spawns
  * among themselves and among the commands.
  *
  * A placeholder is a flag, the writer's serial, and an ordinal within the writer. Serials are
@@ -17,42 +17,42 @@
 enum { SH_ORDINAL_BITS = 25 };
 _Static_assert(SHOAL_MAX_COMMANDS <= 1 << SH_ORDINAL_BITS, "every spawn needs an ordinal");
 
-enum sh_shape_form {
+enum sh_signature_form {
     SH_ON_ENTITY,
-    SH_ON_QUERY,  /* The `extra` shapes before it are its terms. */
+    SH_ON_QUERY,  /* The `extra` signatures before it are its terms. */
     SH_QUERY_TERM /* `count` holds its flags, `extra` one more than the offset of its value. */
 };
 
 /* What commands from one call site have in common. */
-typedef struct sh_shape {
+typedef struct sh_signature {
     const char *site;
     const shoal_type *declared;
     uint32_t count; /* Values in each command. */
     uint8_t verb, form;
     uint8_t fault;  /* A status, for a mistake that recording could already see. */
-    uint8_t status; /* Playback's verdict on the shape as a whole. */
+    uint8_t status; /* Playback's outcome on the signature as a whole. */
     uint32_t extra;
     sh_type *type; /* Set by playback. */
-} sh_shape;
+} sh_signature;
 
 typedef struct sh_command {
     shoal_entity target;
-    uint32_t shape;
+    uint32_t signature;
     uint32_t values; /* An offset. Values are only ever copied, so they need no alignment. */
 } sh_command;
 
-/* One type's values for consecutive spawns of a group. */
+/* One type's values for consecutive spawns of a cohort. */
 typedef struct sh_staged {
-    sh_shape shape;
-    uint32_t next;       /* The group's next column, or SH_ABSENT. */
-    uint32_t first, end; /* In the group. Both are SH_ABSENT if the type cannot be staged. */
+    sh_signature signature;
+    uint32_t next;       /* The cohort's next column, or SH_ABSENT. */
+    uint32_t first, end; /* In the cohort. Both are SH_ABSENT if the type cannot be staged. */
     uint32_t size;       /* Of a value; zero without values. */
     uint32_t refused;    /* During a phase: spawns that had no room for one more component. */
     bool has_references;
     sh_bytes values;
 } sh_staged;
 
-typedef struct sh_group {
+typedef struct sh_cohort {
     shoal_entity source;
     const char *site;
     uint32_t count;
@@ -66,11 +66,11 @@ typedef struct sh_group {
     uint32_t made;        /* The first so many of those that are due. */
     size_t first_number;
     const struct sh_blueprint *blueprint;
-} sh_group;
+} sh_cohort;
 
-/* Consecutive spawns of one group, with no command between them. */
+/* Consecutive spawns of one cohort, with no command between them. */
 typedef struct sh_run {
-    uint32_t group, first; /* `first` is in the group. */
+    uint32_t cohort, first; /* `first` is in the cohort. */
     uint32_t ordinal, count;
     uint32_t commands_before;
 } sh_run;
@@ -80,35 +80,35 @@ typedef struct sh_child {
     shoal_entity part;
     const char *site;
     uint32_t ordinal;
-    uint32_t instance;     /* Its ordinal. */
-    uint32_t group, index; /* Its place; `group` is SH_ABSENT if it is no spawn of this writer. */
+    uint32_t instance;      /* Its ordinal. */
+    uint32_t cohort, index; /* Its place; `cohort` is SH_ABSENT if it is no spawn of this writer. */
 } sh_child;
 
-/* Enough of a shape to know it again without going through the list. */
-typedef struct sh_usual_shape {
+/* Enough of a signature to know it again without going through the list. */
+typedef struct sh_usual_signature {
     const char *site;
     const shoal_type *declared;
-    uint32_t deed; /* Its verb and count in one; zero if there is no usual shape. */
+    uint32_t verb_and_count; /* Its verb and count in one; zero if there is no usual signature. */
     uint32_t index;
-} sh_usual_shape;
+} sh_usual_signature;
 
 struct shoal_commands {
     /* What the fast paths touch. */
     shoal_entity open_spawn; /* The last thing recorded was this spawn, or was staged for it. */
-    sh_group *open_group;
+    sh_cohort *open_cohort;
     uint32_t credit;   /* Commands until the next look at the limit; zero if failed or closed. */
     uint32_t ordinals; /* Handed out. */
     uint64_t base;     /* Placeholder number zero. */
     SH_ARRAY(sh_run) runs;
     SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
     SH_ARRAY(sh_command) commands;
-    sh_usual_shape usual; /* That of the last command to take the slow path. */
-    SH_ARRAY(sh_shape) shapes;
+    sh_usual_signature usual; /* That of the last command to take the slow path. */
+    SH_ARRAY(sh_signature) signatures;
     sh_bytes values;
 
-    SH_ARRAY(sh_group) groups;
+    SH_ARRAY(sh_cohort) cohorts;
     SH_ARRAY(sh_child) children;
-    sh_map groups_by_key;
+    sh_map cohorts_by_key;
     uint32_t staged_count, charged;
     bool open, after_many;
     bool oversized; /* It is to give its memory back when it is next emptied. */
@@ -160,10 +160,10 @@ SH_COLD bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char
 /* False, failing the writer, if there is no memory. */
 bool sh_add_child(shoal_commands *writer, shoal_entity instance, shoal_entity part,
                   const char *site);
-/* An empty column for the open group, with room for some values. Null if there is no memory. */
-sh_staged *sh_add_staged(shoal_commands *writer, sh_shape shape, size_t room);
+/* An empty column for the open cohort, with room for some values. Null if there is no memory. */
+sh_staged *sh_add_staged(shoal_commands *writer, sh_signature signature, size_t room);
 /* Starts a column for the open spawn if its type and value allow, and stages the value. */
-bool sh_start_staging(shoal_commands *writer, sh_shape shape, const void *value);
+bool sh_start_staging(shoal_commands *writer, sh_signature signature, const void *value);
 /* Whether every placeholder in the value is this writer's. */
 bool sh_refers_only_here(const shoal_commands *writer, const shoal_type *declared,
                          const void *value);

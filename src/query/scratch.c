@@ -4,71 +4,71 @@
 
 enum { NESTED_ITERATIONS = 4 }; /* Arenas that the main thread may want beyond its own. */
 
-bool sh_scratch_pool_init(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads) {
-    *pool = (sh_scratch_pool){.largest = 0};
-    sh_mutex_init(&pool->mutex);
-    return sh_reserve(heap, pool->idle, (size_t)threads + NESTED_ITERATIONS);
+bool sh_scratch_arenas_init(sh_heap *heap, sh_scratch_arenas *arenas, uint32_t threads) {
+    *arenas = (sh_scratch_arenas){.largest = 0};
+    sh_mutex_init(&arenas->mutex);
+    return sh_reserve(heap, arenas->idle, (size_t)threads + NESTED_ITERATIONS);
 }
 
-void sh_scratch_pool_empty(sh_heap *heap, sh_scratch_pool *pool) {
-    sh_lock(&pool->mutex);
-    sh_for (sh_arena, arena, pool->idle)
+void sh_scratch_arenas_empty(sh_heap *heap, sh_scratch_arenas *arenas) {
+    sh_lock(&arenas->mutex);
+    sh_for (sh_arena, arena, arenas->idle)
         sh_arena_free(heap, arena);
-    pool->largest = 0;
-    sh_unlock(&pool->mutex);
+    arenas->largest = 0;
+    sh_unlock(&arenas->mutex);
 }
 
-void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool) {
-    sh_scratch_pool_empty(heap, pool);
-    sh_array_free(heap, pool->idle);
-    sh_mutex_finish(&pool->mutex);
+void sh_scratch_arenas_finish(sh_heap *heap, sh_scratch_arenas *arenas) {
+    sh_scratch_arenas_empty(heap, arenas);
+    sh_array_free(heap, arenas->idle);
+    sh_mutex_finish(&arenas->mutex);
 }
 
-void sh_scratch_pool_review(sh_scratch_pool *pool, sh_review *review) {
-    if (sh_review_releases(review, pool->largest * pool->idle.count, pool->needed_at))
-        sh_scratch_pool_empty(review->heap, pool);
+void sh_scratch_arenas_review(sh_scratch_arenas *arenas, sh_review *review) {
+    if (sh_review_releases(review, arenas->largest * arenas->idle.count, arenas->needed_at))
+        sh_scratch_arenas_empty(review->heap, arenas);
 }
 
-static sh_arena borrow_arena(sh_scratch_pool *pool) {
-    sh_lock(&pool->mutex);
-    sh_arena arena = pool->idle.count ? pool->idle.items[--pool->idle.count] : (sh_arena){0};
-    sh_unlock(&pool->mutex);
+static sh_arena borrow_arena(sh_scratch_arenas *arenas) {
+    sh_lock(&arenas->mutex);
+    sh_arena arena = arenas->idle.count ? arenas->idle.items[--arenas->idle.count] : (sh_arena){0};
+    sh_unlock(&arenas->mutex);
     return arena;
 }
 
-static void return_arena(sh_heap *heap, sh_scratch_pool *pool, sh_arena arena, size_t used) {
-    sh_lock(&pool->mutex);
-    pool->largest = SH_MAX(pool->largest, arena.capacity);
-    sh_note_use(heap, &pool->needed_at, used, pool->largest);
-    if (pool->idle.count < pool->idle.capacity)
-        pool->idle.items[pool->idle.count++] = arena;
+static void return_arena(sh_heap *heap, sh_scratch_arenas *arenas, sh_arena arena, size_t used) {
+    sh_lock(&arenas->mutex);
+    arenas->largest = SH_MAX(arenas->largest, arena.capacity);
+    sh_note_use(heap, &arenas->needed_at, used, arenas->largest);
+    if (arenas->idle.count < arenas->idle.capacity)
+        arenas->idle.items[arenas->idle.count++] = arena;
     else
         sh_arena_free(heap, &arena);
-    sh_unlock(&pool->mutex);
+    sh_unlock(&arenas->mutex);
 }
 
-/* A failed allocation empties the pool, so the arena that grows is out of it meanwhile. */
-void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads) {
-    sh_lock(&pool->mutex);
-    while (pool->largest && pool->idle.count < threads)
-        pool->idle.items[pool->idle.count++] = (sh_arena){0};
-    for (size_t i = 0; i < pool->idle.count; i++) {
-        size_t wanted = pool->largest;
-        if (pool->idle.items[i].capacity >= wanted)
+/* A failed allocation frees the idle arenas, so the one that grows is not among them meanwhile. */
+void sh_scratch_arenas_level(sh_heap *heap, sh_scratch_arenas *arenas, uint32_t threads) {
+    sh_lock(&arenas->mutex);
+    while (arenas->largest && arenas->idle.count < threads)
+        arenas->idle.items[arenas->idle.count++] = (sh_arena){0};
+    for (size_t i = 0; i < arenas->idle.count; i++) {
+        size_t wanted = arenas->largest;
+        if (arenas->idle.items[i].capacity >= wanted)
             continue;
         sh_arena grown = {0};
-        sh_arena_free(heap, &pool->idle.items[i]);
-        sh_unlock(&pool->mutex);
+        sh_arena_free(heap, &arenas->idle.items[i]);
+        sh_unlock(&arenas->mutex);
         (void)sh_arena_grow(heap, &grown, wanted);
-        sh_lock(&pool->mutex);
-        pool->idle.items[i] = grown;
+        sh_lock(&arenas->mutex);
+        arenas->idle.items[i] = grown;
     }
-    sh_unlock(&pool->mutex);
+    sh_unlock(&arenas->mutex);
 }
 
 static void open_scratch(shoal_batch *batch) {
     if (!batch->has_scratch)
-        batch->scratch = (sh_batch_scratch){borrow_arena(batch->sweep->scratch_pool), 0, NULL};
+        batch->scratch = (sh_batch_scratch){borrow_arena(batch->sweep->scratch_arenas), 0, NULL};
     batch->has_scratch = true;
 }
 
@@ -92,7 +92,7 @@ void sh_rewind_scratch(shoal_batch *batch) {
 }
 
 void sh_return_scratch(shoal_batch *batch) {
-    return_arena(batch->sweep->store->heap, batch->sweep->scratch_pool, batch->scratch.arena,
+    return_arena(batch->sweep->store->heap, batch->sweep->scratch_arenas, batch->scratch.arena,
                  batch->scratch.most_used);
 }
 

@@ -6,12 +6,12 @@
 #include "shoal/batch.h"
 
 /* A world's arenas, one for each thread that wants one at the moment. */
-typedef struct sh_scratch_pool {
+typedef struct sh_scratch_arenas {
     sh_mutex mutex;
     SH_ARRAY(sh_arena) idle; /* It never grows, so nothing is allocated under the mutex. */
     size_t largest;
     uint64_t needed_at; /* When a batch last used a fair share of that much. */
-} sh_scratch_pool;
+} sh_scratch_arenas;
 
 /* What a thread has borrowed for the batches that it runs. */
 typedef struct sh_batch_scratch {
@@ -21,15 +21,15 @@ typedef struct sh_batch_scratch {
 } sh_batch_scratch;
 
 /* False if there is no memory. */
-bool sh_scratch_pool_init(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads);
-void sh_scratch_pool_finish(sh_heap *heap, sh_scratch_pool *pool);
+bool sh_scratch_arenas_init(sh_heap *heap, sh_scratch_arenas *arenas, uint32_t threads);
+void sh_scratch_arenas_finish(sh_heap *heap, sh_scratch_arenas *arenas);
 /* Frees the idle arenas. Any thread. */
-void sh_scratch_pool_empty(sh_heap *heap, sh_scratch_pool *pool);
+void sh_scratch_arenas_empty(sh_heap *heap, sh_scratch_arenas *arenas);
 /* The next two need every job to have finished. */
-void sh_scratch_pool_review(sh_scratch_pool *pool, sh_review *review);
+void sh_scratch_arenas_review(sh_scratch_arenas *arenas, sh_review *review);
 /* Gives every thread an arena as large as any has needed, so that who runs which batch does not
  * decide whether a frame allocates. */
-void sh_scratch_pool_level(sh_heap *heap, sh_scratch_pool *pool, uint32_t threads);
+void sh_scratch_arenas_level(sh_heap *heap, sh_scratch_arenas *arenas, uint32_t threads);
 
 /* For a batch that `has_scratch`: after each batch, and after the thread's last. */
 void sh_rewind_scratch(shoal_batch *batch);

@@ -78,7 +78,9 @@ static SH_NOINLINE void run_switched_rows(shoal_batch *batch) {
     }
     while (start < count) {
         uint32_t end = sh_mask_find(mask, start, count, false);
-        batch->row = row + start, batch->first = first + start, batch->count = end - start;
+        batch->row = row + start;
+        batch->first = first + start;
+        batch->count = end - start;
         sweep->run(batch);
         start = sh_mask_find(mask, end, count, true);
     }
@@ -139,13 +141,19 @@ static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
 
 /* The aliases are left as they are: clearing them would be most of a small job's cost. */
 static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, size_t first) {
-    batch->sweep = sweep, batch->index = first, batch->mask = NULL;
-    batch->draws = 0, batch->commands = NULL;
-    batch->has_scratch = false, batch->aliased = 0;
+    batch->sweep = sweep;
+    batch->index = first;
+    batch->mask = NULL;
+    batch->draws = 0;
+    batch->commands = NULL;
+    batch->has_scratch = false;
+    batch->aliased = 0;
 }
 
 static SH_ALWAYS_INLINE void next_batch(shoal_batch *batch) {
-    batch->index++, batch->draws = 0, batch->commands = NULL;
+    batch->index++;
+    batch->draws = 0;
+    batch->commands = NULL;
     if (batch->has_scratch)
         sh_rewind_scratch(batch);
 }
@@ -196,7 +204,8 @@ static void run_stretches(shoal_batch *batch, size_t end) {
 
 static void run_indices(shoal_batch *batch, size_t end) {
     const sh_sweep *sweep = batch->sweep;
-    batch->chunk = NULL, batch->row = 0;
+    batch->chunk = NULL;
+    batch->row = 0;
     for (; batch->index < end; next_batch(batch)) {
         batch->first = batch->index * sweep->batch_size;
         batch->count = SH_MIN(sweep->index_count - batch->first, sweep->batch_size);

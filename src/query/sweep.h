@@ -23,7 +23,7 @@ typedef struct sh_sweep {
     void *data;
     const sh_store *store;
     const shoal_world *world;
-    sh_scratch_pool *scratch_pool;
+    sh_scratch_arenas *scratch_arenas;
     uint32_t batch_size;
     bool over_indices, whole_batches, strict;
     size_t index_count;

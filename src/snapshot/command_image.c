@@ -3,61 +3,64 @@
 /* Writing. */
 
 /* Null for a command without a type, or whose declaration is refused: that stays a mistake. */
-static sh_type *write_shape(sh_image_writer *out, sh_store *store, const sh_shape *shape) {
+static sh_type *write_signature(sh_image_output *out, sh_store *store,
+                                const sh_signature *signature) {
     sh_type *type = NULL;
-    if (shape->declared)
+    if (signature->declared)
         out->failed |=
-            sh_type_register(&store->types, store->reporter, (sh_origin){.site = shape->site},
-                             shape->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY;
-    sh_put_text(out, shape->site);
+            sh_type_register(&store->types, store->reporter, (sh_origin){.site = signature->site},
+                             signature->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_put_text(out, signature->site);
     sh_put_type(out, type);
-    sh_put_u32(out, shape->verb | (uint32_t)shape->form << 8 | (uint32_t)shape->fault << 16);
-    sh_put_u32(out, shape->count);
+    sh_put_u32(out,
+               signature->verb | (uint32_t)signature->form << 8 | (uint32_t)signature->fault << 16);
+    sh_put_u32(out, signature->count);
     return type;
 }
 
-static void write_commands(sh_image_writer *out, sh_store *store, shoal_commands *writer) {
-    sh_put_u32(out, (uint32_t)writer->shapes.count);
-    sh_for (sh_shape, shape, writer->shapes) {
-        const sh_type *type = shape->type = write_shape(out, store, shape);
-        bool has_value = shape->form == SH_QUERY_TERM && shape->extra && type;
-        sh_put_u32(out, shape->form == SH_QUERY_TERM ? has_value : shape->extra);
+static void write_commands(sh_image_output *out, sh_store *store, shoal_commands *writer) {
+    sh_put_u32(out, (uint32_t)writer->signatures.count);
+    sh_for (sh_signature, signature, writer->signatures) {
+        const sh_type *type = signature->type = write_signature(out, store, signature);
+        bool has_value = signature->form == SH_QUERY_TERM && signature->extra && type;
+        sh_put_u32(out, signature->form == SH_QUERY_TERM ? has_value : signature->extra);
         if (has_value)
-            sh_put_values(out, type, writer->values.items + shape->extra - 1, 1);
+            sh_put_values(out, type, writer->values.items + signature->extra - 1, 1);
     }
     sh_put_u32(out, (uint32_t)writer->commands.count);
     sh_for (const sh_command, command, writer->commands) {
-        const sh_shape *shape = &writer->shapes.items[command->shape];
+        const sh_signature *signature = &writer->signatures.items[command->signature];
         sh_put_u64(out, command->target.bits);
-        sh_put_u32(out, command->shape);
-        if (shape->verb == SH_SET_PARENT)
+        sh_put_u32(out, command->signature);
+        if (signature->verb == SH_SET_PARENT)
             sh_put_bytes(out, writer->values.items + command->values, sizeof(shoal_entity));
-        else if (shape->type && shape->count && shape->type->size)
-            sh_put_values(out, shape->type, writer->values.items + command->values, shape->count);
+        else if (signature->type && signature->count && signature->type->size)
+            sh_put_values(out, signature->type, writer->values.items + command->values,
+                          signature->count);
     }
 }
 
-/* A group that is read back with a single run counts as a `_many` call. Only a world with a limit
+/* A cohort that is read back with a single run counts as a `_many` call. Only a world with a limit
  * of its own can tell the difference, so there a run of separate calls is written as two. */
 static bool is_written_as_two(const shoal_commands *writer, sh_run run) {
-    const sh_group *group = &writer->groups.items[run.group];
-    return !group->many && run.count > 1 && run.count == group->count &&
-           writer->buffer->desk->store->max_entities < SHOAL_MAX_ENTITIES;
+    const sh_cohort *cohort = &writer->cohorts.items[run.cohort];
+    return !cohort->many && run.count > 1 && run.count == cohort->count &&
+           writer->buffer->env->store->max_entities < SHOAL_MAX_ENTITIES;
 }
 
-static void write_run(sh_image_writer *out, sh_run run, uint32_t count) {
+static void write_run(sh_image_output *out, sh_run run, uint32_t count) {
     sh_put_u32(out, count);
-    sh_put_u32(out, run.group);
+    sh_put_u32(out, run.cohort);
     sh_put_u32(out, run.commands_before);
 }
 
 /* Runs and children, in the order of their ordinals. */
-static void write_spawns(sh_image_writer *out, const shoal_commands *writer) {
-    sh_put_u32(out, (uint32_t)writer->groups.count);
-    sh_for (const sh_group, group, writer->groups) {
-        sh_put_u64(out, group->source.bits);
-        sh_put_u32(out, group->clones);
-        sh_put_text(out, group->site);
+static void write_spawns(sh_image_output *out, const shoal_commands *writer) {
+    sh_put_u32(out, (uint32_t)writer->cohorts.count);
+    sh_for (const sh_cohort, cohort, writer->cohorts) {
+        sh_put_u64(out, cohort->source.bits);
+        sh_put_u32(out, cohort->clones);
+        sh_put_text(out, cohort->site);
     }
     size_t events = writer->runs.count + writer->children.count;
     sh_for (const sh_run, run, writer->runs)
@@ -82,15 +85,15 @@ static void write_spawns(sh_image_writer *out, const shoal_commands *writer) {
     }
 }
 
-static void write_staged(sh_image_writer *out, sh_store *store, const shoal_commands *writer) {
-    sh_for (const sh_group, group, writer->groups) {
-        for (uint32_t at = group->staged; at != SH_ABSENT; at = writer->staged.items[at].next) {
+static void write_staged(sh_image_output *out, sh_store *store, const shoal_commands *writer) {
+    sh_for (const sh_cohort, cohort, writer->cohorts) {
+        for (uint32_t at = cohort->staged; at != SH_ABSENT; at = writer->staged.items[at].next) {
             const sh_staged *staged = &writer->staged.items[at];
             if (staged->first == SH_ABSENT)
                 continue;
             sh_put_u32(out, staged->end - staged->first);
             sh_put_u32(out, staged->first);
-            const sh_type *type = write_shape(out, store, &staged->shape);
+            const sh_type *type = write_signature(out, store, &staged->signature);
             if (type && staged->size)
                 sh_put_values(out, type, staged->values.items, staged->end - staged->first);
         }
@@ -98,7 +101,7 @@ static void write_staged(sh_image_writer *out, sh_store *store, const shoal_comm
     }
 }
 
-void sh_write_buffer(sh_image_writer *out, shoal_command_buffer *buffer) {
+void sh_write_command_buffer(sh_image_output *out, shoal_command_buffer *buffer) {
     sh_put_u32(out, buffer->lost_writer);
     sh_writer_walk walk = {0};
     for (shoal_commands *writer; (writer = sh_next_writer(buffer, &walk));) {
@@ -109,9 +112,9 @@ void sh_write_buffer(sh_image_writer *out, shoal_command_buffer *buffer) {
             sh_put_text(out, writer->failure_site);
             continue;
         }
-        write_commands(out, buffer->desk->store, writer);
+        write_commands(out, buffer->env->store, writer);
         write_spawns(out, writer);
-        write_staged(out, buffer->desk->store, writer);
+        write_staged(out, buffer->env->store, writer);
     }
     sh_put_u32(out, 0);
 }
@@ -119,10 +122,10 @@ void sh_write_buffer(sh_image_writer *out, shoal_command_buffer *buffer) {
 /* Reading. */
 
 typedef struct writer_reader {
-    sh_image_reader *in;
+    sh_image_input *in;
     shoal_commands *writer;
     sh_strings *strings;
-    sh_image_type **shape_types;
+    sh_image_type **signature_types;
 } writer_reader;
 
 static bool have_memory(const writer_reader *reader, bool had) {
@@ -134,33 +137,34 @@ static const char *get_site(const writer_reader *reader) {
     return have_memory(reader, sh_keep(reader->writer->heap, reader->strings, &site)) ? site : NULL;
 }
 
-static bool is_sound_shape(sh_shape shape) {
-    if (shape.form == SH_QUERY_TERM)
-        return shape.verb == 0;
-    bool takes_values = shape.verb >= SH_ADD_VALUE && shape.verb <= SH_APPEND;
-    bool suits_query =
-        shape.verb <= SH_ADD_VALUE || shape.verb == SH_REMOVE || shape.verb == SH_DESTROY;
-    if (shape.verb >= SH_VERB_COUNT || shape.form > SH_ON_QUERY || (shape.form && !suits_query) ||
-        (shape.verb >= SH_DESTROY && shape.declared))
+static bool is_sound_signature(sh_signature signature) {
+    if (signature.form == SH_QUERY_TERM)
+        return signature.verb == 0;
+    bool takes_values = signature.verb >= SH_ADD_VALUE && signature.verb <= SH_APPEND;
+    bool suits_query = signature.verb <= SH_ADD_VALUE || signature.verb == SH_REMOVE ||
+                       signature.verb == SH_DESTROY;
+    if (signature.verb >= SH_VERB_COUNT || signature.form > SH_ON_QUERY ||
+        (signature.form && !suits_query) || (signature.verb >= SH_DESTROY && signature.declared))
         return false;
-    if (shape.fault)
-        return !shape.count && shape.verb != SH_SET_PARENT &&
-               (shape.fault == SHOAL_ERROR_LIMIT || shape.fault == SHOAL_ERROR_ARGUMENT);
-    if (shape.verb == SH_ADD_VALUE || shape.verb == SH_SET_PARENT)
-        return shape.count == 1;
-    return takes_values || !shape.count;
+    if (signature.fault)
+        return !signature.count && signature.verb != SH_SET_PARENT &&
+               (signature.fault == SHOAL_ERROR_LIMIT || signature.fault == SHOAL_ERROR_ARGUMENT);
+    if (signature.verb == SH_ADD_VALUE || signature.verb == SH_SET_PARENT)
+        return signature.count == 1;
+    return takes_values || !signature.count;
 }
 
-static sh_shape read_shape(const writer_reader *reader, sh_image_type **type) {
-    sh_shape shape = {.site = get_site(reader)};
+static sh_signature read_signature(const writer_reader *reader, sh_image_type **type) {
+    sh_signature signature = {.site = get_site(reader)};
     *type = sh_get_type(reader->in);
-    shape.declared = *type ? &(*type)->now->declaration : NULL;
+    signature.declared = *type ? &(*type)->now->declaration : NULL;
     uint32_t bits = sh_get_u32(reader->in);
-    shape.verb = (uint8_t)bits, shape.form = (uint8_t)(bits >> 8),
-    shape.fault = (uint8_t)(bits >> 16);
-    shape.count = sh_get_u32(reader->in);
-    sh_image_require(reader->in, is_sound_shape(shape), "a command is damaged");
-    return shape;
+    signature.verb = (uint8_t)bits;
+    signature.form = (uint8_t)(bits >> 8);
+    signature.fault = (uint8_t)(bits >> 16);
+    signature.count = sh_get_u32(reader->in);
+    sh_image_require(reader->in, is_sound_signature(signature), "a command is damaged");
+    return signature;
 }
 
 /* Appends converted values to `to`, and returns their offset. */
@@ -178,45 +182,48 @@ static uint32_t read_values(const writer_reader *reader, sh_image_type *type, si
     return (uint32_t)offset;
 }
 
-static void read_shapes(writer_reader *reader) {
-    sh_image_reader *in = reader->in;
+static void read_signatures(writer_reader *reader) {
+    sh_image_input *in = reader->in;
     shoal_commands *writer = reader->writer;
     uint32_t count = sh_get_count(in, 5 * sizeof(uint32_t)), terms = 0;
-    reader->shape_types = sh_image_scratch(in, count, sizeof(sh_image_type *));
+    reader->signature_types = sh_image_scratch(in, count, sizeof(sh_image_type *));
     for (uint32_t i = 0; i < count && !in->status; i++) {
-        sh_shape shape = read_shape(reader, &reader->shape_types[i]);
-        shape.extra = sh_get_u32(in);
-        if (shape.form == SH_QUERY_TERM && shape.extra && reader->shape_types[i])
-            shape.extra = read_values(reader, reader->shape_types[i], 1, &writer->values) + 1;
+        sh_signature signature = read_signature(reader, &reader->signature_types[i]);
+        signature.extra = sh_get_u32(in);
+        if (signature.form == SH_QUERY_TERM && signature.extra && reader->signature_types[i])
+            signature.extra =
+                read_values(reader, reader->signature_types[i], 1, &writer->values) + 1;
         else
             sh_image_require(
-                in, shape.extra <= (shape.form == SH_ON_QUERY ? SH_MIN(terms, SHOAL_MAX_TERMS) : 0),
+                in,
+                signature.extra <=
+                    (signature.form == SH_ON_QUERY ? SH_MIN(terms, SHOAL_MAX_TERMS) : 0),
                 "a query is damaged");
-        terms = shape.form == SH_QUERY_TERM ? terms + 1 : 0;
-        have_memory(reader, sh_push(writer->heap, writer->shapes, shape));
+        terms = signature.form == SH_QUERY_TERM ? terms + 1 : 0;
+        have_memory(reader, sh_push(writer->heap, writer->signatures, signature));
     }
 }
 
 static void read_commands(const writer_reader *reader) {
-    sh_image_reader *in = reader->in;
+    sh_image_input *in = reader->in;
     shoal_commands *writer = reader->writer;
     for (uint32_t count = sh_get_count(in, 3 * sizeof(uint32_t)); count && !in->status; count--) {
         sh_command command = {{sh_get_u64(in)}, 0, 0};
-        command.shape = sh_get_u32(in);
+        command.signature = sh_get_u32(in);
         if (!sh_image_require(in,
-                              command.shape < writer->shapes.count &&
-                                  writer->shapes.items[command.shape].form != SH_QUERY_TERM,
+                              command.signature < writer->signatures.count &&
+                                  writer->signatures.items[command.signature].form != SH_QUERY_TERM,
                               "a command is damaged"))
             return;
-        const sh_shape *shape = &writer->shapes.items[command.shape];
-        if (shape->verb == SH_SET_PARENT) {
+        const sh_signature *signature = &writer->signatures.items[command.signature];
+        if (signature->verb == SH_SET_PARENT) {
             /* A parent is stored as an entity is, which a type of that size stands in for. */
             sh_type entity = {.size = sizeof(shoal_entity)};
             command.values = read_values(reader, &(sh_image_type){.saved = &entity, .now = &entity},
                                          1, &writer->values);
-        } else if (shape->declared && shape->count) {
-            command.values = read_values(reader, reader->shape_types[command.shape], shape->count,
-                                         &writer->values);
+        } else if (signature->declared && signature->count) {
+            command.values = read_values(reader, reader->signature_types[command.signature],
+                                         signature->count, &writer->values);
         }
         have_memory(reader, sh_push(writer->heap, writer->commands, command));
     }
@@ -224,32 +231,32 @@ static void read_commands(const writer_reader *reader) {
 
 static void read_run(const writer_reader *reader, uint32_t count) {
     shoal_commands *writer = reader->writer;
-    sh_run run = {.group = sh_get_u32(reader->in), .ordinal = writer->ordinals, .count = count};
+    sh_run run = {.cohort = sh_get_u32(reader->in), .ordinal = writer->ordinals, .count = count};
     run.commands_before = sh_get_u32(reader->in);
     if (!sh_image_require(reader->in,
-                          run.group < writer->groups.count &&
+                          run.cohort < writer->cohorts.count &&
                               count <= SHOAL_MAX_COMMANDS - writer->ordinals &&
                               run.commands_before <= writer->commands.count &&
                               (!writer->runs.count ||
                                sh_last(writer->runs).commands_before <= run.commands_before),
                           "a spawn is damaged"))
         return;
-    run.first = writer->groups.items[run.group].count;
-    writer->groups.items[run.group].many = run.first == 0;
-    writer->groups.items[run.group].count += count;
+    run.first = writer->cohorts.items[run.cohort].count;
+    writer->cohorts.items[run.cohort].many = run.first == 0;
+    writer->cohorts.items[run.cohort].count += count;
     writer->ordinals += count;
     have_memory(reader, sh_push(writer->heap, writer->runs, run));
 }
 
 static void read_spawns(const writer_reader *reader) {
-    sh_image_reader *in = reader->in;
+    sh_image_input *in = reader->in;
     shoal_commands *writer = reader->writer;
     for (uint32_t count = sh_get_count(in, 4 * sizeof(uint32_t)); count && !in->status; count--) {
-        sh_group group = {.source = {sh_get_u64(in)}, .staged = SH_ABSENT};
-        group.clones = sh_get_u32(in);
-        group.site = get_site(reader);
-        sh_image_require(in, group.clones || shoal_is_null(group.source), "a spawn is damaged");
-        have_memory(reader, sh_push(writer->heap, writer->groups, group));
+        sh_cohort cohort = {.source = {sh_get_u64(in)}, .staged = SH_ABSENT};
+        cohort.clones = sh_get_u32(in);
+        cohort.site = get_site(reader);
+        sh_image_require(in, cohort.clones || shoal_is_null(cohort.source), "a spawn is damaged");
+        have_memory(reader, sh_push(writer->heap, writer->cohorts, cohort));
     }
     for (uint32_t events = sh_get_count(in, 3 * sizeof(uint32_t)); events && !in->status;
          events--) {
@@ -265,38 +272,39 @@ static void read_spawns(const writer_reader *reader) {
     }
 }
 
-static void read_staged(const writer_reader *reader, sh_group *group) {
-    sh_image_reader *in = reader->in;
-    sh_image_require(in, group->count > 0, "a spawn is damaged");
-    reader->writer->open_group = group;
+static void read_staged(const writer_reader *reader, sh_cohort *cohort) {
+    sh_image_input *in = reader->in;
+    sh_image_require(in, cohort->count > 0, "a spawn is damaged");
+    reader->writer->open_cohort = cohort;
     for (uint32_t count, columns = 0; (count = sh_get_u32(in)); columns++) {
         uint32_t first = sh_get_u32(in);
         sh_image_type *type;
-        sh_shape shape = read_shape(reader, &type);
+        sh_signature signature = read_signature(reader, &type);
         if (!sh_image_require(in,
-                              (uint64_t)first + count <= group->count &&
-                                  columns < SHOAL_MAX_COMPONENTS && shape.form == SH_ON_ENTITY &&
-                                  shape.verb <= SH_SET && !shape.fault &&
-                                  shape.count == (shape.verb != SH_ADD),
+                              (uint64_t)first + count <= cohort->count &&
+                                  columns < SHOAL_MAX_COMPONENTS &&
+                                  signature.form == SH_ON_ENTITY && signature.verb <= SH_SET &&
+                                  !signature.fault && signature.count == (signature.verb != SH_ADD),
                               "a spawn's column is damaged"))
             return;
         /* A type that has since become shared or a buffer has been reported as dropped. */
         if (!type || type->now->id < SH_BUILT_IN_TYPES || sh_is_shared(type->now) ||
             sh_is_buffer(type->now)) {
-            sh_get_array(in, type && shape.count ? count : 0, type ? type->saved->size : 0);
+            sh_get_array(in, type && signature.count ? count : 0, type ? type->saved->size : 0);
             continue;
         }
-        sh_staged *staged = sh_add_staged(reader->writer, shape, 0);
+        sh_staged *staged = sh_add_staged(reader->writer, signature, 0);
         if (!have_memory(reader, staged != NULL) || !staged)
             return;
-        staged->first = first, staged->end = first + count;
-        if (shape.count)
+        staged->first = first;
+        staged->end = first + count;
+        if (signature.count)
             read_values(reader, type, count, &staged->values);
     }
 }
 
 static void read_writer(writer_reader *reader) {
-    sh_image_reader *in = reader->in;
+    sh_image_input *in = reader->in;
     shoal_commands *writer = reader->writer;
     writer->base = sh_get_u64(in);
     uint32_t failure = sh_get_u32(in);
@@ -310,30 +318,30 @@ static void read_writer(writer_reader *reader) {
         sh_writer_fail(writer, failure, get_site(reader));
         return;
     }
-    read_shapes(reader);
+    read_signatures(reader);
     read_commands(reader);
     read_spawns(reader);
-    sh_for (sh_group, group, writer->groups)
-        read_staged(reader, group);
+    sh_for (sh_cohort, cohort, writer->cohorts)
+        read_staged(reader, cohort);
     sh_image_require(in, writer->ordinals + writer->commands.count <= SHOAL_MAX_COMMANDS,
                      "it has too many commands");
 }
 
-void sh_read_buffer(sh_image_reader *in, shoal_command_buffer *buffer, sh_tally *tally,
-                    sh_strings *strings) {
-    uint64_t next_serial = buffer->desk->next_serial;
+void sh_read_command_buffer(sh_image_input *in, shoal_command_buffer *buffer, sh_tally *tally,
+                            sh_strings *strings) {
+    uint64_t next_serial = buffer->env->next_serial;
     buffer->lost_writer = sh_get_u32(in) != 0;
     for (uint32_t kind; (kind = sh_get_u32(in));) {
         if (!sh_image_require(in, kind <= 2 && !buffer->main.open, "a command buffer is damaged"))
             break;
-        sh_section *section =
+        sh_roster *roster =
             kind == 1
-                ? sh_buffer_open_section(
-                      buffer, (sh_section){.count = 1, .system = buffer->owner, .tally = tally})
+                ? sh_open_roster(buffer,
+                                 (sh_roster){.count = 1, .system = buffer->owner, .tally = tally})
                 : NULL;
         writer_reader reader = {in,
-                                kind == 2 ? sh_buffer_main_writer(buffer, buffer->owner, tally)
-                                : section ? sh_section_writer(section, 0)
+                                kind == 2 ? sh_main_writer(buffer, buffer->owner, tally)
+                                : roster  ? sh_roster_writer(roster, 0)
                                           : NULL,
                                 strings, NULL};
         if (!reader.writer) {
@@ -341,20 +349,20 @@ void sh_read_buffer(sh_image_reader *in, shoal_command_buffer *buffer, sh_tally 
             break;
         }
         read_writer(&reader);
-        if (section) {
-            /* An image does not say which sections were once the main thread's. */
+        if (roster) {
+            /* An image does not say which rosters were once the main thread's. */
             reader.writer->earlier = buffer->main.earlier;
             buffer->main.earlier = reader.writer;
         }
     }
-    buffer->desk->next_serial = next_serial; /* The writers have brought their own. */
+    buffer->env->next_serial = next_serial; /* The writers have brought their own. */
 }
 
 /* Resolutions. */
 
 enum { RANGE_BYTES = 2 * sizeof(uint64_t) };
 
-void sh_write_resolutions(sh_image_writer *out, const sh_queue *queue) {
+void sh_write_resolutions(sh_image_output *out, const sh_queue *queue) {
     sh_put_u32(out, (uint32_t)queue->resolutions.count);
     sh_for (const sh_resolution, resolution, queue->resolutions) {
         sh_put_u64(out, resolution->base);
@@ -365,7 +373,7 @@ void sh_write_resolutions(sh_image_writer *out, const sh_queue *queue) {
                      resolution->count * sizeof(shoal_entity));
 }
 
-sh_resolutions_image sh_read_resolutions(sh_image_reader *in, sh_queue *queue) {
+sh_resolutions_image sh_read_resolutions(sh_image_input *in, sh_queue *queue) {
     sh_resolutions_image image = {.count = sh_get_u32(in)};
     size_t present = sh_image_present(in, image.count, RANGE_BYTES);
     for (size_t i = 0; i < present && !in->status; i++) {

@@ -1,16 +1,16 @@
-/* The commands of an image: buffers that wait at a barrier, with their groups and columns as they
+/* The commands of an image: buffers that wait at a barrier, with their cohorts and columns as they
  * were recorded, since those decide the handles and rows that playback will choose. */
 #ifndef SH_COMMAND_IMAGE_H
 #define SH_COMMAND_IMAGE_H
 
-#include "command/buffer.h"
+#include "command/command_buffer.h"
 #include "snapshot/image.h"
 
-void sh_write_buffer(sh_image_writer *out, shoal_command_buffer *buffer);
+void sh_write_command_buffer(sh_image_output *out, shoal_command_buffer *buffer);
 
 /* Fills an empty buffer. Call sites are kept in `strings`. */
-void sh_read_buffer(sh_image_reader *in, shoal_command_buffer *buffer, sh_tally *tally,
-                    sh_strings *strings);
+void sh_read_command_buffer(sh_image_input *in, shoal_command_buffer *buffer, sh_tally *tally,
+                            sh_strings *strings);
 
 /* What the placeholders of a queue's last playback became. */
 typedef struct sh_resolutions_image {
@@ -19,8 +19,8 @@ typedef struct sh_resolutions_image {
     const char *ranges, *entities;
 } sh_resolutions_image;
 
-void sh_write_resolutions(sh_image_writer *out, const sh_queue *queue);
-sh_resolutions_image sh_read_resolutions(sh_image_reader *in, sh_queue *queue);
+void sh_write_resolutions(sh_image_output *out, const sh_queue *queue);
+sh_resolutions_image sh_read_resolutions(sh_image_input *in, sh_queue *queue);
 void sh_commit_resolutions(sh_queue *queue, const sh_resolutions_image *image);
 
 #endif

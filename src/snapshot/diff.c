@@ -47,7 +47,8 @@ static element_text spell_element(const shoal_field *field, const char *value, u
 
 /* The first element that differs, or the field's count. */
 static uint32_t first_difference(const shoal_field *field, const char *a, const char *b) {
-    a += field->offset, b += field->offset;
+    a += field->offset;
+    b += field->offset;
     if (field->kind == SHOAL_FIELD_TEXT)
         return strncmp(a, b, field->count) ? 0 : field->count;
     uint32_t index = 0;
@@ -180,7 +181,7 @@ void sh_diff_stores(sh_differ *differ, const sh_store *a, const sh_store *b) {
                              shoal_is_null(left) ? "second" : "first");
         else if (!shoal_is_null(left))
             diff_entity(differ, left, side_of(a, left), side_of(b, right));
-        if (shoal_same(left, right) && sh_links_of(a, slot).next != sh_links_of(b, slot).next)
+        if (shoal_same(left, right) && sh_ties_of(a, slot).next != sh_ties_of(b, slot).next)
             sh_differ_report(differ, where, "%s: its next sibling differs",
                              shoal_entity_label(left).text);
     }

@@ -70,7 +70,9 @@ static void absorb_column(row_sums *rows, const sh_column *column) {
 static uint64_t hash_rows(const sh_store *store, const sh_chunk *chunk, uint32_t first,
                           uint32_t count) {
     row_sums rows;
-    rows.chunk = chunk, rows.first = first, rows.count = count;
+    rows.chunk = chunk;
+    rows.first = first;
+    rows.count = count;
     memset(rows.sums, 0, count * sizeof *rows.sums);
     uint64_t types = 0, total = 0;
     sh_for_columns (column, chunk->archetype) {
@@ -87,7 +89,7 @@ static uint64_t hash_rows(const sh_store *store, const sh_chunk *chunk, uint32_t
     for (uint32_t i = 0; i < count; i++) {
         uint64_t hash = sh_mix(types ^ entities[i].bits);
         if (children)
-            hash = sh_hash_word(hash, sh_links_of(store, sh_slot(entities[i])).next);
+            hash = sh_hash_word(hash, sh_ties_of(store, sh_slot(entities[i])).next);
         total += sh_mix(sh_mix(hash + rows.sums[i].half[0]) + rows.sums[i].half[1]);
     }
     return total;

@@ -7,7 +7,7 @@
 /* Both are far beyond what a program can have written. */
 enum { MOST_TEXT_BYTES = 1 << 24, MOST_SAVED_CLAUSES = 16 * SHOAL_MAX_FIELDS };
 
-char *sh_put_room(sh_image_writer *out, size_t size) {
+char *sh_put_room(sh_image_output *out, size_t size) {
     out->failed = out->failed || size > SIZE_MAX / 2 - out->bytes->count ||
                   !sh_reserve(out->heap, *out->bytes, out->bytes->count + size + 1);
     if (out->failed)
@@ -16,31 +16,31 @@ char *sh_put_room(sh_image_writer *out, size_t size) {
     return out->bytes->items + out->bytes->count - size;
 }
 
-void sh_put_bytes(sh_image_writer *out, const void *bytes, size_t size) {
+void sh_put_bytes(sh_image_output *out, const void *bytes, size_t size) {
     char *room = sh_put_room(out, size);
     if (room && size)
         memcpy(room, bytes, size);
 }
 
-void sh_put_u32(sh_image_writer *out, uint32_t number) {
+void sh_put_u32(sh_image_output *out, uint32_t number) {
     sh_put_bytes(out, &number, sizeof number);
 }
 
-void sh_put_u64(sh_image_writer *out, uint64_t number) {
+void sh_put_u64(sh_image_output *out, uint64_t number) {
     sh_put_bytes(out, &number, sizeof number);
 }
 
-void sh_put_f64(sh_image_writer *out, double number) {
+void sh_put_f64(sh_image_output *out, double number) {
     sh_put_bytes(out, &number, sizeof number);
 }
 
-void sh_put_text(sh_image_writer *out, const char *text) {
+void sh_put_text(sh_image_output *out, const char *text) {
     size_t size = text ? strlen(text) + 1 : 0;
     sh_put_u32(out, (uint32_t)size);
     sh_put_bytes(out, text, size);
 }
 
-void sh_put_type(sh_image_writer *out, const sh_type *type) {
+void sh_put_type(sh_image_output *out, const sh_type *type) {
     uint32_t number = type ? sh_map_get(out->type_numbers, type->id) : NO_TYPE;
     if (!type || number != SH_ABSENT) {
         sh_put_u32(out, number);
@@ -66,7 +66,7 @@ void sh_put_type(sh_image_writer *out, const sh_type *type) {
     }
 }
 
-void sh_put_values(sh_image_writer *out, const sh_type *type, const void *values, size_t count) {
+void sh_put_values(sh_image_output *out, const sh_type *type, const void *values, size_t count) {
     char *room = sh_put_room(out, count * type->size);
     if (room && out->for_storage)
         sh_canonical_copy(type, room, values, count);
@@ -74,20 +74,22 @@ void sh_put_values(sh_image_writer *out, const sh_type *type, const void *values
         sh_copy(room, values, count * type->size);
 }
 
-bool sh_image_fail(sh_image_reader *in, const char *fault) {
-    if (!in->status)
-        in->status = SHOAL_ERROR_BAD_SAVE, in->fault = fault;
+bool sh_image_fail(sh_image_input *in, const char *fault) {
+    if (!in->status) {
+        in->status = SHOAL_ERROR_BAD_SAVE;
+        in->fault = fault;
+    }
     return false;
 }
 
-bool sh_image_run_short(sh_image_reader *in, shoal_status status) {
+bool sh_image_run_short(sh_image_input *in, shoal_status status) {
     if (!in->status)
         in->status =
             sh_report_shortage(in->store->reporter, status, in->origin, "restoring a world");
     return false;
 }
 
-const char *sh_get_array(sh_image_reader *in, size_t count, size_t size) {
+const char *sh_get_array(sh_image_input *in, size_t count, size_t size) {
     if (!in->status && size && count > in->left / size)
         in->status = SH_IMAGE_CUT_SHORT;
     if (in->status)
@@ -97,36 +99,36 @@ const char *sh_get_array(sh_image_reader *in, size_t count, size_t size) {
     return in->at - count * size;
 }
 
-static void get_number(sh_image_reader *in, void *number, size_t size) {
+static void get_number(sh_image_input *in, void *number, size_t size) {
     const char *bytes = sh_get_array(in, 1, size);
     if (bytes)
         memcpy(number, bytes, size);
 }
 
-uint32_t sh_get_u32(sh_image_reader *in) {
+uint32_t sh_get_u32(sh_image_input *in) {
     uint32_t number = 0;
     get_number(in, &number, sizeof number);
     return number;
 }
 
-uint64_t sh_get_u64(sh_image_reader *in) {
+uint64_t sh_get_u64(sh_image_input *in) {
     uint64_t number = 0;
     get_number(in, &number, sizeof number);
     return number;
 }
 
-double sh_get_f64(sh_image_reader *in) {
+double sh_get_f64(sh_image_input *in) {
     double number = 0;
     get_number(in, &number, sizeof number);
     return number;
 }
 
-uint32_t sh_get_count(sh_image_reader *in, size_t size) {
+uint32_t sh_get_count(sh_image_input *in, size_t size) {
     uint32_t count = sh_get_u32(in);
     return (uint32_t)SH_MIN(count, in->left / size + 1);
 }
 
-const char *sh_get_text(sh_image_reader *in) {
+const char *sh_get_text(sh_image_input *in) {
     uint32_t size = sh_get_u32(in);
     sh_image_require(in, size <= MOST_TEXT_BYTES, "a name is damaged");
     const char *text = size ? sh_get_array(in, size, 1) : NULL;
@@ -136,14 +138,14 @@ const char *sh_get_text(sh_image_reader *in) {
                : NULL;
 }
 
-void *sh_image_scratch(sh_image_reader *in, size_t count, size_t size) {
+void *sh_image_scratch(sh_image_input *in, size_t count, size_t size) {
     void *memory = in->status ? NULL : sh_scratch(in->store, count, size);
     if (!memory)
         sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
     return memory;
 }
 
-static bool get_declaration(sh_image_reader *in, shoal_type *declared) {
+static bool get_declaration(sh_image_input *in, shoal_type *declared) {
     declared->name = sh_get_text(in);
     declared->size = sh_get_u32(in);
     declared->alignment = sh_get_u32(in);
@@ -170,14 +172,14 @@ static bool get_declaration(sh_image_reader *in, shoal_type *declared) {
                             "a component's description is damaged");
 }
 
-static bool learn_into(sh_image_reader *in, sh_types *types, const shoal_type *declared,
+static bool learn_into(sh_image_input *in, sh_types *types, const shoal_type *declared,
                        sh_type **type) {
     in->status = sh_type_learn(types, in->store->reporter, in->origin, declared, type);
     return !in->status;
 }
 
 /* A type that the world does not know is kept as it is described. */
-static bool match_type(sh_image_reader *in, const shoal_type *declared, sh_image_type *type) {
+static bool match_type(sh_image_input *in, const shoal_type *declared, sh_image_type *type) {
     sh_types *types = &in->store->types;
     sh_type *now = sh_type_named(types, declared->name), *saved = now;
     if (!now && !(now = sh_type_formerly(types, declared->name)) &&
@@ -196,7 +198,7 @@ static bool match_type(sh_image_reader *in, const shoal_type *declared, sh_image
     return sh_plan_migration(in, type);
 }
 
-sh_image_type *sh_get_type(sh_image_reader *in) {
+sh_image_type *sh_get_type(sh_image_input *in) {
     uint32_t number = sh_get_u32(in);
     if (number == NO_TYPE || !sh_image_require(in, number <= in->types.count, "it names no type"))
         return NULL;
@@ -217,7 +219,7 @@ sh_image_type *sh_get_type(sh_image_reader *in) {
     return in->types.items[in->types.count++] = type;
 }
 
-void sh_image_reader_finish(sh_image_reader *in) {
+void sh_image_input_finish(sh_image_input *in) {
     if (in->saved_types.heap)
         sh_types_finish(&in->saved_types);
 }

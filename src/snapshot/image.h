@@ -13,25 +13,25 @@
 
 #include "store/store.h"
 
-typedef struct sh_image_writer {
+typedef struct sh_image_output {
     sh_heap *heap;
     sh_bytes *bytes;
     bool for_storage; /* Leave out padding, and types that are not saved. */
     bool failed;
     uint32_t type_count;
     sh_map *type_numbers; /* By id, for those that have been described. */
-} sh_image_writer;
+} sh_image_output;
 
 /* Room for `size` more bytes, or null. */
-char *sh_put_room(sh_image_writer *out, size_t size);
-void sh_put_bytes(sh_image_writer *out, const void *bytes, size_t size);
-void sh_put_u32(sh_image_writer *out, uint32_t number);
-void sh_put_u64(sh_image_writer *out, uint64_t number);
-void sh_put_f64(sh_image_writer *out, double number);
+char *sh_put_room(sh_image_output *out, size_t size);
+void sh_put_bytes(sh_image_output *out, const void *bytes, size_t size);
+void sh_put_u32(sh_image_output *out, uint32_t number);
+void sh_put_u64(sh_image_output *out, uint64_t number);
+void sh_put_f64(sh_image_output *out, double number);
 /* These two take null. A type is described where it first appears. */
-void sh_put_text(sh_image_writer *out, const char *text);
-void sh_put_type(sh_image_writer *out, const sh_type *type);
-void sh_put_values(sh_image_writer *out, const sh_type *type, const void *values, size_t count);
+void sh_put_text(sh_image_output *out, const char *text);
+void sh_put_type(sh_image_output *out, const sh_type *type);
+void sh_put_values(sh_image_output *out, const sh_type *type, const void *values, size_t count);
 
 /* A type in an image, and what it is in the world that reads it. */
 typedef struct sh_image_type {
@@ -46,7 +46,7 @@ typedef struct sh_image_type {
  * since only the caller knows whether more are to come. */
 #define SH_IMAGE_CUT_SHORT SHOAL_ERROR_FILE
 
-typedef struct sh_image_reader {
+typedef struct sh_image_input {
     const char *at;
     size_t left;
     shoal_status status;
@@ -56,45 +56,45 @@ typedef struct sh_image_reader {
     bool trusted;
     SH_ARRAY(sh_image_type *) types; /* In scratch. */
     sh_types saved_types;            /* Those whose layout has changed. */
-} sh_image_reader;
+} sh_image_input;
 
 /* Each returns false. */
-bool sh_image_fail(sh_image_reader *in, const char *fault);
-bool sh_image_run_short(sh_image_reader *in, shoal_status status);
+bool sh_image_fail(sh_image_input *in, const char *fault);
+bool sh_image_run_short(sh_image_input *in, shoal_status status);
 /* Returns `condition`, and fails the reader without it. */
-static inline bool sh_image_require(sh_image_reader *in, bool condition, const char *fault) {
+static inline bool sh_image_require(sh_image_input *in, bool condition, const char *fault) {
     return !in->status && (condition || sh_image_fail(in, fault));
 }
 
 /* How many of the next `count` items of `size` bytes are there, at `in->at`. */
-static inline size_t sh_image_present(const sh_image_reader *in, size_t count, size_t size) {
+static inline size_t sh_image_present(const sh_image_input *in, size_t count, size_t size) {
     return in->status ? 0 : SH_MIN(count, in->left / size);
 }
 
 /* A failed reader returns null and zeros. Pointers are into the image, and not aligned. */
-const char *sh_get_array(sh_image_reader *in, size_t count, size_t size);
-uint32_t sh_get_u32(sh_image_reader *in);
-uint64_t sh_get_u64(sh_image_reader *in);
-double sh_get_f64(sh_image_reader *in);
+const char *sh_get_array(sh_image_input *in, size_t count, size_t size);
+uint32_t sh_get_u32(sh_image_input *in);
+uint64_t sh_get_u64(sh_image_input *in);
+double sh_get_f64(sh_image_input *in);
 /* A number of things that take at least `size` bytes each in what follows. If they cannot all be
  * there, it is lowered to one more than can, so that reading them cuts the reader short. */
-uint32_t sh_get_count(sh_image_reader *in, size_t size);
-const char *sh_get_text(sh_image_reader *in);
-sh_image_type *sh_get_type(sh_image_reader *in);
+uint32_t sh_get_count(sh_image_input *in, size_t size);
+const char *sh_get_text(sh_image_input *in);
+sh_image_type *sh_get_type(sh_image_input *in);
 /* Scratch that lasts for both passes. */
-void *sh_image_scratch(sh_image_reader *in, size_t count, size_t size);
+void *sh_image_scratch(sh_image_input *in, size_t count, size_t size);
 
-void sh_image_reader_finish(sh_image_reader *in);
+void sh_image_input_finish(sh_image_input *in);
 
 /* Migration. */
 
 /* The world's type that says it once had this name, or null. */
 sh_type *sh_type_formerly(const sh_types *types, const char *name);
 /* Matches the fields. False if there is no memory. */
-bool sh_plan_migration(sh_image_reader *in, sh_image_type *type);
+bool sh_plan_migration(sh_image_input *in, sh_image_type *type);
 /* Turns saved values into present ones. */
 void sh_convert_values(sh_image_type *type, char *to, const char *from, size_t count);
 /* Warns of all that was dropped. */
-void sh_report_migrations(const sh_image_reader *in);
+void sh_report_migrations(const sh_image_input *in);
 
 #endif

@@ -1,6 +1,6 @@
-/* Merging is a spawn with an order for each chunk of the other store, whose columns are the
- * overlays. Then a pass over the new rows brings what a spawn knows nothing of: switches, buffers,
- * references and links. */
+/* Merging is a spawn with as many copies of a blank for each chunk of the other store as it has
+ * rows, whose columns are the overlays. Then a pass over the new rows brings what a spawn knows
+ * nothing of: switches, buffers, references and ties. */
 #include "snapshot/merge.h"
 
 #include "store/archetype.h"
@@ -8,7 +8,7 @@
 
 typedef struct merged_chunk {
     const sh_chunk *source;
-    const sh_order *order;
+    const sh_copies *copies;
     sh_buffer *spills;
     size_t spill_count;
 } merged_chunk;
@@ -51,25 +51,27 @@ static shoal_status take_chunk_spills(const merger *merge, merged_chunk *merged)
     return SHOAL_OK;
 }
 
-static shoal_status order_archetype(merger *merge, const sh_archetype *source,
-                                    const sh_blueprint *blank) {
+static shoal_status request_archetype(merger *merge, const sh_archetype *source,
+                                      const sh_blueprint *blank) {
     sh_recipe recipe;
     sh_recipe_from(&recipe, source);
     for (uint32_t i = 0; i < recipe.count; i++)
         recipe.items[i].type = merge->types[recipe.items[i].type->id];
-    sh_order order = {.blueprint = blank};
-    SH_TRY(sh_archetype_for(merge->store, &recipe, &order.root));
+    sh_copies copies = {.blueprint = blank};
+    SH_TRY(sh_archetype_for(merge->store, &recipe, &copies.root));
     for (uint32_t row = 0; row < source->count; row += SH_CHUNK_ROWS) {
         const sh_chunk *chunk = sh_chunk_at(merge->from, sh_row_location(source, row));
         sh_overlay *overlays = sh_scratch(merge->store, source->column_count, sizeof *overlays);
         if (!overlays)
             return SHOAL_ERROR_OUT_OF_MEMORY;
-        order.count = sh_rows_in(chunk), order.overlays = overlays, order.overlay_count = 0;
+        copies.count = sh_rows_in(chunk);
+        copies.overlays = overlays;
+        copies.overlay_count = 0;
         sh_for_columns (column, source)
             if (sh_is_plain(column->type))
-                overlays[order.overlay_count++] =
+                overlays[copies.overlay_count++] =
                     (sh_overlay){merge->types[column->type->id], sh_cell(chunk, column, 0)};
-        SH_TRY(sh_spawn_add(&merge->spawn, order));
+        SH_TRY(sh_spawn_add(&merge->spawn, copies));
         merge->chunks[merge->chunk_count] = (merged_chunk){chunk, merge->spawn.last, NULL, 0};
         SH_TRY(take_chunk_spills(merge, &merge->chunks[merge->chunk_count++]));
     }
@@ -86,17 +88,17 @@ static shoal_status reserve_merge(merger *merge) {
     const sh_blueprint *blank;
     SH_TRY(sh_blueprint_of(merge->store, shoal_no_entity(), &blank));
     for (size_t i = 0; i < count; i++)
-        SH_TRY(order_archetype(merge, archetypes[i], blank));
+        SH_TRY(request_archetype(merge, archetypes[i], blank));
     SH_TRY(sh_spawn_reserve(&merge->spawn));
 
     merge->heirs[0] = shoal_no_entity();
     for (const merged_chunk *merged = merge->chunks; merged < merge->chunks + merge->chunk_count;
          merged++)
-        for (uint32_t row = 0; row < merged->order->count; row++) {
+        for (uint32_t row = 0; row < merged->copies->count; row++) {
             uint32_t slot = sh_slot(sh_entities(merged->source)[row]);
-            merge->heirs[slot] = sh_spawn_handle(&merge->spawn, merged->order->first_number + row);
+            merge->heirs[slot] = sh_spawn_handle(&merge->spawn, merged->copies->first_number + row);
             if (sh_has_relatives(merge->from, slot) &&
-                !sh_reserve_links(merge->store, sh_slot(merge->heirs[slot])))
+                !sh_reserve_ties(merge->store, sh_slot(merge->heirs[slot])))
                 return SHOAL_ERROR_OUT_OF_MEMORY;
         }
     return SHOAL_OK;
@@ -117,14 +119,14 @@ static void translate_references(const merger *merge, const sh_type *type, char 
 /* Both archetypes have their columns in the same order. */
 static void finish_column(const merger *merge, const merged_chunk *merged, uint32_t index,
                           sh_buffer **spills) {
-    const sh_order *order = merged->order;
+    const sh_copies *copies = merged->copies;
     const sh_column *source = &merged->source->archetype->columns[index],
-                    *column = &order->root->columns[index];
+                    *column = &copies->root->columns[index];
     const sh_type *type = column->type;
     if (!column->switches && !type->reference_count && !sh_is_buffer(type))
         return;
-    for (uint32_t row = 0; row < order->count; row++) {
-        sh_location to = sh_row_location(order->root, order->first_rows[0] + row);
+    for (uint32_t row = 0; row < copies->count; row++) {
+        sh_location to = sh_row_location(copies->root, copies->first_rows[0] + row);
         const sh_chunk *chunk = sh_chunk_at(merge->store, to);
         if (column->switches)
             sh_switches(chunk, column)[sh_row(to)] = sh_switches(merged->source, source)[row];
@@ -148,15 +150,15 @@ static void finish_chunks_task(void *context, size_t first, size_t end) {
     for (const merged_chunk *merged = merge->chunks + first; merged < merge->chunks + end;
          merged++) {
         sh_buffer *spills = merged->spills;
-        for (uint32_t i = 0; i < merged->order->root->column_count; i++)
+        for (uint32_t i = 0; i < merged->copies->root->column_count; i++)
             finish_column(merge, merged, i, &spills);
-        for (uint32_t row = 0; row < merged->order->count; row++) {
+        for (uint32_t row = 0; row < merged->copies->count; row++) {
             uint32_t slot = sh_slot(sh_entities(merged->source)[row]);
-            sh_links links = sh_links_of(merge->from, slot);
-            if (links.parent | links.first)
-                *sh_links_at(merge->store, sh_slot(heirs[slot])) =
-                    (sh_links){sh_slot(heirs[links.parent]), sh_slot(heirs[links.first]),
-                               sh_slot(heirs[links.next]), sh_slot(heirs[links.previous])};
+            sh_ties ties = sh_ties_of(merge->from, slot);
+            if (ties.parent | ties.first)
+                *sh_ties_at(merge->store, sh_slot(heirs[slot])) =
+                    (sh_ties){sh_slot(heirs[ties.parent]), sh_slot(heirs[ties.first]),
+                              sh_slot(heirs[ties.next]), sh_slot(heirs[ties.previous])};
         }
     }
 }

@@ -43,7 +43,7 @@ static const shoal_field *source_of(const sh_image_type *type, const shoal_field
     return former;
 }
 
-bool sh_plan_migration(sh_image_reader *in, sh_image_type *type) {
+bool sh_plan_migration(sh_image_input *in, sh_image_type *type) {
     const shoal_type_info *now = &type->now->info;
     type->drops_values =
         (type->saved->kinds ^ now->kinds) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER);
@@ -112,7 +112,7 @@ void sh_convert_values(sh_image_type *type, char *to, const char *from, size_t c
     }
 }
 
-static void report_migration(const sh_image_reader *in, const sh_image_type *type) {
+static void report_migration(const sh_image_input *in, const sh_image_type *type) {
     const sh_type *saved = type->saved, *now = type->now;
     sh_problem problem = {SHOAL_WARNING_DROPPED, {.system = in->origin.system}, .type = now->name};
     sh_reporter *reporter = in->store->reporter;
@@ -141,7 +141,7 @@ static void report_migration(const sh_image_reader *in, const sh_image_type *typ
                   type->misfits, now->name);
 }
 
-void sh_report_migrations(const sh_image_reader *in) {
+void sh_report_migrations(const sh_image_input *in) {
     sh_for (sh_image_type *const, type, in->types)
         if ((*type)->sources)
             report_migration(in, *type);

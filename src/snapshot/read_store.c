@@ -31,7 +31,7 @@ static uint32_t length_at(const column_image *column, size_t row) {
 
 /* These two are checked here and not left to the validator: which columns are kept depends on the
  * types of the world that reads them. */
-static const char *get_versions(sh_image_reader *in, const sh_store_image *image, uint32_t rows) {
+static const char *get_versions(sh_image_input *in, const sh_store_image *image, uint32_t rows) {
     size_t bands = sh_divide_up(rows, SH_BAND_ROWS);
     const char *versions = sh_get_array(in, bands, sizeof(uint64_t));
     for (size_t i = 0; versions && i < bands; i++)
@@ -40,14 +40,14 @@ static const char *get_versions(sh_image_reader *in, const sh_store_image *image
     return versions;
 }
 
-static const char *get_switches(sh_image_reader *in, uint32_t rows) {
+static const char *get_switches(sh_image_input *in, uint32_t rows) {
     const char *switches = sh_get_array(in, rows, 1);
     for (size_t i = 0; switches && !in->trusted && i < rows; i++)
         sh_image_require(in, (unsigned char)switches[i] <= 1, "a switch is damaged");
     return switches;
 }
 
-static void read_column(sh_image_reader *in, const sh_store_image *image, uint32_t rows,
+static void read_column(sh_image_input *in, const sh_store_image *image, uint32_t rows,
                         column_image *column) {
     column->type = sh_get_type(in);
     if (!column->type) {
@@ -67,7 +67,7 @@ static void read_column(sh_image_reader *in, const sh_store_image *image, uint32
         column->values = sh_get_array(in, (size_t)count, saved->size);
 }
 
-static void take_column_spills(sh_image_reader *in, uint32_t rows, column_image *column) {
+static void take_column_spills(sh_image_input *in, uint32_t rows, column_image *column) {
     const sh_type *type = column->type->now;
     size_t count = 0;
     for (uint32_t row = 0; row < rows; row++)
@@ -88,7 +88,7 @@ static bool has_values(const column_image *column) {
 }
 
 /* Works out the archetype from the types as they are now. */
-static void place_table(sh_image_reader *in, sh_table_image *table) {
+static void place_table(sh_image_input *in, sh_table_image *table) {
     bool destroyed = false;
     for (uint32_t i = 0; i < table->column_count; i++)
         destroyed |= table->columns[i].type->now->id == SH_DESTROYED;
@@ -122,14 +122,14 @@ static void place_table(sh_image_reader *in, sh_table_image *table) {
 }
 
 /* Unlike other arrays, it gives those that are there even if the rest are not. */
-static const char *get_handles(sh_image_reader *in, uint32_t count, uint32_t *present) {
+static const char *get_handles(sh_image_input *in, uint32_t count, uint32_t *present) {
     const char *handles = in->at;
     *present = (uint32_t)sh_image_present(in, count, sizeof(shoal_entity));
     sh_get_array(in, count, sizeof(shoal_entity));
     return handles;
 }
 
-static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_image *table) {
+static void read_table(sh_image_input *in, sh_store_image *image, sh_table_image *table) {
     *table = (sh_table_image){0};
     uint32_t rows = sh_get_count(in, sizeof(shoal_entity)), columns = sh_get_u32(in);
     if (rows > in->store->max_entities - image->entity_count)
@@ -149,28 +149,28 @@ static void read_table(sh_image_reader *in, sh_store_image *image, sh_table_imag
 }
 
 /* Only a child has siblings, and it always has a previous one, if only itself. */
-static void check_links(sh_image_reader *in, const char *page) {
+static void check_ties(sh_image_input *in, const char *page) {
     bool sound = true;
-    for (size_t i = 0; i < SH_LINK_PAGE; i++) {
-        sh_links links;
-        memcpy(&links, page + i * sizeof links, sizeof links);
-        sound &= (links.parent | links.first | links.next | links.previous) <= INT32_MAX;
-        sound &= links.parent ? links.previous && links.previous != links.parent
-                              : !(links.next | links.previous);
+    for (size_t i = 0; i < SH_TIE_PAGE; i++) {
+        sh_ties ties;
+        memcpy(&ties, page + i * sizeof ties, sizeof ties);
+        sound &= (ties.parent | ties.first | ties.next | ties.previous) <= INT32_MAX;
+        sound &= ties.parent ? ties.previous && ties.previous != ties.parent
+                             : !(ties.next | ties.previous);
     }
     sh_image_require(in, sound, "its hierarchy is damaged");
 }
 
-static void read_link_pages(sh_image_reader *in, sh_store_image *image) {
+static void read_tie_pages(sh_image_input *in, sh_store_image *image) {
     uint32_t count = sh_get_count(in, sizeof(uint32_t));
-    sh_image_require(in, count <= INT32_MAX / SH_LINK_PAGE, "it has too many links");
+    sh_image_require(in, count <= INT32_MAX / SH_TIE_PAGE, "it has too many ties");
     image->pages = sh_image_scratch(in, count, sizeof(char *));
     for (; image->page_count < count && !in->status; image->page_count++) {
-        const char *page = sh_get_u32(in) ? sh_get_array(in, SH_LINK_PAGE, sizeof(sh_links)) : NULL;
+        const char *page = sh_get_u32(in) ? sh_get_array(in, SH_TIE_PAGE, sizeof(sh_ties)) : NULL;
         image->pages[image->page_count] = page;
         if (page && !in->trusted)
-            check_links(in, page);
-        if (page && !sh_reserve_links(in->store, image->page_count * SH_LINK_PAGE))
+            check_ties(in, page);
+        if (page && !sh_reserve_ties(in->store, image->page_count * SH_TIE_PAGE))
             sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
     }
 }
@@ -182,7 +182,7 @@ typedef struct slot_window {
     uint32_t highest; /* Of all the slots that were seen, inside it or not. */
 } slot_window;
 
-static void check_handle_list(sh_image_reader *in, const sh_store_image *image, slot_window *window,
+static void check_handle_list(sh_image_input *in, const sh_store_image *image, slot_window *window,
                               const char *handles, size_t count) {
     for (size_t i = 0; i < count && !in->status; i++) {
         shoal_entity entity = {sh_load64(handles + i * sizeof entity)};
@@ -200,7 +200,7 @@ static void check_handle_list(sh_image_reader *in, const sh_store_image *image, 
 }
 
 /* Enough to make committing safe. The validator sees to the rest. */
-static void check_handles(sh_image_reader *in, const sh_store_image *image, slot_window *window) {
+static void check_handles(sh_image_input *in, const sh_store_image *image, slot_window *window) {
     check_handle_list(in, image, window, image->free, image->free_count);
     for (uint32_t i = 0; i < image->table_count; i++)
         check_handle_list(in, image, window, image->tables[i].entities, image->tables[i].rows);
@@ -208,7 +208,7 @@ static void check_handles(sh_image_reader *in, const sh_store_image *image, slot
 
 /* Handles that repeat pack to nearly nothing, so a beginning is searched for them. The marks take
  * about as much memory as the handles, at the price of a pass for each range of slots. */
-static void judge_handles_so_far(sh_image_reader *in, sh_store_image *image) {
+static void judge_handles_so_far(sh_image_input *in, sh_store_image *image) {
     size_t bytes = 4096 + image->free_count * sizeof(shoal_entity);
     for (uint32_t i = 0; i < image->table_count; i++)
         bytes += image->tables[i].rows * sizeof(shoal_entity);
@@ -237,7 +237,7 @@ static shoal_status reserve_store(sh_store *store, const sh_store_image *image) 
     return SHOAL_OK;
 }
 
-void sh_read_store(sh_image_reader *in, sh_store_image *image) {
+void sh_read_store(sh_image_input *in, sh_store_image *image) {
     image->version = sh_get_u64(in);
     sh_image_require(in, image->version && image->version < INT64_MAX, "its counts are damaged");
     uint32_t free_count = sh_get_u32(in);
@@ -245,7 +245,7 @@ void sh_read_store(sh_image_reader *in, sh_store_image *image) {
     image->retired_count = sh_get_u32(in);
     sh_image_require(in, image->retired_count <= MOST_RETIRED, "its counts are damaged");
     sh_get_array(in, image->retired_count, 1);
-    read_link_pages(in, image);
+    read_tie_pages(in, image);
     uint32_t tables = sh_get_count(in, 3 * sizeof(uint64_t));
     image->tables = sh_image_scratch(in, tables, sizeof(sh_table_image));
     while (image->table_count < tables && !in->status)
@@ -381,12 +381,12 @@ void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted)
         sh_for (shoal_entity, entity, store->free)
             store->records.items[sh_slot(*entity)] = dead;
 
-    for (size_t i = 0; i < store->link_pages.count; i++) {
-        sh_links *page = store->link_pages.items[i];
+    for (size_t i = 0; i < store->tie_pages.count; i++) {
+        sh_ties *page = store->tie_pages.items[i];
         if (i < image->page_count && image->pages[i])
-            memcpy(page, image->pages[i], SH_LINK_PAGE * sizeof *page);
+            memcpy(page, image->pages[i], SH_TIE_PAGE * sizeof *page);
         else if (page)
-            memset(page, 0, SH_LINK_PAGE * sizeof *page);
+            memset(page, 0, SH_TIE_PAGE * sizeof *page);
     }
     for (uint32_t i = 0; i < image->table_count; i++)
         commit_table(store, &image->tables[i]);

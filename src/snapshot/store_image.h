@@ -1,10 +1,10 @@
-/* The entities of an image: slots, links, and a table for each archetype. */
+/* The entities of an image: slots, ties, and a table for each archetype. */
 #ifndef SH_STORE_IMAGE_H
 #define SH_STORE_IMAGE_H
 
 #include "snapshot/image.h"
 
-void sh_write_store(sh_image_writer *out, sh_store *store);
+void sh_write_store(sh_image_output *out, sh_store *store);
 
 /* What the first pass found. Start with zeros. */
 typedef struct sh_store_image {
@@ -15,7 +15,7 @@ typedef struct sh_store_image {
     struct sh_table_image *tables;
 } sh_store_image;
 
-void sh_read_store(sh_image_reader *in, sh_store_image *image);
+void sh_read_store(sh_image_input *in, sh_store_image *image);
 /* One of these follows, and then sh_store_settle. */
 void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted);
 void sh_abandon_store(sh_store *store, const sh_store_image *image);

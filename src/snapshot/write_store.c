@@ -15,14 +15,14 @@ static const sh_chunk *chunk_number(const sh_store *store, const sh_archetype *a
                : NULL;
 }
 
-static void write_versions(sh_image_writer *out, const sh_store *store,
+static void write_versions(sh_image_output *out, const sh_store *store,
                            const sh_archetype *archetype, uint32_t slot) {
     FOR_CHUNKS (chunk, store, archetype)
         for (uint32_t row = 0; row < sh_rows_in(chunk); row += SH_BAND_ROWS)
             sh_put_u64(out, sh_versions(chunk, row)[slot]);
 }
 
-static void write_buffers(sh_image_writer *out, const sh_store *store,
+static void write_buffers(sh_image_output *out, const sh_store *store,
                           const sh_archetype *archetype, const sh_column *column) {
     FOR_CHUNKS (chunk, store, archetype)
         for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
@@ -36,7 +36,7 @@ static void write_buffers(sh_image_writer *out, const sh_store *store,
         }
 }
 
-static void write_column(sh_image_writer *out, const sh_store *store, const sh_archetype *archetype,
+static void write_column(sh_image_output *out, const sh_store *store, const sh_archetype *archetype,
                          const sh_column *column) {
     const sh_type *type = column->type;
     sh_put_type(out, type);
@@ -54,11 +54,11 @@ static void write_column(sh_image_writer *out, const sh_store *store, const sh_a
             sh_put_values(out, type, sh_cell(chunk, column, 0), sh_rows_in(chunk));
 }
 
-static bool is_written(const sh_image_writer *out, const sh_column *column) {
+static bool is_written(const sh_image_output *out, const sh_column *column) {
     return !out->for_storage || !(column->type->kinds & SHOAL_KIND_NOT_SAVED);
 }
 
-static void write_table(sh_image_writer *out, const sh_store *store,
+static void write_table(sh_image_output *out, const sh_store *store,
                         const sh_archetype *archetype) {
     uint32_t columns = 0;
     sh_for_columns (column, archetype)
@@ -73,14 +73,14 @@ static void write_table(sh_image_writer *out, const sh_store *store,
             write_column(out, store, archetype, column);
 }
 
-static bool page_is_used(const sh_links *links) {
-    for (size_t i = 0; links && i < SH_LINK_PAGE; i++)
-        if (links[i].parent | links[i].first)
+static bool page_is_used(const sh_ties *ties) {
+    for (size_t i = 0; ties && i < SH_TIE_PAGE; i++)
+        if (ties[i].parent | ties[i].first)
             return true;
     return false;
 }
 
-static void write_slots(sh_image_writer *out, const sh_store *store) {
+static void write_slots(sh_image_output *out, const sh_store *store) {
     size_t retired = store->records.count - 1 - store->entity_count - store->free.count;
     sh_put_u32(out, (uint32_t)store->free.count);
     sh_put_bytes(out, store->free.items, store->free.count * sizeof(shoal_entity));
@@ -90,21 +90,21 @@ static void write_slots(sh_image_writer *out, const sh_store *store) {
     if (room)
         memset(room, 0, retired);
 
-    size_t pages = store->link_pages.count;
-    while (pages && !page_is_used(store->link_pages.items[pages - 1]))
+    size_t pages = store->tie_pages.count;
+    while (pages && !page_is_used(store->tie_pages.items[pages - 1]))
         pages--;
     sh_put_u32(out, (uint32_t)pages);
     for (size_t i = 0; i < pages; i++) {
-        bool used = page_is_used(store->link_pages.items[i]);
+        bool used = page_is_used(store->tie_pages.items[i]);
         sh_put_u32(out, used);
-        sh_put_bytes(out, store->link_pages.items[i], used ? SH_LINK_PAGE * sizeof(sh_links) : 0);
+        sh_put_bytes(out, store->tie_pages.items[i], used ? SH_TIE_PAGE * sizeof(sh_ties) : 0);
     }
 }
 
 /* Growing by doubling would copy a large image again, and waste as much. */
-static void reserve_estimate(sh_image_writer *out, const sh_store *store) {
+static void reserve_estimate(sh_image_output *out, const sh_store *store) {
     size_t bytes = store->free.count * sizeof(shoal_entity) +
-                   store->link_pages.count * SH_LINK_PAGE * sizeof(sh_links);
+                   store->tie_pages.count * SH_TIE_PAGE * sizeof(sh_ties);
     sh_for (sh_archetype *const, archetype, store->archetypes)
         if ((*archetype)->count)
             bytes += (*archetype)->chunk_bytes / (*archetype)->chunk_rows * (*archetype)->count;
@@ -112,7 +112,7 @@ static void reserve_estimate(sh_image_writer *out, const sh_store *store) {
         (void)sh_reserve(out->heap, *out->bytes, bytes + bytes / 16 + 65536);
 }
 
-void sh_write_store(sh_image_writer *out, sh_store *store) {
+void sh_write_store(sh_image_output *out, sh_store *store) {
     size_t count;
     sh_archetype **tables = sh_list_archetypes(store, &count);
     out->failed |= !tables;

@@ -37,18 +37,18 @@ static uint32_t count_spills(const sh_store *store, const sh_node *node) {
     return count;
 }
 
-/* Appends a node to its parent's children, as sh_relink does with slots. */
-static void link_node(sh_node *nodes, uint32_t index, uint32_t parent) {
-    sh_links *self = &nodes[index].links, *above = &nodes[parent].links;
+/* Appends a node to its parent's children, as sh_reparent does with slots. */
+static void tie_node(sh_node *nodes, uint32_t index, uint32_t parent) {
+    sh_ties *self = &nodes[index].ties, *above = &nodes[parent].ties;
     self->parent = parent + 1;
     nodes[index].depth = SH_MIN(nodes[parent].depth + 1, SHOAL_DEEP);
     if (above->first) {
-        self->previous = nodes[above->first - 1].links.previous;
-        nodes[self->previous - 1].links.next = index + 1;
+        self->previous = nodes[above->first - 1].ties.previous;
+        nodes[self->previous - 1].ties.next = index + 1;
     } else {
         above->first = index + 1;
     }
-    nodes[above->first - 1].links.previous = index + 1;
+    nodes[above->first - 1].ties.previous = index + 1;
 }
 
 static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t index,
@@ -63,8 +63,8 @@ static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t 
         blueprint->spill_count += count_spills(store, node);
     if (index == 0)
         return SHOAL_OK;
-    shoal_entity parent = sh_entity_in(store, sh_links_of(store, slot).parent);
-    link_node(blueprint->nodes, index, sh_blueprint_node(store, blueprint, parent));
+    shoal_entity parent = sh_entity_in(store, sh_ties_of(store, slot).parent);
+    tie_node(blueprint->nodes, index, sh_blueprint_node(store, blueprint, parent));
     return sh_map_add(store->heap, &store->nodes, blueprint->key | slot, index)
                ? SHOAL_OK
                : SHOAL_ERROR_OUT_OF_MEMORY;

@@ -39,13 +39,17 @@ static size_t lay_out(sh_archetype *archetype, uint32_t rows, bool adopt, char *
             switches = place_array(&end, rows, 1, 8);
             carry_over(to, switches, from, column->switches, count);
         }
-        if (adopt)
-            column->offset = offset, column->switches = switches;
+        if (adopt) {
+            column->offset = offset;
+            column->switches = switches;
+        }
     }
     end = sh_align_up(end, SH_CACHE_LINE);
-    if (adopt)
-        archetype->entities_offset = entities, archetype->chunk_rows = rows,
+    if (adopt) {
+        archetype->entities_offset = entities;
+        archetype->chunk_rows = rows;
         archetype->chunk_bytes = end;
+    }
     return end;
 }
 

@@ -1,7 +1,7 @@
 /* The one hierarchy that serves transforms, prefabs and lifetime.
  *
- * Links are kept by slot, outside the chunks, so gaining a child moves no row; they come in pages,
- * so slots that never had a relative cost nothing. A dead slot has no links. The shoal_parent
+ * Ties are kept by slot, outside the chunks, so gaining a child moves no row; they come in pages,
+ * so slots that never had a relative cost nothing. A dead slot has no ties. The shoal_parent
  * component repeats an entity's parent for the sake of queries, and sh_refresh_parent keeps it
  * right. No walk uses the stack.
  */
@@ -10,41 +10,41 @@
 
 #include "store/store.h"
 
-enum { SH_LINK_PAGE = 1024 };
+enum { SH_TIE_PAGE = 1024 };
 
 /* Slots, with zero for none. A first child's `previous` is the last child. */
-typedef struct sh_links {
+typedef struct sh_ties {
     uint32_t parent, first, next, previous;
-} sh_links;
+} sh_ties;
 
-/* Changes to links, so that they can be taken back. */
-typedef struct sh_link_change {
-    uint32_t *link, old;
-} sh_link_change;
-typedef SH_ARRAY(sh_link_change) sh_journal;
+/* Changes to ties, so that they can be taken back. */
+typedef struct sh_tie_change {
+    uint32_t *tie, old;
+} sh_tie_change;
+typedef SH_ARRAY(sh_tie_change) sh_journal;
 
-enum { SH_CHANGES_PER_RELINK = 12 };
+enum { SH_CHANGES_PER_REPARENT = 12 };
 
 static inline bool sh_has_hierarchy(const sh_store *store) {
-    return store->link_pages.count > 0;
+    return store->tie_pages.count > 0;
 }
 
 /* Null if the slot's page does not exist. */
-static inline sh_links *sh_links_at(const sh_store *store, uint32_t slot) {
-    size_t page = slot / SH_LINK_PAGE;
-    return page < store->link_pages.count && store->link_pages.items[page]
-               ? &store->link_pages.items[page][slot % SH_LINK_PAGE]
+static inline sh_ties *sh_ties_at(const sh_store *store, uint32_t slot) {
+    size_t page = slot / SH_TIE_PAGE;
+    return page < store->tie_pages.count && store->tie_pages.items[page]
+               ? &store->tie_pages.items[page][slot % SH_TIE_PAGE]
                : NULL;
 }
 
-static inline sh_links sh_links_of(const sh_store *store, uint32_t slot) {
-    const sh_links *links = sh_links_at(store, slot);
-    return links ? *links : (sh_links){0};
+static inline sh_ties sh_ties_of(const sh_store *store, uint32_t slot) {
+    const sh_ties *ties = sh_ties_at(store, slot);
+    return ties ? *ties : (sh_ties){0};
 }
 
 static inline bool sh_has_relatives(const sh_store *store, uint32_t slot) {
-    const sh_links *links = sh_links_at(store, slot);
-    return links && (links->parent | links->first);
+    const sh_ties *ties = sh_ties_at(store, slot);
+    return ties && (ties->parent | ties->first);
 }
 
 /* The slot after `slot` in a walk of `root`'s tree, parents first; zero at the end. Without
@@ -54,16 +54,16 @@ uint32_t sh_walk(const sh_store *store, uint32_t root, uint32_t slot, bool desce
 /* Whether `slot` is `root` or one of its descendants. */
 bool sh_tree_holds(const sh_store *store, uint32_t root, uint32_t slot);
 
-bool sh_reserve_links(sh_store *store, uint32_t slot);
-void sh_trim_links(sh_store *store);
-void sh_free_links(sh_store *store);
+bool sh_reserve_ties(sh_store *store, uint32_t slot);
+void sh_trim_ties(sh_store *store);
+void sh_free_ties(sh_store *store);
 
-/* Makes `child` the last child of `parent`, or a root. Their links must be reserved, and `journal`
- * null or with room for SH_CHANGES_PER_RELINK more. */
-void sh_relink(sh_store *store, uint32_t child, uint32_t parent, sh_journal *journal);
-void sh_undo_links(sh_journal *journal);
+/* Makes `child` the last child of `parent`, or a root. Their ties must be reserved, and `journal`
+ * null or with room for SH_CHANGES_PER_REPARENT more. */
+void sh_reparent(sh_store *store, uint32_t child, uint32_t parent, sh_journal *journal);
+void sh_undo_ties(sh_journal *journal);
 
-/* Brings shoal_parent up to date in a relinked entity, and the depths below it. */
+/* Brings shoal_parent up to date in a reparented entity, and the depths below it. */
 void sh_refresh_parent(sh_store *store, uint32_t slot);
 
 /* After a large tree has been disabled or enabled at once, the store remembers its subtrees, so

@@ -63,8 +63,8 @@ typedef struct rows_edit {
     const sh_selection *selection;
     sh_edit edit;
     shoal_entity culprit;
-    uint32_t *leavers; /* The slots that leave their parents. */
-    size_t leaver_count, visited;
+    uint32_t *detached; /* The slots that leave their parents. */
+    size_t detached_count, visited;
 } rows_edit;
 
 static shoal_status mark_selection(rows_edit *work) {
@@ -82,7 +82,7 @@ static shoal_status mark_selection(rows_edit *work) {
 }
 
 /* A tree that is destroyed or made a prefab leaves a parent that does not share its fate. */
-static shoal_status find_leavers(rows_edit *work) {
+static shoal_status find_detached(rows_edit *work) {
     sh_store *store = work->store;
     bool destroys = work->edit.verb == SH_DESTROY;
     if (!sh_has_hierarchy(store) || !(destroys || work->edit.type->id == SH_PREFAB))
@@ -90,16 +90,16 @@ static shoal_status find_leavers(rows_edit *work) {
     size_t total = 0;
     sh_for (const sh_rows, rows, *work->selection)
         total += rows->count;
-    work->leavers = sh_scratch(store, total, sizeof(uint32_t));
-    if (!work->leavers)
+    work->detached = sh_scratch(store, total, sizeof(uint32_t));
+    if (!work->detached)
         return SHOAL_ERROR_OUT_OF_MEMORY;
     sh_for (const sh_rows, rows, *work->selection)
         for (uint32_t i = 0; i < rows->count; i++) {
             shoal_entity entity = entity_at(store, rows->first + i);
-            uint32_t parent = sh_links_of(store, sh_slot(entity)).parent;
+            uint32_t parent = sh_ties_of(store, sh_slot(entity)).parent;
             if (!parent || is_marked(store, parent) || (!destroys && sh_is_prefab(store, entity)))
                 continue;
-            work->leavers[work->leaver_count++] = sh_slot(entity);
+            work->detached[work->detached_count++] = sh_slot(entity);
             if (!destroys)
                 SH_TRY(mark_slot(store, sh_slot(entity),
                                  (sh_edit){SH_REMOVE, store->types.all.items[SH_PARENT], NULL, 0}));
@@ -134,7 +134,7 @@ static shoal_status edit_rows(rows_edit *work) {
     }
     SH_TRY(copy_value(work, &initial));
     SH_TRY(mark_selection(work));
-    SH_TRY(find_leavers(work));
+    SH_TRY(find_detached(work));
     SH_TRY(sh_plans_reserve(store));
 
     if (initial.type)
@@ -142,11 +142,11 @@ static shoal_status edit_rows(rows_edit *work) {
             if (sh_find_column(sh_chunk_at(store, rows->first)->archetype, initial.type))
                 for (uint32_t i = 0; i < rows->count; i++)
                     sh_edit_write(store, rows->first + i, work->edit, false);
-    for (size_t i = 0; i < work->leaver_count; i++)
-        sh_relink(store, work->leavers[i], 0, NULL);
+    for (size_t i = 0; i < work->detached_count; i++)
+        sh_reparent(store, work->detached[i], 0, NULL);
     sh_plans_commit(store, initial);
-    for (size_t i = 0; i < work->leaver_count; i++)
-        sh_refresh_parent(store, work->leavers[i]);
+    for (size_t i = 0; i < work->detached_count; i++)
+        sh_refresh_parent(store, work->detached[i]);
     if (on_disabled && work->visited > LARGE_TREE && work->selection->count == 1 &&
         work->selection->items[0].count == 1)
         sh_remember_uniform_tree(store, sh_slot(work->culprit), store->uniformly_disabled);
@@ -226,7 +226,7 @@ static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity
         return SHOAL_ERROR_DEAD_ENTITY;
     SH_TRY(sh_parent_check(store, child, parent));
     if (attaches &&
-        !(sh_reserve_links(store, sh_slot(child)) && sh_reserve_links(store, sh_slot(parent))))
+        !(sh_reserve_ties(store, sh_slot(child)) && sh_reserve_ties(store, sh_slot(parent))))
         return SHOAL_ERROR_OUT_OF_MEMORY;
 
     sh_type **types = store->types.all.items;
@@ -236,7 +236,7 @@ static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity
     SH_TRY(mark_slot(store, sh_slot(child),
                      (sh_edit){attaches ? SH_ADD : SH_REMOVE, types[SH_PARENT], NULL, 0}));
     SH_TRY(sh_plans_reserve(store));
-    sh_relink(store, sh_slot(child), sh_slot(parent), NULL);
+    sh_reparent(store, sh_slot(child), sh_slot(parent), NULL);
     sh_plans_commit(store, (sh_initial){0});
     sh_refresh_parent(store, sh_slot(child));
     return SHOAL_OK;

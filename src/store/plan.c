@@ -15,7 +15,7 @@ sh_plan *sh_plan_for(sh_store *store, uint32_t chunk_id) {
     *plan = (sh_plan){
         .source = chunk->archetype, .chunk = chunk_id, .rows = rows, .first_word = UINT32_MAX};
     plan->destinations = (sh_archetype **)(plan + 1);
-    plan->order = (uint16_t *)(plan->destinations + rows);
+    plan->leavers = (uint16_t *)(plan->destinations + rows);
     return chunk->plan = plan;
 }
 
@@ -59,36 +59,36 @@ static uint32_t route_key(const sh_plan *plan, uint32_t row) {
 
 /* A stable radix sort, on only the bytes in which keys differ. */
 static void sort_by_destination(sh_plan *plan) {
-    uint32_t differing = 0, first_key = route_key(plan, plan->order[0]);
+    uint32_t differing = 0, first_key = route_key(plan, plan->leavers[0]);
     for (uint32_t i = 0; i < plan->leaving; i++)
-        differing |= route_key(plan, plan->order[i]) ^ first_key;
+        differing |= route_key(plan, plan->leavers[i]) ^ first_key;
     for (uint32_t shift = 0; shift < 32; shift += 8) {
         if (!(differing >> shift & 0xFF))
             continue;
         uint16_t starts[257] = {0}, sorted[SH_CHUNK_ROWS];
         for (uint32_t i = 0; i < plan->leaving; i++)
-            starts[(route_key(plan, plan->order[i]) >> shift & 0xFF) + 1]++;
+            starts[(route_key(plan, plan->leavers[i]) >> shift & 0xFF) + 1]++;
         for (uint32_t digit = 1; digit < 256; digit++)
             starts[digit] = (uint16_t)(starts[digit] + starts[digit - 1]);
         for (uint32_t i = 0; i < plan->leaving; i++)
-            sorted[starts[route_key(plan, plan->order[i]) >> shift & 0xFF]++] = plan->order[i];
-        memcpy(plan->order, sorted, plan->leaving * sizeof *sorted);
+            sorted[starts[route_key(plan, plan->leavers[i]) >> shift & 0xFF]++] = plan->leavers[i];
+        memcpy(plan->leavers, sorted, plan->leaving * sizeof *sorted);
     }
 }
 
 static void list_marked_rows(sh_plan *plan) {
-    uint16_t *order = plan->order;
+    uint16_t *leavers = plan->leavers;
     uint32_t count = 0;
     for (uint32_t word = plan->first_word; word < plan->end_word; word++) {
         uint64_t bits = plan->marked[word];
         if (bits == UINT64_MAX) {
             for (uint32_t i = 0; i < 64; i++)
-                order[(size_t)count + i] = (uint16_t)(word * 64 + i);
+                leavers[(size_t)count + i] = (uint16_t)(word * 64 + i);
             count += 64;
             continue;
         }
         for (; bits; bits &= bits - 1)
-            order[count++] = (uint16_t)(word * 64 + sh_lowest_bit(bits));
+            leavers[count++] = (uint16_t)(word * 64 + sh_lowest_bit(bits));
     }
     plan->leaving = count;
 }
@@ -97,11 +97,11 @@ static void list_marked_rows(sh_plan *plan) {
 static void unmark_staying_rows(sh_plan *plan) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < plan->leaving; i++) {
-        uint16_t row = plan->order[i];
+        uint16_t row = plan->leavers[i];
         if (sh_planned(plan, row) == plan->source)
             plan->marked[row / 64] &= ~((uint64_t)1 << row % 64);
         else
-            plan->order[count++] = row;
+            plan->leavers[count++] = row;
     }
     plan->leaving = count;
 }
@@ -110,13 +110,13 @@ static void find_mixed_routes(sh_store *store, sh_plan *plan) {
     sort_by_destination(plan);
     uint32_t count = 1;
     for (uint32_t i = 1; i < plan->leaving; i++)
-        count += plan->destinations[plan->order[i]] != plan->destinations[plan->order[i - 1]];
+        count += plan->destinations[plan->leavers[i]] != plan->destinations[plan->leavers[i - 1]];
     if (count > SH_LENGTH(plan->few_routes)) {
         plan->routes = sh_scratch_in_parallel(store, count, sizeof(sh_route));
         plan->failed = !plan->routes;
     }
     for (uint32_t i = 0; i < plan->leaving && plan->routes; i++) {
-        sh_archetype *to = plan->destinations[plan->order[i]];
+        sh_archetype *to = plan->destinations[plan->leavers[i]];
         if (i == 0 || to != plan->routes[plan->route_count - 1].to)
             plan->routes[plan->route_count++] = (sh_route){to, i, 0, 0};
         plan->routes[plan->route_count - 1].count++;

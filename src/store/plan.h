@@ -13,7 +13,7 @@
 /* The rows of one chunk that go to one place. */
 typedef struct sh_route {
     sh_archetype *to;      /* Null for those that die. */
-    uint32_t first, count; /* In the plan's `order`. */
+    uint32_t first, count; /* In the plan's `leavers`. */
     size_t arrival;        /* Their first row there, or their place in the free list. */
 } sh_route;
 
@@ -28,7 +28,7 @@ typedef struct sh_plan {
     void *owner; /* The caller's. */
 
     /* Worked out by the steps that follow. */
-    uint16_t *order; /* The rows that leave, route by route. */
+    uint16_t *leavers; /* The rows that leave, route by route. */
     sh_route *routes, few_routes[2];
     uint32_t leaving, route_count, holes, first_filler;
     bool failed, transferred, retires;
@@ -68,14 +68,14 @@ bool sh_none_marked(const sh_plan *plan, uint32_t first, uint32_t count);
 
 shoal_status sh_plans_reserve(sh_store *store);
 
-/* Rows that die or await cleanup lose their links, so their trees must have left their parents. */
+/* Rows that die or await cleanup lose their ties, so their trees must have left their parents. */
 void sh_plans_commit(sh_store *store, sh_initial initial);
 
 /* After the commit, a plan can mostly tell where its rows went, which saves reading their records
  * from all over memory. The second needs the first, and is SH_NOWHERE where it cannot tell. */
-void sh_plan_note_outcomes(sh_plan *plan);
+void sh_plan_note_arrivals(sh_plan *plan);
 
-static inline sh_location sh_plan_outcome(const sh_plan *plan, uint32_t row) {
+static inline sh_location sh_plan_final_location(const sh_plan *plan, uint32_t row) {
     if (sh_bit(plan->marked, row) && !plan->transferred)
         return plan->arrivals[row];
     return row < plan->settled_rows ? sh_location_of(plan->chunk, row) : SH_NOWHERE;

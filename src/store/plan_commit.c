@@ -45,7 +45,7 @@ static void bury_rows(sh_store *store, sh_plan *plan, const sh_route *route) {
     const shoal_entity *entities = sh_entities(&store->chunks.items[plan->chunk]);
     shoal_entity *freed = store->free.items + route->arrival;
     sh_record *records = store->records.items;
-    const uint16_t *rows = plan->order + route->first;
+    const uint16_t *rows = plan->leavers + route->first;
     bool retires = false;
     for (uint32_t i = 0; i < route->count; i++) {
         shoal_entity entity = entities[rows[i]];
@@ -64,21 +64,21 @@ static void send_rows(const plan_commit *commit, const sh_plan *plan, const sh_r
         uint16_t rows[MOST_MOVED];
         for (uint32_t i = 0; i < count; i++)
             rows[i] = (uint16_t)(sh_row(to) + i);
-        sh_move_rows(commit->store, sh_chunk_id(to), rows, from, plan->order + route->first + done,
-                     count, commit->initial);
+        sh_move_rows(commit->store, sh_chunk_id(to), rows, from,
+                     plan->leavers + route->first + done, count, commit->initial);
     }
 }
 
 static void follow_route(const plan_commit *commit, sh_plan *plan, const sh_route *route) {
     sh_store *store = commit->store;
     const sh_chunk *chunk = &store->chunks.items[plan->chunk];
-    const uint16_t *rows = plan->order + route->first;
+    const uint16_t *rows = plan->leavers + route->first;
     sh_free_buffers(store, chunk, rows, route->count, route->to);
     if (sh_has_hierarchy(store) && (!route->to || (route->to->traits & SH_HAS_DESTROYED)))
         for (uint32_t i = 0; i < route->count; i++) {
-            sh_links *links = sh_links_at(store, sh_slot(sh_entities(chunk)[rows[i]]));
-            if (links)
-                *links = (sh_links){0};
+            sh_ties *ties = sh_ties_at(store, sh_slot(sh_entities(chunk)[rows[i]]));
+            if (ties)
+                *ties = (sh_ties){0};
         }
     if (route->to)
         send_rows(commit, plan, route);
@@ -131,7 +131,7 @@ static size_t assign_fillers(sh_store *store) {
         plan->holes = plan->leaving;
         if (plan->settled_rows < plan->rows)
             for (uint32_t i = 0; i < plan->leaving; i++)
-                plan->holes -= plan->order[i] >= plan->settled_rows;
+                plan->holes -= plan->leavers[i] >= plan->settled_rows;
         plan->first_filler = source->filler;
         if (plan->holes)
             source->filler = skip_fillers(store, source, source->filler, plan->holes);
@@ -223,10 +223,10 @@ void sh_plans_commit(sh_store *store, sh_initial initial) {
     retire_slots(store, first_freed);
 }
 
-void sh_plan_note_outcomes(sh_plan *plan) {
+void sh_plan_note_arrivals(sh_plan *plan) {
     plan->arrivals = (sh_location *)(void *)plan->destinations;
     for (const sh_route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
-        const uint16_t *rows = plan->order + route->first;
+        const uint16_t *rows = plan->leavers + route->first;
         bool known = route->to && !route->to->leaving; /* Or they may have filled holes there. */
         for (uint32_t i = 0; i < route->count; i++)
             plan->arrivals[rows[i]] =

@@ -1,11 +1,12 @@
 /* Making entities in bulk: every create and instantiate goes through here.
  *
- * The caller lists orders, each for some copies of a blueprint. sh_spawn_reserve then gets all the
+ * The caller asks for some copies of each blueprint. sh_spawn_reserve then gets all the
  * memory that is needed, and sh_spawn_commit, which cannot fail, fills the rows in parallel.
  * sh_store_settle ends the operation either way.
  *
- * New entities are numbered order by order, copy by copy, node by node. The first numbers take
- * slots from the free list and the rest take fresh ones, so any thread can work out any handle.
+ * New entities are numbered as they were asked for, copy by copy, node by node. The first numbers
+ * take slots from the free list and the rest take fresh ones, so any thread can work out any
+ * handle.
  */
 #ifndef SH_SPAWN_H
 #define SH_SPAWN_H
@@ -17,7 +18,7 @@ typedef struct sh_node {
     shoal_entity entity; /* What it copies, or null. */
     sh_location source;  /* Where that is, or SH_NOWHERE. */
     sh_archetype *archetype;
-    sh_links links; /* Nodes, counted from one. */
+    sh_ties ties; /* Nodes, counted from one. */
     uint32_t depth, first_spill;
 } sh_node;
 
@@ -41,7 +42,8 @@ typedef struct sh_overlay {
     const char *values;
 } sh_overlay;
 
-typedef struct sh_order {
+/* Some copies of one blueprint. */
+typedef struct sh_copies {
     const sh_blueprint *blueprint;
     sh_archetype *root; /* May have more than the blueprint's root. */
     size_t count;
@@ -52,13 +54,13 @@ typedef struct sh_order {
     size_t first_number;
     uint32_t *first_rows; /* Of each node. */
     sh_buffer *spills;
-    struct sh_order *next;
-} sh_order;
+    struct sh_copies *next;
+} sh_copies;
 
 /* Start with the store and zeros. */
 typedef struct sh_spawn {
     sh_store *store;
-    sh_order *first, *last;
+    sh_copies *first, *last;
     size_t total; /* Entities. */
     const shoal_entity *reused;
     size_t reused_count, first_fresh_slot;
@@ -66,7 +68,7 @@ typedef struct sh_spawn {
     size_t task_count;
 } sh_spawn;
 
-shoal_status sh_spawn_add(sh_spawn *spawn, sh_order request);
+shoal_status sh_spawn_add(sh_spawn *spawn, sh_copies request);
 shoal_status sh_spawn_reserve(sh_spawn *spawn);
 void sh_spawn_commit(sh_spawn *spawn);
 
@@ -77,8 +79,8 @@ static inline shoal_entity sh_spawn_handle(const sh_spawn *spawn, size_t number)
                : sh_handle((uint32_t)(spawn->first_fresh_slot + number - spawn->reused_count), 1);
 }
 
-/* A whole operation of one order. `archetype` replaces the root's unless it is null, and `roots`
- * may be null. */
+/* A whole operation for one blueprint. `archetype` replaces the root's unless it is null, and
+ * `roots` may be null. */
 shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_archetype *archetype,
                           size_t count, shoal_entity *roots);
 

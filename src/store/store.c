@@ -40,7 +40,7 @@ void sh_store_drop_rows(sh_store *store) {
 
 void sh_store_empty(sh_store *store) {
     sh_store_drop_rows(store);
-    sh_free_links(store);
+    sh_free_ties(store);
     for (uint32_t slot = 1; slot < store->records.count; slot++) {
         sh_record *record = &store->records.items[slot];
         if (record->generation < SH_LAST_GENERATION)
@@ -61,7 +61,7 @@ static void free_working_memory(sh_store *store) {
 void sh_store_finish(sh_store *store) {
     sh_store_drop_rows(store);
     sh_drop_empty_archetypes(store, 0);
-    sh_free_links(store);
+    sh_free_ties(store);
     free_working_memory(store);
     sh_array_free(store->heap, store->archetypes);
     sh_map_free(store->heap, &store->archetypes_by_key);
@@ -74,7 +74,7 @@ void sh_store_finish(sh_store *store) {
 }
 
 static void fit_slots(sh_store *store) {
-    sh_trim_links(store);
+    sh_trim_ties(store);
     sh_array_fit(store->heap, store->records);
     sh_array_fit(store->heap, store->free);
 }
@@ -85,8 +85,8 @@ static void review_slots(sh_store *store, sh_review *review) {
     sh_note_use(store->heap, &store->slots_needed_at, 2 * sh_used_bytes(store->records), held);
     if (sh_review_releases(review, held, store->slots_needed_at))
         fit_slots(store);
-    else if (store->link_pages.count > 16 + 4 * (size_t)store->entity_count / SH_LINK_PAGE)
-        sh_trim_links(store);
+    else if (store->tie_pages.count > 16 + 4 * (size_t)store->entity_count / SH_TIE_PAGE)
+        sh_trim_ties(store);
 }
 
 void sh_store_review(sh_store *store, sh_review *review) {

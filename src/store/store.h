@@ -104,7 +104,7 @@ typedef struct sh_store {
     SH_ARRAY(shoal_entity) free;
     uint64_t slots_needed_at;
     uint32_t entity_count, max_entities, first_free_chunk;
-    SH_ARRAY(struct sh_links *) link_pages;
+    SH_ARRAY(struct sh_ties *) tie_pages;
     sh_map uniform_trees; /* See sh_tree_is_uniform. */
     bool uniformly_disabled;
 
@@ -133,7 +133,7 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
 void sh_store_finish(sh_store *store);
 /* Moves no row, and no buffer's items. */
 void sh_store_review(sh_store *store, sh_review *review);
-/* Drops every row, and frees their buffers. Records, links and the free list are left stale. */
+/* Drops every row, and frees their buffers. Records, ties and the free list are left stale. */
 void sh_store_drop_rows(sh_store *store);
 
 /* Makes every entity dead. The free list must have room for every slot. */

@@ -31,28 +31,28 @@ static const char *cells_fault(const sh_store *store, const sh_chunk *chunk, uin
     return NULL;
 }
 
-static const char *links_fault(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
+static const char *ties_fault(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
     uint32_t slot = sh_slot(sh_entities(chunk)[row]), traits = chunk->archetype->traits;
-    sh_links links = sh_links_of(store, slot);
-    REQUIRE(!links.parent == !(traits & SH_HAS_PARENT), "shoal_parent is missing or left over");
-    REQUIRE(!(traits & SH_HAS_DESTROYED) || !(links.parent | links.first),
+    sh_ties ties = sh_ties_of(store, slot);
+    REQUIRE(!ties.parent == !(traits & SH_HAS_PARENT), "shoal_parent is missing or left over");
+    REQUIRE(!(traits & SH_HAS_DESTROYED) || !(ties.parent | ties.first),
             "a destroyed entity has relatives");
-    REQUIRE(!links.first || sh_links_of(store, links.first).parent == slot,
+    REQUIRE(!ties.first || sh_ties_of(store, ties.first).parent == slot,
             "a first child has another parent");
-    if (!links.parent)
-        return links.next || links.previous ? "a root has siblings" : NULL;
+    if (!ties.parent)
+        return ties.next || ties.previous ? "a root has siblings" : NULL;
 
-    REQUIRE(slot_is_used(store, links.parent), "a parent is dead");
-    uint32_t first = sh_links_of(store, links.parent).first;
-    sh_links follower = sh_links_of(store, links.next ? links.next : first);
-    REQUIRE(follower.parent == links.parent && follower.previous == slot && links.next != first,
+    REQUIRE(slot_is_used(store, ties.parent), "a parent is dead");
+    uint32_t first = sh_ties_of(store, ties.parent).first;
+    sh_ties follower = sh_ties_of(store, ties.next ? ties.next : first);
+    REQUIRE(follower.parent == ties.parent && follower.previous == slot && ties.next != first,
             "siblings disagree");
-    shoal_entity parent = sh_entity_in(store, links.parent);
+    shoal_entity parent = sh_entity_in(store, ties.parent);
     REQUIRE(sh_is_prefab(store, parent) == ((traits & SH_HAS_PREFAB) != 0),
             "only part of a tree is a prefab");
     uint32_t depth = 0;
-    for (uint32_t above = links.parent; above && depth < SHOAL_DEEP; depth++)
-        above = sh_links_of(store, above).parent;
+    for (uint32_t above = ties.parent; above && depth < SHOAL_DEEP; depth++)
+        above = sh_ties_of(store, above).parent;
     const sh_column *column = sh_find_column(chunk->archetype, store->types.all.items[SH_PARENT]);
     const shoal_parent *value = (const shoal_parent *)(void *)sh_cell(chunk, column, row);
     REQUIRE(shoal_same(value->entity, parent) && value->depth == depth,
@@ -82,7 +82,7 @@ static const char *archetype_fault(const sh_store *store, const sh_archetype *ar
                     sh_generation(*culprit) <= SH_LAST_GENERATION,
                 "a row and its record disagree");
         const char *fault = cells_fault(store, chunk, sh_row(row));
-        fault = fault ? fault : links_fault(store, chunk, sh_row(row));
+        fault = fault ? fault : ties_fault(store, chunk, sh_row(row));
         REQUIRE(!fault, fault);
     }
     *culprit = shoal_no_entity();
@@ -105,12 +105,12 @@ static const char *free_list_fault(sh_store *store) {
     return marked == store->free.count ? NULL : "a free slot is in use, or listed twice";
 }
 
-/* With consistent links, the trees under the roots hold every entity unless there is a cycle. */
+/* With consistent ties, the trees under the roots hold every entity unless there is a cycle. */
 static const char *slots_fault(const sh_store *store) {
-    for (uint32_t slot = 0; slot < store->link_pages.count * SH_LINK_PAGE; slot++) {
-        sh_links links = sh_links_of(store, slot);
+    for (uint32_t slot = 0; slot < store->tie_pages.count * SH_TIE_PAGE; slot++) {
+        sh_ties ties = sh_ties_of(store, slot);
         REQUIRE(slot_is_used(store, slot) ||
-                    !(links.parent | links.first | links.next | links.previous),
+                    !(ties.parent | ties.first | ties.next | ties.previous),
                 "a dead slot has relatives");
     }
     size_t used = 0, reached = 0;
@@ -118,7 +118,7 @@ static const char *slots_fault(const sh_store *store) {
         if (!slot_is_used(store, slot))
             continue;
         used++;
-        if (!sh_links_of(store, slot).parent)
+        if (!sh_ties_of(store, slot).parent)
             for (uint32_t node = slot; node; node = sh_walk(store, slot, node, true))
                 reached++;
     }

@@ -3,7 +3,7 @@
 sh_request sh_blank_request(shoal_world *world, const char *site) {
     return (sh_request){.sweep = {.store = &world->store,
                                   .world = world,
-                                  .scratch_pool = &world->scratch_pool,
+                                  .scratch_arenas = &world->scratch_arenas,
                                   .strict = world->desc.strict,
                                   .origin = {.site = site}},
                         .world = world};
@@ -59,9 +59,9 @@ static void withdraw_unused_buffer(shoal_world *world, sh_queue *queue) {
         return;
     sh_for (uint64_t, job, last->producers)
         sh_job_wait(&world->scheduler, *job);
-    if (!sh_buffer_is_empty(last))
+    if (!sh_command_buffer_is_empty(last))
         return;
-    sh_buffer_clear(last);
+    sh_command_buffer_clear(last);
     last->queued = false;
     queue->buffers.count--;
 }
@@ -90,32 +90,32 @@ static shoal_command_buffer *request_buffer(shoal_world *world, shoal_system *ba
     return buffer;
 }
 
-static bool open_section(sh_request *job) {
+static bool open_roster(sh_request *job) {
     shoal_world *world = job->world;
     shoal_command_buffer *buffer = job->buffer ? job->buffer : request_buffer(world, job->barrier);
-    if (!buffer || !sh_buffer_reserve_producer(buffer))
+    if (!buffer || !sh_command_buffer_reserve_producer(buffer))
         return false;
     shoal_system *system = sh_requester(world);
-    job->section = sh_buffer_open_section(
-        buffer, (sh_section){.first_serial = job->first_serial,
-                             .count = job->sweep.batch_count,
-                             .job = job->placement == SH_AS_EACH ? SH_IN_USE : 0,
-                             .system = system->name,
-                             .tally = &system->tally});
-    return job->section != NULL;
+    job->roster =
+        sh_open_roster(buffer, (sh_roster){.first_serial = job->first_serial,
+                                           .count = job->sweep.batch_count,
+                                           .job = job->placement == SH_AS_EACH ? SH_IN_USE : 0,
+                                           .system = system->name,
+                                           .tally = &system->tally});
+    return job->roster != NULL;
 }
 
 /* An iteration was issued before whatever its callback records in other ways, so it must take its
  * place in the barrier's buffer first. `innermost` may be null. */
-static bool open_sections_of_iterations(sh_request *innermost, const shoal_system *barrier) {
+static bool open_rosters_of_iterations(sh_request *innermost, const shoal_system *barrier) {
     if (!innermost)
         return true;
-    return open_sections_of_iterations(innermost->outer, barrier) &&
-           (innermost->section || innermost->barrier != barrier || open_section(innermost));
+    return open_rosters_of_iterations(innermost->outer, barrier) &&
+           (innermost->roster || innermost->barrier != barrier || open_roster(innermost));
 }
 
 shoal_command_buffer *sh_hold_buffer(shoal_world *world, shoal_system *barrier) {
-    shoal_command_buffer *buffer = open_sections_of_iterations(world->iteration, barrier)
+    shoal_command_buffer *buffer = open_rosters_of_iterations(world->iteration, barrier)
                                        ? request_buffer(world, barrier)
                                        : NULL;
     if (buffer)
@@ -129,15 +129,15 @@ shoal_commands *shoal_batch_commands(shoal_batch *batch) {
         return batch->commands;
     if (job->mute)
         return NULL;
-    if (!job->section &&
-        !(open_sections_of_iterations(job->outer, job->barrier) && open_section(job))) {
+    if (!job->roster &&
+        !(open_rosters_of_iterations(job->outer, job->barrier) && open_roster(job))) {
         sh_reporter_lose_work(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
         sh_report_shortage(&job->world->reporter, SHOAL_ERROR_OUT_OF_MEMORY,
                            sh_batch_origin(batch, job->sweep.origin.site), "starting to record");
         job->mute = true;
         return NULL;
     }
-    return batch->commands = sh_section_writer(job->section, batch->index);
+    return batch->commands = sh_roster_writer(job->roster, batch->index);
 }
 
 static SH_NOINLINE shoal_status check_singletons(shoal_world *world, const sh_sweep *sweep) {
@@ -202,13 +202,13 @@ static void iterate_here(shoal_world *world, sh_request *request) {
         sh_sweep_reduce(sweep);
     world->iterating--;
     world->iteration = request->outer;
-    if (request->section)
-        request->section->job = 0;
+    if (request->roster)
+        request->roster->job = 0;
 }
 
-/* Opening a section ends what the main thread's writer has recorded so far, so where that writer
+/* Opening a roster ends what the main thread's writer has recorded so far, so where that writer
  * may be in use, it cannot wait until the job records. */
-static bool needs_section_at_once(shoal_world *world, const sh_request *request) {
+static bool needs_roster_at_once(shoal_world *world, const sh_request *request) {
     if (request->buffer)
         return true;
     const shoal_command_buffer *buffer = requested_buffer(world, request->barrier);
@@ -219,8 +219,8 @@ static bool run_here(shoal_world *world, sh_request *request) {
     bool ready = prepare_run(world, request, &world->inline_memory);
     if (ready) {
         sh_allow_recording(world, request);
-        if (needs_section_at_once(world, request))
-            ready = open_section(request);
+        if (needs_roster_at_once(world, request))
+            ready = open_roster(request);
     }
     if (ready) {
         count_job(world, request);
@@ -248,14 +248,14 @@ static SH_NOINLINE bool hand_over(shoal_world *world, const sh_request *given, u
         return false;
     sh_query_move(&request->sweep.query, terms);
     sh_allow_recording(world, request);
-    if (!open_section(request))
+    if (!open_roster(request))
         return false;
 
     count_job(world, request);
     describe_job(world, request, job);
-    shoal_command_buffer *buffer = request->section->buffer;
+    shoal_command_buffer *buffer = request->roster->buffer;
     *id = sh_job_submit(job);
-    request->section->job = buffer->producers.items[buffer->producers.count++] = *id;
+    request->roster->job = buffer->producers.items[buffer->producers.count++] = *id;
     sh_access_claim(&world->access, query, *id);
     return true;
 }

@@ -53,9 +53,9 @@ static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
 
 /* Once its batches are counted. */
 static inline void sh_allow_recording(shoal_world *world, sh_request *request) {
-    request->section = NULL;
+    request->roster = NULL;
     request->mute = false;
-    request->first_serial = sh_reserve_serials(&world->desk, request->sweep.batch_count);
+    request->first_serial = sh_reserve_serials(&world->command_env, request->sweep.batch_count);
 }
 
 #endif

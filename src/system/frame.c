@@ -104,7 +104,7 @@ static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin
 
 static shoal_status play_barrier(shoal_world *world, shoal_system *barrier, sh_origin origin) {
     origin.system = barrier->name;
-    shoal_status status = sh_play(&world->desk, &barrier->queue, barrier->name, origin);
+    shoal_status status = sh_play(&world->command_env, &barrier->queue, barrier->name, origin);
     if (status && !barrier->queue.playing)
         sh_reporter_lose_work(&world->reporter, status);
     return barrier->queue.playing ? status : SHOAL_OK;
@@ -157,9 +157,9 @@ static shoal_status run_system(shoal_world *world, shoal_system *system, sh_orig
 /* It is the frame that recorded a buffer that must fail, and not the one that would have played it:
  * a snapshot from between the two could never be got past. */
 static void drop_failed_recordings(shoal_world *world, sh_origin origin) {
-    if (!sh_atomic_load(&world->desk.failures))
+    if (!sh_atomic_load(&world->command_env.failures))
         return;
-    sh_atomic_store(&world->desk.failures, false);
+    sh_atomic_store(&world->command_env.failures, false);
     sh_for (shoal_system *, system, world->systems.added) {
         shoal_status status = sh_drop_incomplete_buffers(&(*system)->queue, origin);
         if (status)

@@ -9,7 +9,7 @@ enum { IMAGE_VERSION = 1, SYSTEM_ENABLED = 1, SYSTEM_RUNNING = 2 };
 
 /* Writing. */
 
-static void write_clock(sh_image_writer *out, const shoal_world *world) {
+static void write_clock(sh_image_output *out, const shoal_world *world) {
     const sh_clock *clock = &world->clock;
     sh_put_f64(out, clock->time.now);
     sh_put_f64(out, clock->time.delta);
@@ -17,11 +17,11 @@ static void write_clock(sh_image_writer *out, const shoal_world *world) {
     sh_put_f64(out, clock->fixed_step);
     sh_put_f64(out, clock->max_catch_up);
     uint64_t counters[] = {clock->time.frame, clock->time.tick,    clock->seed,
-                           clock->request,    clock->outside_jobs, world->desk.next_serial};
+                           clock->request,    clock->outside_jobs, world->command_env.next_serial};
     sh_put_bytes(out, counters, sizeof counters);
 }
 
-static void write_system(sh_image_writer *out, const shoal_system *system) {
+static void write_system(sh_image_output *out, const shoal_system *system) {
     sh_system_progress progress = system->progress;
     sh_put_text(out, system->name);
     sh_put_u32(out,
@@ -38,22 +38,22 @@ static void write_system(sh_image_writer *out, const shoal_system *system) {
     sh_write_resolutions(out, &system->queue);
     uint32_t waiting = 0;
     sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
-        waiting += !sh_buffer_is_empty(*buffer);
+        waiting += !sh_command_buffer_is_empty(*buffer);
     sh_put_u32(out, waiting);
     sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
-        if (!sh_buffer_is_empty(*buffer)) {
+        if (!sh_command_buffer_is_empty(*buffer)) {
             sh_put_text(out, (*buffer)->owner);
             sh_put_u64(out, (*buffer)->request);
-            sh_write_buffer(out, *buffer);
+            sh_write_command_buffer(out, *buffer);
         }
 }
 
 /* Otherwise a save would name every system that its game has ever had. */
-static bool is_written(const sh_image_writer *out, const shoal_system *system) {
+static bool is_written(const sh_image_output *out, const shoal_system *system) {
     return !out->for_storage || !sh_system_is_blank(system);
 }
 
-void sh_write_world(sh_image_writer *out, shoal_world *world) {
+void sh_write_world(sh_image_output *out, shoal_world *world) {
     sh_put_u32(out, IMAGE_VERSION);
     write_clock(out, world);
     sh_write_store(out, &world->store);
@@ -81,7 +81,7 @@ typedef struct system_image {
 } system_image;
 
 typedef struct world_image {
-    sh_image_reader in;
+    sh_image_input in;
     shoal_world *world;
     sh_clock clock;
     uint64_t next_serial;
@@ -95,7 +95,7 @@ static bool is_between(double number, double low) {
 }
 
 static void read_clock(world_image *image) {
-    sh_image_reader *in = &image->in;
+    sh_image_input *in = &image->in;
     sh_clock *clock = &image->clock;
     double *numbers[] = {&clock->time.now, &clock->time.delta, &clock->backlog, &clock->fixed_step,
                          &clock->max_catch_up};
@@ -125,7 +125,7 @@ static shoal_system *record_for(world_image *image, const char *name) {
 }
 
 static void read_state(world_image *image, system_image *saved) {
-    sh_image_reader *in = &image->in;
+    sh_image_input *in = &image->in;
     sh_image_type *type = sh_get_type(in);
     if (!type)
         return;
@@ -141,7 +141,7 @@ static void read_state(world_image *image, system_image *saved) {
 }
 
 static void read_waiting_buffers(world_image *image, system_image *saved) {
-    sh_image_reader *in = &image->in;
+    sh_image_input *in = &image->in;
     uint32_t count = sh_get_count(in, 5 * sizeof(uint32_t));
     saved->buffers = sh_image_scratch(in, count, sizeof(shoal_command_buffer *));
     if (!sh_reserve(in->store->heap, saved->system->queue.buffers, count))
@@ -156,12 +156,12 @@ static void read_waiting_buffers(world_image *image, system_image *saved) {
         saved->buffers[saved->buffer_count++] = buffer;
         buffer->queued = true;
         buffer->request = sh_get_u64(in);
-        sh_read_buffer(in, buffer, &owner->tally, &image->world->strings);
+        sh_read_command_buffer(in, buffer, &owner->tally, &image->world->strings);
     }
 }
 
 static void read_system(world_image *image, system_image *saved) {
-    sh_image_reader *in = &image->in;
+    sh_image_input *in = &image->in;
     const char *name = sh_get_text(in);
     *saved = (system_image){0};
     shoal_system *system =
@@ -181,7 +181,7 @@ static void read_system(world_image *image, system_image *saved) {
 }
 
 static void read_image(world_image *image) {
-    sh_image_reader *in = &image->in;
+    sh_image_input *in = &image->in;
     uint32_t version = sh_get_u32(in);
     sh_image_require(in, version == IMAGE_VERSION,
                      version > IMAGE_VERSION ? "it is from a later release of Shoal"
@@ -202,7 +202,7 @@ static void abandon_image(world_image *image) {
         if (saved->fresh_state)
             sh_release(&image->world->heap, saved->fresh_state, saved->state_type->now->size);
         for (uint32_t k = 0; k < saved->buffer_count; k++) {
-            sh_buffer_clear(saved->buffers[k]);
+            sh_command_buffer_clear(saved->buffers[k]);
             saved->buffers[k]->queued = false;
         }
     }
@@ -252,7 +252,7 @@ static void commit_image(world_image *image) {
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
 
     /* Serials come round again, so the user's own buffers must not answer for them any more. */
-    world->desk.next_serial = image->next_serial;
+    world->command_env.next_serial = image->next_serial;
     sh_for (shoal_command_buffer *, buffer, world->own_buffers)
         if (!(*buffer)->playing)
             (*buffer)->own_queue->resolutions.count = 0;
@@ -282,7 +282,7 @@ shoal_status sh_read_world(shoal_world *world, const void *bytes, size_t size, b
         commit_image(&image);
     sh_for (shoal_system *, system, world->systems.records)
         (*system)->restored = false;
-    sh_image_reader_finish(&image.in);
+    sh_image_input_finish(&image.in);
     sh_store_settle(&world->store, image.in.status);
     if (image.in.fault)
         sh_report(&world->reporter, (sh_problem){.code = SHOAL_ERROR_BAD_SAVE, .origin = origin},

@@ -7,7 +7,7 @@
 #include "snapshot/image.h"
 #include "system/world.h"
 
-void sh_write_world(sh_image_writer *out, shoal_world *world);
+void sh_write_world(sh_image_output *out, shoal_world *world);
 
 /* All or nothing, and reports. Bytes that are not trusted are checked only as far as reading them
  * safely takes; the result must be validated. */

@@ -48,7 +48,7 @@ void sh_system_set_state(shoal_system *system, const sh_type *type, void *state)
 
 static void free_system_parts(shoal_world *world, shoal_system *system) {
     sh_for (shoal_command_buffer *, buffer, system->buffers)
-        sh_buffer_destroy(*buffer);
+        sh_command_buffer_destroy(*buffer);
     sh_array_free(&world->heap, system->buffers);
     sh_array_free(&world->heap, system->members);
     sh_array_free(&world->heap, system->order);
@@ -83,8 +83,8 @@ static void keep_named(shoal_world *world, const char *name) {
 /* Commands carry the name and the counters of whoever recorded them. */
 static void keep_recorders(shoal_world *world, const shoal_command_buffer *buffer) {
     keep_named(world, buffer->owner);
-    for (size_t i = 0; i < buffer->section_count; i++)
-        keep_named(world, buffer->sections.items[i]->system);
+    for (size_t i = 0; i < buffer->roster_count; i++)
+        keep_named(world, buffer->rosters.items[i]->system);
     for (const shoal_commands *writer = &buffer->main; writer; writer = writer->earlier)
         keep_named(world, writer->open ? writer->system : NULL);
 }

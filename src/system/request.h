@@ -24,7 +24,7 @@ typedef struct sh_request {
     /* Where its commands go. */
     shoal_system *barrier;        /* Null for the default. */
     shoal_command_buffer *buffer; /* Null for the barrier's. */
-    struct sh_section *section;   /* A job that runs here gets one only when it asks. */
+    struct sh_roster *roster;     /* A job that runs here gets one only when it asks. */
     uint64_t first_serial;
     struct sh_request *outer; /* The iteration that this one runs inside, or null. */
 } sh_request;

@@ -67,7 +67,8 @@ bool sh_run_plain_system(shoal_world *world, shoal_system *system) {
     sh_begin_run(world, system, request);
     sh_allow_recording(world, request);
     sh_job job; /* Only to take the blame. */
-    job.system = system->name, job.order = request->sweep.origin.order;
+    job.system = system->name;
+    job.order = request->sweep.origin.order;
     world->scheduler.main_job = &job;
     sh_sweep_run_all(&request->sweep);
     world->scheduler.main_job = NULL;

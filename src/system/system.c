@@ -59,7 +59,7 @@ shoal_command_buffer *sh_system_spare_buffer(shoal_system *system) {
             return *buffer;
     if (!sh_reserve(&world->heap, system->buffers, system->buffers.count + 1))
         return NULL;
-    shoal_command_buffer *buffer = sh_buffer_create(&world->desk, world);
+    shoal_command_buffer *buffer = sh_command_buffer_create(&world->command_env, world);
     if (!buffer)
         return NULL;
     buffer->owner = system->name;
@@ -203,13 +203,19 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     SH_TRY(adopt_state(system, origin, desc->state));
 
     static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
-    system->kind = desc->kind, system->rank = ranks[desc->place], system->always = desc->always;
+    system->kind = desc->kind;
+    system->rank = ranks[desc->place];
+    system->always = desc->always;
     sh_sweep_over_rows(sweep, desc->batch_size);
-    sweep->run = desc->job, sweep->data = desc->user, sweep->origin.site = system->site;
+    sweep->run = desc->job;
+    sweep->data = desc->user;
+    sweep->origin.site = system->site;
     system->request.serial = desc->serial;
     system->job_cost_ns = 0;
-    system->start = desc->start, system->update = desc->update;
-    system->stop = desc->stop, system->destroy = desc->destroy;
+    system->start = desc->start;
+    system->update = desc->update;
+    system->stop = desc->stop;
+    system->destroy = desc->destroy;
     system->changes_with =
         desc->changes_with ? added_named(world, desc->changes_with)->changes_with : system;
     system->bound = true;

@@ -7,7 +7,7 @@
 #ifndef SH_SYSTEM_H
 #define SH_SYSTEM_H
 
-#include "command/buffer.h"
+#include "command/command_buffer.h"
 #include "query/trail.h"
 #include "system/request.h"
 

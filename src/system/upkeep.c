@@ -17,7 +17,7 @@ static void each_buffer(shoal_world *world, buffer_fn visit, void *context) {
 }
 
 static void review_buffer(shoal_command_buffer *buffer, void *review) {
-    sh_buffer_review(buffer, review);
+    sh_command_buffer_review(buffer, review);
     if (buffer->own_queue)
         sh_queue_review(buffer->own_queue, review);
 }
@@ -29,24 +29,24 @@ static void review_world(shoal_world *world, bool trims) {
     sh_for (shoal_system *, system, world->systems.records)
         if ((*system)->queue.resolved.capacity)
             sh_queue_review(&(*system)->queue, &review);
-    sh_desk_review(&world->desk, &review);
+    sh_command_env_review(&world->command_env, &review);
     sh_store_review(&world->store, &review);
     sh_queries_review(&world->queries, &review);
-    sh_scratch_pool_review(&world->scratch_pool, &review);
+    sh_scratch_arenas_review(&world->scratch_arenas, &review);
     sh_pool_review(&review);
 }
 
 void sh_upkeep_after_frame(shoal_world *world) {
     sh_arena_reset(&world->heap, &world->frame_memory);
-    if (world->scratch_pool.idle.count)
-        sh_scratch_pool_level(&world->heap, &world->scratch_pool, world->scheduler.threads);
+    if (world->scratch_arenas.idle.count)
+        sh_scratch_arenas_level(&world->heap, &world->scratch_arenas, world->scheduler.threads);
     sh_thin_out_if_crowded(world);
     if (++world->heap.age % REVIEW_EVERY == 0)
         review_world(world, false);
 }
 
 void sh_free_working_memory(shoal_world *world) {
-    sh_desk_review(&world->desk, &(sh_review){&world->heap, true, 0});
+    sh_command_env_review(&world->command_env, &(sh_review){&world->heap, true, 0});
     sh_access_free(&world->access);
     sh_arena_free(&world->heap, &world->inline_memory);
     sh_scheduler_trim(&world->scheduler);
@@ -62,12 +62,12 @@ void sh_world_trim(shoal_world *world) {
 
 static void relieve_buffer(shoal_command_buffer *buffer, void *unused) {
     (void)unused;
-    sh_buffer_relieve(buffer);
+    sh_command_buffer_relieve(buffer);
 }
 
 void sh_relieve_world(void *context) {
     shoal_world *world = context;
-    sh_scratch_pool_empty(&world->heap, &world->scratch_pool);
+    sh_scratch_arenas_empty(&world->heap, &world->scratch_arenas);
     if (sh_thread_id() == world->scheduler.main_thread)
         each_buffer(world, relieve_buffer, NULL);
 }

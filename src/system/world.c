@@ -64,10 +64,10 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
     sh_heap_init(&world->heap, desc.allocator);
     sh_reporter_init(&world->reporter, &world->heap, desc.on_diagnostic, desc.diagnostic_user);
     world->queries = (sh_queries){.store = &world->store, .crowded_above = SH_FEW_MATCHERS};
-    world->desk = (sh_desk){.store = &world->store, .queries = &world->queries};
+    world->command_env = (sh_command_env){.store = &world->store, .queries = &world->queries};
     world->access.scheduler = &world->scheduler;
     bool ready = sh_scheduler_init(&world->scheduler, &world->heap, &desc);
-    ready &= sh_scratch_pool_init(&world->heap, &world->scratch_pool, desc.threads);
+    ready &= sh_scratch_arenas_init(&world->heap, &world->scratch_arenas, desc.threads);
     ready &= sh_store_init(&world->store, &world->scheduler, &world->reporter, &desc);
 
     sh_origin origin = {.site = site};
@@ -90,7 +90,7 @@ void sh_own_buffer_destroy(shoal_command_buffer *buffer) {
     sh_heap *heap = &buffer->world->heap;
     sh_queue_free(heap, buffer->own_queue);
     sh_release(heap, buffer->own_queue, sizeof(sh_queue));
-    sh_buffer_destroy(buffer);
+    sh_command_buffer_destroy(buffer);
 }
 
 void sh_world_destroy(shoal_world *world) {
@@ -106,7 +106,7 @@ void sh_world_destroy(shoal_world *world) {
     sh_queries_finish(&world->queries);
     sh_store_finish(&world->store);
     sh_scheduler_finish(&world->scheduler);
-    sh_scratch_pool_finish(&world->heap, &world->scratch_pool);
+    sh_scratch_arenas_finish(&world->heap, &world->scratch_arenas);
     sh_reporter_finish(&world->reporter);
     sh_strings_free(&world->heap, &world->strings);
     sh_heap_finish(&world->heap);
@@ -114,14 +114,15 @@ void sh_world_destroy(shoal_world *world) {
     allocator.release(world, sizeof *world, SH_CACHE_LINE, allocator.user);
 }
 
-static bool keep_shape(shoal_world *world, sh_shape *shape, const char *system) {
+static bool keep_signature(shoal_world *world, sh_signature *signature, const char *system) {
     sh_type *type = NULL;
-    sh_origin origin = {shape->site, system, 0};
-    if (shape->declared && sh_type_register(&world->store.types, &world->reporter, origin,
-                                            shape->declared, &type) == SHOAL_ERROR_OUT_OF_MEMORY)
+    sh_origin origin = {signature->site, system, 0};
+    if (signature->declared &&
+        sh_type_register(&world->store.types, &world->reporter, origin, signature->declared,
+                         &type) == SHOAL_ERROR_OUT_OF_MEMORY)
         return false;
-    shape->declared = type ? &type->declaration : NULL;
-    return sh_keep(&world->heap, &world->strings, &shape->site);
+    signature->declared = type ? &type->declaration : NULL;
+    return sh_keep(&world->heap, &world->strings, &signature->site);
 }
 
 /* Makes the commands point only to the world's own copies of types and call sites. */
@@ -131,12 +132,13 @@ static bool keep_buffer(shoal_world *world, shoal_command_buffer *buffer) {
     for (shoal_commands *writer; kept && (writer = sh_next_writer(buffer, &walk));) {
         sh_writer_interrupt(writer);
         kept = sh_keep(&world->heap, &world->strings, &writer->failure_site);
-        sh_for (sh_shape, shape, writer->shapes)
-            kept = kept && keep_shape(world, shape, writer->system);
+        sh_for (sh_signature, signature, writer->signatures)
+            kept = kept && keep_signature(world, signature, writer->system);
         for (uint32_t i = 0; i < writer->staged_count; i++)
-            kept = kept && keep_shape(world, &writer->staged.items[i].shape, writer->system);
-        sh_for (sh_group, group, writer->groups)
-            kept = kept && sh_keep(&world->heap, &world->strings, &group->site);
+            kept =
+                kept && keep_signature(world, &writer->staged.items[i].signature, writer->system);
+        sh_for (sh_cohort, cohort, writer->cohorts)
+            kept = kept && sh_keep(&world->heap, &world->strings, &cohort->site);
         sh_for (sh_child, child, writer->children)
             kept = kept && sh_keep(&world->heap, &world->strings, &child->site);
     }

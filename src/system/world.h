@@ -32,11 +32,11 @@ struct shoal_world {
     uint32_t sweeps; /* Scheduled so far, for the order of their reports. */
 
     sh_queries queries;
-    sh_desk desk;
+    sh_command_env command_env;
     sh_access access;
     sh_systems systems;
     SH_ARRAY(shoal_command_buffer *) own_buffers;
-    sh_scratch_pool scratch_pool;
+    sh_scratch_arenas scratch_arenas;
     sh_arena frame_memory, inline_memory;
     sh_strings strings;
 

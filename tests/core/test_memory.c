@@ -1,7 +1,8 @@
 /* Memory must follow what is alive, with no trim; and a trim must keep every promise. */
 #include "support/support.h"
 
-enum { MB = 1 << 20, SETTLING_FRAMES = 200 };
+#define MB ((size_t)1 << 20)
+enum { SETTLING_FRAMES = 200 };
 
 typedef struct {
     float values[50];

@@ -1,8 +1,8 @@
 /* Command buffers, and the queues that play them.
  *
- * A buffer is a list of sections, each a row of writers: one for each batch of a job, or each key.
- * The main thread's writer comes last; when a section is opened after it, its contents move to a
- * section of their own. Writers stay with their buffer and place from frame to frame, so their
+ * A buffer is a list of rosters, each a row of writers: one for each batch of a job, or each key.
+ * The main thread's writer comes last; when a roster is opened after it, its contents move to a
+ * roster of their own. Writers stay with their buffer and place from frame to frame, so their
  * memory is soon the right size.
  */
 #ifndef SH_COMMAND_BUFFER_H
@@ -12,7 +12,7 @@
 #include "query/query.h"
 
 /* What all of a world's buffers share. */
-typedef struct sh_desk {
+typedef struct sh_command_env {
     sh_store *store;
     sh_queries *queries;
     uint64_t next_serial;
@@ -24,11 +24,11 @@ typedef struct sh_desk {
     SH_ARRAY(shoal_commands *) writers;
     uint64_t writers_needed_at;
     sh_map blueprints_by_source;
-} sh_desk;
+} sh_command_env;
 
 #define SH_IN_USE UINT64_MAX
 
-typedef struct sh_section {
+typedef struct sh_roster {
     shoal_command_buffer *buffer;
     uint64_t first_serial;
     size_t count;
@@ -38,10 +38,10 @@ typedef struct sh_section {
     SH_ARRAY(shoal_commands *) writers; /* Made on first use. */
     const char *system;
     sh_tally *tally;
-} sh_section;
+} sh_roster;
 
 struct shoal_command_buffer {
-    sh_desk *desk;
+    sh_command_env *env;
     shoal_world *world;
     struct sh_queue *own_queue; /* Only a user's buffer has one. */
     bool queued;                /* It is waiting at a barrier, or is the user's. */
@@ -52,10 +52,10 @@ struct shoal_command_buffer {
     uint64_t recorded;          /* Roughly, for the limit. */
     uint32_t lost_writer;       /* There was no memory for one. */
 
-    SH_ARRAY(sh_section *) sections; /* Those from `section_count` on are spare. */
-    size_t section_count;
-    size_t weed_above; /* With more sections than this, the empty ones are reused. */
-    sh_section *keys;
+    SH_ARRAY(sh_roster *) rosters; /* Those from `roster_count` on are spare. */
+    size_t roster_count;
+    size_t weed_above; /* With more rosters than this, the empty ones are reused. */
+    sh_roster *keys;
     SH_ARRAY(uint64_t) producers;
     shoal_commands main;
 };
@@ -89,35 +89,34 @@ typedef struct sh_queue {
     bool spawned;        /* The spawns up to `phase_end` are done, and its commands are not. */
 } sh_queue;
 
-void sh_desk_review(sh_desk *desk, sh_review *review);
+void sh_command_env_review(sh_command_env *env, sh_review *review);
 
 /* Null if there is no memory. */
-shoal_command_buffer *sh_buffer_create(sh_desk *desk, shoal_world *world);
-void sh_buffer_destroy(shoal_command_buffer *buffer);
-void sh_buffer_clear(shoal_command_buffer *buffer);
+shoal_command_buffer *sh_command_buffer_create(sh_command_env *env, shoal_world *world);
+void sh_command_buffer_destroy(shoal_command_buffer *buffer);
+void sh_command_buffer_clear(shoal_command_buffer *buffer);
 /* No job may be running. It moves nothing that has been recorded. */
-void sh_buffer_review(shoal_command_buffer *buffer, sh_review *review);
+void sh_command_buffer_review(shoal_command_buffer *buffer, sh_review *review);
 /* Frees the memory of writers that nobody can be using. The main thread may call it at any time. */
-void sh_buffer_relieve(shoal_command_buffer *buffer);
+void sh_command_buffer_relieve(shoal_command_buffer *buffer);
 /* Makes room for one more in `producers`. False if there is no memory. */
-bool sh_buffer_reserve_producer(shoal_command_buffer *buffer);
-bool sh_buffer_is_empty(shoal_command_buffer *buffer);
+bool sh_command_buffer_reserve_producer(shoal_command_buffer *buffer);
+bool sh_command_buffer_is_empty(shoal_command_buffer *buffer);
 
-static inline uint64_t sh_reserve_serials(sh_desk *desk, size_t count) {
-    desk->next_serial += count;
-    return desk->next_serial - count;
+static inline uint64_t sh_reserve_serials(sh_command_env *env, size_t count) {
+    env->next_serial += count;
+    return env->next_serial - count;
 }
 
-/* Appends a section with the serials, count and blame of `wanted`. Null if there is no memory. */
-sh_section *sh_buffer_open_section(shoal_command_buffer *buffer, sh_section wanted);
+/* Appends a roster with the serials, count and blame of `wanted`. Null if there is no memory. */
+sh_roster *sh_open_roster(shoal_command_buffer *buffer, sh_roster wanted);
 /* One thread for each index. Null, failing the buffer, if there is no memory. */
-shoal_commands *sh_section_writer(sh_section *section, size_t index);
-shoal_commands *sh_buffer_main_writer(shoal_command_buffer *buffer, const char *system,
-                                      sh_tally *tally);
+shoal_commands *sh_roster_writer(sh_roster *roster, size_t index);
+shoal_commands *sh_main_writer(shoal_command_buffer *buffer, const char *system, sh_tally *tally);
 
 /* Steps through the writers that hold something, in order. Start with zeros. */
 typedef struct sh_writer_walk {
-    size_t section, index;
+    size_t roster, index;
 } sh_writer_walk;
 shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
 
