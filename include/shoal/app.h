@@ -22,14 +22,15 @@ typedef struct shoal_app_desc {
     void *user; /**< Passed to the callbacks. */
 } shoal_app_desc;
 
-/** Runs the command line with a ::shoal_app_desc, and returns the exit status: 0, 1 for bad input
- * or a failed run, 2 for wrong usage, or 128 plus the signal that stopped a run. While it runs a
- * scene it handles SIGINT and SIGTERM, unless the program ignores or handles them itself. */
+/** Runs the command line with a ::shoal_app_desc: see shoal_app_main_at(). */
 #define shoal_app_main(argc, argv, ...) shoal_app_main_at(argc, argv, SHOAL_SIZED(__VA_ARGS__))
 
 SHOAL_BEGIN_C
 
-/** See shoal_app_main(). */
+/** Runs the player's command line for the program that `desc` describes, and returns the exit
+ * status: 0, 1 for bad input or a failed run, 2 for wrong usage, or 128 plus the signal that
+ * stopped a run. While it runs a scene it handles SIGINT and SIGTERM, unless the program ignores or
+ * handles them itself. The caller becomes the main thread of the worlds it makes. */
 SHOAL_API int shoal_app_main_at(int argc, char **argv, const shoal_app_desc *desc,
                                 size_t desc_size);
 

@@ -2,14 +2,26 @@
  * What every other header needs: handles, call sites and limits.
  *
  * Conventions of the whole API:
- * - A macro `shoal_x` is sugar for the exported function `shoal_x_at`. It adds the caller's file
- *   and line, a descriptor's `sizeof`, and the casts. The `site` argument may be null.
+ * - A macro `shoal_x` calls the exported function `shoal_x_at`. It adds the casts, a descriptor's
+ *   `sizeof` as `desc_size`, and the caller's `file:line` as `site`, which may be null.
  * - In a descriptor struct zero means default, and later releases only append fields.
  * - A call that can fail returns a ::shoal_status, or a null pointer or handle, and reports why.
- *   A null that an earlier failure returned (a scene, a buffer, a writer) is passed over in
- * silence.
+ *   Passing on a null scene, buffer or writer that a failure returned does no harm.
  * - A compound literal that is not a macro's last argument needs parentheses around it.
- * - Calls that take a world belong to its main thread, outside jobs, unless they say otherwise.
+ *
+ * Each function says where it may be called. A world refuses a call from anywhere else: it reports
+ * why, and the function returns that error, or null, zero or false.
+ * - *Main thread*: on the thread that made or claimed the world, and not from a job. The callbacks
+ *   of systems and of shoal_each() count as the main thread.
+ * - *Not while iterating*: also not from the callback of shoal_each() or of another call that
+ *   visits the world, nor from the diagnostic handler.
+ * - *A structural change*: not while iterating. The call waits for every job and may move rows, so
+ *   pointers to components and views of dynamic buffers go stale.
+ * - *Between frames*: not from any of the world's callbacks. The call waits for every job.
+ *
+ * The functions of a batch, a view, a writer, a scene or a viewer mostly trust you with the thread.
+ * - *In a job*: from the callback of a job or of shoal_each(), with the batch that it was given.
+ * - *On the writer's thread*: on the one thread that is recording with that ::shoal_commands.
  */
 #ifndef SHOAL_BASE_H
 #define SHOAL_BASE_H
@@ -150,10 +162,10 @@ typedef struct shoal_label {
 
 SHOAL_BEGIN_C
 
-/** Spells a handle as messages and dumps do. Any thread. */
+/** Returns a handle as the text that messages and dumps use for it. It cannot fail. Any thread. */
 SHOAL_API shoal_label shoal_entity_label(shoal_entity entity);
 
-/** The release of the library that is linked in. Any thread. */
+/** Returns the release of the library that is linked in, as a static string. Any thread. */
 SHOAL_API const char *shoal_version(void);
 
 SHOAL_END_C

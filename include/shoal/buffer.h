@@ -7,37 +7,47 @@
 #include "shoal/diagnostics.h"
 #include "shoal/type.h"
 
-/** One entity's array. It lasts until the next structural change or the end of the batch, and
- * until the array is resized through another view. A refused or missing one is empty. */
+/** A view of one entity's array. It is good until the next structural change, the end of the job's
+ * callback, or a resize through another view. If the entity lacks the buffer, or the view was
+ * refused, it is empty and `exists` is false. */
 typedef struct shoal_buffer {
     size_t count;         /**< Items in the array. */
     bool exists;          /**< Whether the entity has this buffer. */
-    uint64_t private_[8]; /**< The library's. */
+    uint64_t private_[8]; /**< For the library's use only. */
 } shoal_buffer;
 
-/** The items of a ::shoal_buffer, as `const T *`. */
+/** The items of a ::shoal_buffer, as `const T *`: see shoal_items_at(). */
 #define shoal_items(buffer, T) \
     SHOAL_CAST(const T *, shoal_items_at(buffer, SHOAL_TYPE(T), SHOAL_HERE))
-/** The items of a writable view, as `T *`. */
+/** The items of a writable view, as `T *`: see shoal_edit_items_at(). */
 #define shoal_edit_items(buffer, T) \
     SHOAL_CAST(T *, shoal_edit_items_at(buffer, SHOAL_TYPE(T), SHOAL_HERE))
-/** Appends one item to a writable view. Pointers to its items may go stale. */
+/** Appends one item, given as a value, to a writable view: see shoal_buffer_append_at(). */
 #define shoal_buffer_append(buffer, T, ...) \
     shoal_buffer_append_at(buffer, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), SHOAL_HERE)
-/** Sets the length of a writable view. New items take the default. */
+/** Sets the length of a writable view: see shoal_buffer_resize_at(). */
 #define shoal_buffer_resize(buffer, count) shoal_buffer_resize_at(buffer, count, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** See shoal_items(). A refusal returns null and empties the view. */
+/** Returns the items of a view and refreshes its `count`. They are good while the view is, until
+ * the array is resized. It returns null and sets `count` to zero if the buffer does not exist, and
+ * with an error, if the view is stale or of another type. On the thread that got the view. */
 SHOAL_API const void *shoal_items_at(shoal_buffer *buffer, const shoal_type *type,
                                      const char *site);
-/** See shoal_edit_items(). A refusal returns null and empties the view. */
+/** Returns the items of a writable view and refreshes its `count`. They are good while the view is,
+ * until the array is resized. It returns null and sets `count` to zero if the buffer does not
+ * exist, and with an error, if the view is read-only, stale or of another type. On the thread that
+ * got the view. */
 SHOAL_API void *shoal_edit_items_at(shoal_buffer *buffer, const shoal_type *type, const char *site);
-/** See shoal_buffer_append(). */
+/** Copies `item` to the end of a writable view's array, which may move the items. It fails if the
+ * view is read-only, stale or of another type, if the buffer does not exist, or if it cannot grow;
+ * in a job, that last also fails the frame. On the thread that got the view. */
 SHOAL_API shoal_status shoal_buffer_append_at(shoal_buffer *buffer, const shoal_type *type,
                                               const void *item, const char *site);
-/** See shoal_buffer_resize(). */
+/** Sets the length of a writable view's array, which may move the items. New items take the
+ * default. It fails if the view is read-only or stale, if the buffer does not exist, or if it
+ * cannot grow; in a job, that last also fails the frame. On the thread that got the view. */
 SHOAL_API shoal_status shoal_buffer_resize_at(shoal_buffer *buffer, size_t count, const char *site);
 
 SHOAL_END_C

@@ -1,5 +1,5 @@
 /** @file
- * Status codes, and the messages that explain them. docs/diagnostics.md gives each one's cure.
+ * Status codes, and the messages that explain them. docs/diagnostics.md says how to fix each.
  */
 #ifndef SHOAL_DIAGNOSTICS_H
 #define SHOAL_DIAGNOSTICS_H
@@ -23,14 +23,14 @@ typedef enum shoal_status {
     SHOAL_ERROR_BAD_TYPE = 12,         /**< A component's declaration is inconsistent. */
     SHOAL_ERROR_TYPE_CONFLICT = 13,    /**< Two layouts under one name. */
     SHOAL_ERROR_PARENT_CYCLE = 14,     /**< An entity would be its own ancestor. */
-    SHOAL_ERROR_PREFAB_PARENT = 15,    /**< A prefab under an entity that is none. */
-    SHOAL_ERROR_PLACEHOLDER = 16,      /**< A placeholder outside its buffer or its time. */
+    SHOAL_ERROR_PREFAB_PARENT = 15,    /**< A prefab's parent would not be a prefab. */
+    SHOAL_ERROR_PLACEHOLDER = 16,      /**< A placeholder is in the wrong buffer, or expired. */
     SHOAL_ERROR_UNDECLARED = 17,       /**< A job touched a type that its query lacks. */
     SHOAL_ERROR_READ_ONLY = 18,        /**< A write to what was declared or opened read-only. */
     SHOAL_ERROR_PARALLEL_WRITE = 19,   /**< Batches of one job could race. */
     SHOAL_ERROR_NOT_SINGLE = 20,       /**< Several entities have a singleton's component. */
     SHOAL_ERROR_STALE = 21,            /**< A writer, buffer view or job handle is out of date. */
-    SHOAL_ERROR_UNKNOWN_SYSTEM = 22,   /**< No such system, group or barrier there. */
+    SHOAL_ERROR_UNKNOWN_SYSTEM = 22,   /**< A system, group or barrier was not found. */
     SHOAL_ERROR_DUPLICATE_SYSTEM = 23, /**< The name is taken. */
     SHOAL_ERROR_ORDER_CYCLE = 24,      /**< Ordering rules contradict each other. */
     SHOAL_ERROR_CORRUPT = 25,          /**< shoal_world_validate() found a broken invariant. */
@@ -40,7 +40,7 @@ typedef enum shoal_status {
     SHOAL_ERROR_NO_GRAPHICS = 29,      /**< No OpenGL 3.3, or no display for a window. */
     SHOAL_WARNING_THREADS = 100,       /**< Fewer threads started than were asked for. */
     SHOAL_WARNING_IGNORED = 101,       /**< Part of a scene, type or merge is not used. */
-    SHOAL_WARNING_DROPPED = 102        /**< Part of a save has no place, or time is skipped. */
+    SHOAL_WARNING_DROPPED = 102        /**< Saved data did not fit, or time was skipped. */
 } shoal_status;
 
 /** One report. Its strings last until the handler returns. */
@@ -62,13 +62,18 @@ typedef void (*shoal_diagnostic_fn)(const shoal_diagnostic *diagnostic, void *us
 
 SHOAL_BEGIN_C
 
-/** The name of a code, such as `SHOAL_ERROR_LIMIT`; null for an unknown one. Any thread. */
+/** Returns the name of a code, such as `SHOAL_ERROR_LIMIT`, as a static string; null for an unknown
+ * code. Any thread. */
 SHOAL_API const char *shoal_status_name(shoal_status status);
 
-/** The code of the last error that the world delivered: why a call returned null. */
+/** Returns the code of the last error that the world delivered, which tells why a call returned
+ * null. A later success does not clear it. Main thread: elsewhere it returns
+ * ::SHOAL_ERROR_WRONG_THREAD, and for a null world ::SHOAL_ERROR_ARGUMENT. */
 SHOAL_API shoal_status shoal_world_last_error(const shoal_world *world);
 
-/** Sends a report of your own to the world's handler, and returns `code`. Any thread. */
+/** Sends a message of your own, formatted as by `printf`, to the world's handler, and returns
+ * `code`. A null world, a null format or ::SHOAL_OK is refused with ::SHOAL_ERROR_ARGUMENT. Any
+ * thread. */
 SHOAL_API shoal_status shoal_report(shoal_world *world, shoal_status code, const char *format, ...)
     SHOAL_PRINTF(3, 4);
 

@@ -7,15 +7,16 @@
 #include "shoal/math.h"
 #include "shoal/type.h"
 
-/** What the user did since the last frame, or inside the fixed step, since the last tick. A window
- * makes it.
+/** What the user did since the last frame, or inside the fixed step, since the last tick. A viewer
+ * with a window sets this singleton.
  *
  * Each click reaches exactly one frame and exactly one tick, with the pointer where it was made;
- * several wait their turns. Each press of a key, however short, is down in at least one of each. */
+ * further clicks wait for later ones. A key that is pressed, however briefly, is down in at least
+ * one frame and one tick. */
 typedef struct shoal_input {
-    shoal_vec3 pointer; /**< Where the pointer meets the plane y = 0, or else mid-scene. */
+    shoal_vec3 pointer; /**< Where the pointer's ray meets y = 0, or else a point mid-scene. */
     shoal_vec3 eye;     /**< Where the ray through the pointer starts. */
-    float arrows[2];    /**< Right and up: -1, 0 or 1. */
+    float arrows[2];    /**< The arrow keys, to the right and upwards: each -1, 0 or 1. */
     bool clicked;       /**< The left button went down and up without dragging. */
     bool keys[128];     /**< Held down, by lower-case ASCII code: see docs/player.md. */
 } shoal_input;

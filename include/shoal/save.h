@@ -12,16 +12,20 @@
 
 SHOAL_BEGIN_C
 
-/** Writes the world to a file, between frames. Whatever happens, the path holds either all of the
- * old file or all of the new. It follows symbolic links, refuses a read-only file, and removes from
- * the folder the temporary files of saves that crashed. */
+/** Writes the world to a file. Whatever happens, the path holds all of the old file or all of the
+ * new. It follows symbolic links, and removes from the folder the temporary files of saves that
+ * crashed. It fails with ::SHOAL_ERROR_FILE for a path that is read-only or cannot be written, past
+ * ::SHOAL_MAX_SAVE_BYTES, or without memory. Main thread, between frames. */
 SHOAL_API shoal_status shoal_world_save(shoal_world *world, const char *path);
 
-/** Replaces the world's state by a file's, or changes nothing. Register components and add
- * systems first: see shoal_world_import(). */
+/** Replaces the world's state by a save's, as shoal_world_import_at() does, so register components
+ * and add systems first. It changes nothing if it fails, as with ::SHOAL_ERROR_FILE for a file that
+ * cannot be read, or ::SHOAL_ERROR_BAD_SAVE for one that is damaged, too new or no save. Main
+ * thread, between frames. */
 SHOAL_API shoal_status shoal_world_load(shoal_world *world, const char *path);
 
-/** Whether the file starts as a save does. Any thread. */
+/** Returns whether the file starts as a save does; false, with no report, if it cannot be read. Any
+ * thread. */
 SHOAL_API bool shoal_is_save_file(const char *path);
 
 SHOAL_END_C

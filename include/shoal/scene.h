@@ -20,7 +20,7 @@ enum shoal_scene_limit {
 /** An authoring tree. Destroy it before its world. */
 typedef struct shoal_scene shoal_scene;
 
-/** A node of a scene. Zero is none. */
+/** A node of a scene. The zero node stands for no node. */
 typedef struct shoal_node {
     uint32_t id; /**< From one, in the order of adding. */
 } shoal_node;
@@ -28,9 +28,9 @@ typedef struct shoal_node {
 /** How to make a node. */
 typedef struct shoal_node_desc {
     const char *name;        /**< Need not be unique. May be null. */
-    shoal_node parent;       /**< A node that is there already, or none. */
+    shoal_node parent;       /**< An earlier node of the scene, or zero for a root. */
     shoal_vec3 translation;  /**< Relative to the parent. */
-    shoal_quat rotation;     /**< All zeros mean none. */
+    shoal_quat rotation;     /**< All zeros mean no rotation. */
     const shoal_vec3 *scale; /**< Default: one. */
     const char *properties;  /**< A JSON object, as glTF's `extras`. May be null. */
     bool outside;            /**< Converted only if something makes a prefab of it. */
@@ -40,7 +40,7 @@ typedef struct shoal_node_desc {
 typedef struct shoal_gltf_desc {
     const char *path;   /**< The `.gltf` or `.glb` file; with `bytes`, only a name for messages. */
     const void *bytes;  /**< Its contents, if they are in memory. It can then name no other file. */
-    size_t size;        /**< Of `bytes`. */
+    size_t size;        /**< The length of `bytes`. */
     bool allow_outside; /**< Let it name files outside its own folder. */
 } shoal_gltf_desc;
 
@@ -50,7 +50,7 @@ typedef struct shoal_conversion shoal_conversion;
 /** Called for a node that has the converter's property. */
 typedef void (*shoal_converter_fn)(shoal_conversion *conversion, shoal_node node, void *user);
 
-/** Turns a property that is no described component into whatever it likes. */
+/** A converter: your own code for a property that does not name a described component. */
 typedef struct shoal_converter_desc {
     const char *property;       /**< Matched like a component's name. Null for every node. */
     shoal_converter_fn declare; /**< Optional: may declare prefabs. There are no entities yet. */
@@ -58,65 +58,85 @@ typedef struct shoal_converter_desc {
     void *user;                 /**< Passed to both. */
 } shoal_converter_desc;
 
-/** Reads a scene from a ::shoal_gltf_desc. Null on failure. */
+/** Reads a scene from a ::shoal_gltf_desc: see shoal_scene_read_at(). */
 #define shoal_scene_read(world, ...) shoal_scene_read_at(world, SHOAL_SIZED(__VA_ARGS__))
-/** Adds a node from a ::shoal_node_desc. None on failure. */
+/** Adds a node from a ::shoal_node_desc: see shoal_scene_add_node_at(). */
 #define shoal_scene_add_node(scene, ...) shoal_scene_add_node_at(scene, SHOAL_SIZED(__VA_ARGS__))
-/** Adds a ::shoal_converter_desc. They run in the order of adding. */
+/** Adds a ::shoal_converter_desc: see shoal_scene_add_converter_at(). */
 #define shoal_scene_add_converter(scene, ...) \
     shoal_scene_add_converter_at(scene, SHOAL_SIZED(__VA_ARGS__))
 
 SHOAL_BEGIN_C
 
-/** Reads a glTF file and converts it: the short way. */
+/** Reads a glTF file and adds its entities to the world. It changes nothing if
+ * shoal_scene_read_at() or shoal_scene_convert() fails, and returns that error. Main thread; a
+ * structural change. */
 SHOAL_API shoal_status shoal_scene_load(shoal_world *world, const char *path);
 
-/** An empty scene, with a name for messages. Null on failure. */
+/** Makes an empty scene, which you must destroy before its world. `name` is copied for messages,
+ * and may be null. Returns null if memory runs out. Main thread. */
 SHOAL_API shoal_scene *shoal_scene_create(shoal_world *world, const char *name);
-/** Frees it. Null is ignored. */
+/** Frees a scene. The entities that it was converted to stay. Null is ignored. Main thread. */
 SHOAL_API void shoal_scene_destroy(shoal_scene *scene);
-/** Applies `NODE.Component.field=VALUE` to every node of that name, over its own properties. */
+/** Makes conversions apply `NODE.Component.field=VALUE` to every node of that name, over the node's
+ * own properties. It fails if the text has another form or names no node; the rest is checked by
+ * shoal_scene_convert(). Main thread. */
 SHOAL_API shoal_status shoal_scene_override(shoal_scene *scene, const char *assignment);
-/** The first node of that name, or none. */
+/** Returns the first node of that name, or the zero node, with no report. Main thread. */
 SHOAL_API shoal_node shoal_scene_find(const shoal_scene *scene, const char *name);
 
-/** Adds the scene's entities to its world, or reports every error and changes nothing. It can be
- * called again. Unless `prefab` is null, the scene becomes a prefab, whose root it receives. */
+/** Adds the scene's entities to its world, and can be called again. Unless `prefab` is null, the
+ * scene becomes a prefab, whose root it receives. On failure it reports the errors that it found,
+ * changes nothing, and sets `*prefab` to null. Main thread; a structural change. */
 SHOAL_API shoal_status shoal_scene_convert(shoal_scene *scene, shoal_entity *prefab);
-/** A node's primary entity, or null if it has none: inside a converter, in the conversion's world;
- * afterwards, in the scene's. */
+/** Returns the entity that stands for a node, or null if it has none or the conversion failed.
+ * Inside a converter the entity is in shoal_conversion_world(); afterwards it is in the scene's
+ * world, from the last conversion. Main thread. */
 SHOAL_API shoal_entity shoal_scene_entity(const shoal_scene *scene, shoal_node node);
-/** The name by which scenes can author a type, or null if they cannot. Any thread. */
+/** Returns the name by which a scene's properties refer to a type, or null if scenes cannot use the
+ * type. The text lasts as long as the type's world. Any thread. */
 SHOAL_API const char *shoal_authored_name(const shoal_type_info *type);
 
-/** The world that converters work in. It is merged into the scene's world if all goes well, so
- * keep its handles only in described fields. */
+/** Returns the temporary world that converters work in, good until the conversion ends. If all goes
+ * well it is merged into the scene's world, which changes its handles, so keep them only in
+ * described fields. In a converter. */
 SHOAL_API shoal_world *shoal_conversion_world(shoal_conversion *conversion);
-/** The scene that is being converted. */
+/** Returns the scene that is being converted. In a converter. */
 SHOAL_API const shoal_scene *shoal_conversion_scene(const shoal_conversion *conversion);
-/** A node's property: a string as it is, anything else as JSON. Null if it has none. The text
- * lasts until the conversion ends. */
+/** Returns a node's property: a string as it is, anything else as JSON. The text is good until the
+ * conversion ends. Returns null if there is none, or if memory runs out, which fails the
+ * conversion. In a converter. */
 SHOAL_API const char *shoal_conversion_property(shoal_conversion *conversion, shoal_node node,
                                                 const char *property);
-/** The node of that name nearest to `from`. None, failing the conversion, if that is not one. */
+/** Returns the node of that name that is nearest to `from` in the tree. If there is none, or
+ * several are equally near, it fails the conversion and returns the zero node. In a converter. */
 SHOAL_API shoal_node shoal_conversion_find(shoal_conversion *conversion, shoal_node from,
                                            const char *name);
-/** Makes a prefab of a node's subtree. Only from a `declare` callback. */
+/** Makes a prefab of a node and its descendants. In a converter's `declare` callback; from
+ * `convert` it fails the conversion. */
 SHOAL_API void shoal_conversion_declare_prefab(shoal_conversion *conversion, shoal_node node);
-/** Reports an error in a node, and fails the conversion once it has found the others. */
+/** Reports an error in a node, formatted as by `printf`. The conversion goes on to find other
+ * errors, and then fails with ::SHOAL_ERROR_BAD_SCENE. In a converter. */
 SHOAL_API void shoal_conversion_fail(shoal_conversion *conversion, shoal_node node,
                                      const char *format, ...) SHOAL_PRINTF(3, 4);
 
-/** Writes the world to a file as JSON Lines, an entity a line, in iteration order. */
+/** Writes the world to a file as JSON Lines, an entity a line, in iteration order. It fails with
+ * ::SHOAL_ERROR_FILE if the file cannot be written, and may leave part of it. Main thread; it waits
+ * for every job. */
 SHOAL_API shoal_status shoal_world_dump(shoal_world *world, const char *path);
 
-/** See shoal_scene_read(). */
+/** Reads a glTF file, or its bytes, into a new scene, which you must destroy before its world. It
+ * makes no entities. Returns null if the file cannot be read, is malformed or passes a
+ * ::shoal_scene_limit, or if memory runs out. Main thread. */
 SHOAL_API shoal_scene *shoal_scene_read_at(shoal_world *world, const shoal_gltf_desc *desc,
                                            size_t desc_size);
-/** See shoal_scene_add_node(). */
+/** Adds a node, copying what `desc` points to. Returns the zero node if the parent is not in the
+ * scene, the name is not UTF-8, the properties are no JSON object, the scene is full or memory runs
+ * out. Main thread. */
 SHOAL_API shoal_node shoal_scene_add_node_at(shoal_scene *scene, const shoal_node_desc *desc,
                                              size_t desc_size);
-/** See shoal_scene_add_converter(). */
+/** Adds a converter, which later conversions run in the order of adding. It fails if `scene` or
+ * `desc` is null, or memory runs out. Main thread. */
 SHOAL_API shoal_status shoal_scene_add_converter_at(shoal_scene *scene,
                                                     const shoal_converter_desc *desc,
                                                     size_t desc_size);

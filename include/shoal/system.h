@@ -39,9 +39,9 @@ typedef enum shoal_system_kind {
 /** Where in its group a system goes. A group's own barriers stay outermost. */
 typedef enum shoal_place {
     SHOAL_AS_ADDED, /**< In the order of adding, as far as `before` and `after` allow. */
-    SHOAL_FIRST,    /**< Ahead of those. */
-    SHOAL_LAST,     /**< Behind them. */
-    SHOAL_OPENING   /**< Ahead even of the first: for what they rely on, such as transforms. */
+    SHOAL_FIRST,    /**< Ahead of the systems that go as added. */
+    SHOAL_LAST,     /**< Behind the systems that go as added. */
+    SHOAL_OPENING   /**< Ahead even of ::SHOAL_FIRST, for what all rely on, such as transforms. */
 } shoal_place;
 
 /** How to make a system. Strings and queries are copied. */
@@ -49,12 +49,12 @@ typedef struct shoal_system_desc {
     const char *name;       /**< Unique in the world, without commas. Required. */
     shoal_system_kind kind; /**< Default: ::SHOAL_SYSTEM. */
     const char *group;      /**< Must exist already. Default: ::SHOAL_SIMULATION. */
-    const char *before;     /**< Names in the same group, with commas between. */
-    const char *after;      /**< Likewise. */
+    const char *before;     /**< Members of its group that it precedes, with commas between. */
+    const char *after;      /**< Members of its group that it follows, with commas between. */
     shoal_place place;      /**< Default: ::SHOAL_AS_ADDED. */
 
     shoal_query query; /**< The system is skipped while this, and all it watches, match nothing. */
-    shoal_query required; /**< Skipped while this matches nothing, filters and switches aside. */
+    shoal_query required; /**< It is skipped while this, unfiltered, matches nothing. */
     bool always;          /**< Run even when `query` and the watched queries match nothing. */
 
     shoal_job_fn job;    /**< Scheduled over `query` after `update`, with `user` as its data. */
@@ -71,8 +71,8 @@ typedef struct shoal_system_desc {
     void *user;              /**< For shoal_system_user(). */
 
     const shoal_type *state;  /**< Described state, which snapshots, saves and hashes cover. */
-    const char *changes_with; /**< An existing system; a run of either is "last ran" for both. */
-    const char *library;      /**< A name for shoal_world_unbind(). */
+    const char *changes_with; /**< An existing system. Both see changes since either last ran. */
+    const char *library;      /**< The name by which shoal_world_unbind() finds the system. */
 } shoal_system_desc;
 
 /** What a system has done. */
@@ -80,70 +80,86 @@ typedef struct shoal_system_info {
     const char *name;          /**< Lives as long as the world. */
     shoal_system_kind kind;    /**< As it was added. */
     uint32_t depth;            /**< 0 for the three groups of the frame. */
-    bool enabled;              /**< See shoal_system_enable(). */
-    uint64_t runs;             /**< Updates. */
+    bool enabled;              /**< Whether it is switched on: see shoal_system_enable(). */
+    uint64_t runs;             /**< Times that it has run. */
     uint64_t skips;            /**< Times that it was passed over. */
-    uint64_t update_ns;        /**< On the main thread, with `time_systems`. */
-    uint64_t job_ns;           /**< In its jobs on all threads, with `time_systems`. */
-    uint64_t commands_played;  /**< That this barrier played, or this system recorded. */
-    uint64_t commands_skipped; /**< Likewise. */
+    uint64_t update_ns;        /**< Time on the main thread, if `time_systems` is set. */
+    uint64_t job_ns;           /**< Time in its jobs on all threads, if `time_systems` is set. */
+    uint64_t commands_played;  /**< Commands of this barrier or system that took effect. */
+    uint64_t commands_skipped; /**< Commands of this barrier or system that were skipped. */
 } shoal_system_info;
 
 /** Receives a system, valid during the call. */
 typedef void (*shoal_system_info_fn)(const shoal_system_info *info, void *user);
 
-/** Adds a system from a ::shoal_system_desc. Null on failure. One that is added during a frame
- * first runs in the next. */
+/** Adds a system from a ::shoal_system_desc: see shoal_system_add_at(). */
 #define shoal_system_add(world, ...) \
     shoal_system_add_at(world, SHOAL_SIZED(__VA_ARGS__), SHOAL_HERE)
-/** Returns the system of that name, adding it only if there is none. */
+/** Adds a ::shoal_system_desc, unless its name is taken: see shoal_system_ensure_at(). */
 #define shoal_system_ensure(world, ...) \
     shoal_system_ensure_at(world, SHOAL_SIZED(__VA_ARGS__), SHOAL_HERE)
-/** Stops and destroys a system, or a group with its members. A barrier's commands are dropped. */
+/** Stops and destroys a system or a group: see shoal_system_remove_at(). */
 #define shoal_system_remove(system) shoal_system_remove_at(system, SHOAL_HERE)
-/** Adds a `const shoal_query *` whose matches keep the system running, like its own. */
+/** Adds a query whose matches keep the system running: see shoal_system_watch_at(). */
 #define shoal_system_watch(system, ...) \
     shoal_system_watch_at(system, (__VA_ARGS__), false, SHOAL_HERE)
-/** Adds a `const shoal_query *` that must match for the system to run. */
+/** Adds a query that must match for the system to run: see shoal_system_watch_at(). */
 #define shoal_system_require(system, ...) \
     shoal_system_watch_at(system, (__VA_ARGS__), true, SHOAL_HERE)
-/** Switches a system or a whole group on or off. */
+/** Switches a system or a whole group on or off: see shoal_system_enable_at(). */
 #define shoal_system_enable(system, on) shoal_system_enable_at(system, on, SHOAL_HERE)
-/** The system's described state, as `T *`. */
+/** The system's described state, as `T *`: see shoal_system_state_at(). */
 #define shoal_system_state(system, T) \
     SHOAL_CAST(T *, shoal_system_state_at(system, SHOAL_TYPE(T), SHOAL_HERE))
-/** The system of that name, or null. */
+/** The system of that name, or null: see shoal_system_find_at(). */
 #define shoal_system_find(world, name) shoal_system_find_at(world, name, SHOAL_HERE)
-/** Calls `visit` for each system in update order, a group ahead of its members. */
+/** Calls `visit` for each system in update order: see shoal_world_each_system_at(). */
 #define shoal_world_each_system(world, visit, user) \
     shoal_world_each_system_at(world, visit, user, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** See shoal_system_find(). */
+/** Returns the system, group or barrier of that name, good until it is removed; null, with no
+ * report, if there is none. Main thread. */
 SHOAL_API shoal_system *shoal_system_find_at(shoal_world *world, const char *name,
                                              const char *site);
-/** The `user` that it was added with. */
+/** Returns the `user` that the system was added with; null for a null system, or one that
+ * shoal_world_unbind_at() has unbound. Main thread. */
 SHOAL_API void *shoal_system_user(const shoal_system *system);
-/** See shoal_world_each_system(). */
+/** Calls `visit` for each system in update order, a group ahead of its members. `visit` cannot
+ * change systems or the world's structure. It fails if `visit` is null, the systems cannot be
+ * ordered, or memory runs out. Main thread, not while iterating. */
 SHOAL_API shoal_status shoal_world_each_system_at(shoal_world *world, shoal_system_info_fn visit,
                                                   void *user, const char *site);
 
-/** See shoal_system_add(). */
+/** Adds a system, group or barrier, calls its `create`, and returns it, good until it is removed.
+ * One that is added during a frame first runs in the next. Returns null if the name is taken, the
+ * group is unknown, the descriptor or a query is wrong, or memory runs out. Main thread, not while
+ * iterating. */
 SHOAL_API shoal_system *shoal_system_add_at(shoal_world *world, const shoal_system_desc *desc,
                                             size_t desc_size, const char *site);
-/** See shoal_system_ensure(). */
+/** Returns the system that has the descriptor's name, unchanged. If there is none, or
+ * shoal_world_unbind_at() has unbound it, it adds one as shoal_system_add_at() does, and returns
+ * null if that fails. Main thread, not while iterating. */
 SHOAL_API shoal_system *shoal_system_ensure_at(shoal_world *world, const shoal_system_desc *desc,
                                                size_t desc_size, const char *site);
-/** See shoal_system_remove(). */
+/** Waits for every job, then stops and destroys a system, or a group with its members. A barrier's
+ * commands are dropped. It fails for a built-in group or barrier, one that has been removed, or one
+ * inside which a frame is interrupted. Main thread, not while iterating. */
 SHOAL_API shoal_status shoal_system_remove_at(shoal_system *system, const char *site);
-/** See shoal_system_watch() and shoal_system_require(). */
+/** Gives a system one more query, which is copied. With `required`, the system is skipped while
+ * that query matches nothing; without, its matches keep the system running like those of its own.
+ * It fails for a malformed query, a removed system, or a lack of memory. Main thread, not while
+ * iterating. */
 SHOAL_API shoal_status shoal_system_watch_at(shoal_system *system, const shoal_query *query,
                                              bool required, const char *site);
-/** See shoal_system_state(). Null if the system has no state of that type. */
+/** Returns the system's described state, good until the system is removed or added again, or the
+ * world is restored. If `type` is not its `state`, it reports ::SHOAL_ERROR_MISSING_COMPONENT and
+ * returns null. Main thread. */
 SHOAL_API void *shoal_system_state_at(shoal_system *system, const shoal_type *type,
                                       const char *site);
-/** See shoal_system_enable(). */
+/** Switches a system or a whole group on or off, from its next turn to run. It fails with
+ * ::SHOAL_ERROR_UNKNOWN_SYSTEM if the system has been removed. Main thread, not while iterating. */
 SHOAL_API shoal_status shoal_system_enable_at(shoal_system *system, bool on, const char *site);
 
 SHOAL_END_C

@@ -63,7 +63,7 @@ typedef struct shoal_clause {
 /** A component's declaration. It must stay unchanged at its address until the world is destroyed
  * or shoal_world_unbind() is called. */
 typedef struct shoal_type {
-    const char *name;            /**< Its identity. */
+    const char *name;            /**< Worlds know the type by this name. */
     uint32_t size;               /**< Of one value or buffer item; zero for a tag. */
     uint32_t alignment;          /**< A power of two. */
     const shoal_clause *clauses; /**< Ended by ::SHOAL_CLAUSE_END. */
@@ -118,10 +118,10 @@ typedef struct shoal_type {
 /** @name Kinds
  * Each gives the type the ::shoal_kind of the same name.
  * @{ */
-#define SHOAL_ENABLEABLE SHOAL_KIND_(SHOAL_KIND_ENABLEABLE, 0) /**< Switchable. */
-#define SHOAL_SHARED SHOAL_KIND_(SHOAL_KIND_SHARED, 0)         /**< Per chunk. */
+#define SHOAL_ENABLEABLE SHOAL_KIND_(SHOAL_KIND_ENABLEABLE, 0) /**< Switched on or off. */
+#define SHOAL_SHARED SHOAL_KIND_(SHOAL_KIND_SHARED, 0)         /**< One value per chunk. */
 #define SHOAL_CLEANUP SHOAL_KIND_(SHOAL_KIND_CLEANUP, 0)       /**< Outlives its entity. */
-#define SHOAL_NOT_SAVED SHOAL_KIND_(SHOAL_KIND_NOT_SAVED, 0)   /**< Transient. */
+#define SHOAL_NOT_SAVED SHOAL_KIND_(SHOAL_KIND_NOT_SAVED, 0)   /**< Left out of saves. */
 /** A dynamic buffer of `T`, which keeps up to `inline_items` in the chunk. */
 #define SHOAL_BUFFER(inline_items) SHOAL_KIND_(SHOAL_KIND_BUFFER, inline_items)
 /** @} */
@@ -131,7 +131,7 @@ typedef struct shoal_type {
 #define SHOAL_DEFAULT(...) {SHOAL_CLAUSE_DEFAULT, 0, 16, SHOAL_NULL, SHOAL_NULL, {__VA_ARGS__}}
 /** The default of the text field before. */
 #define SHOAL_DEFAULT_TEXT(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_DEFAULT, 0, 0, text)
-/** A name under which older saves hold the field before; ahead of all fields, the type. */
+/** An old name, in saves, of the field before; or if no field comes before, of the type. */
 #define SHOAL_FORMERLY(name) SHOAL_CLAUSE_(SHOAL_CLAUSE_FORMERLY, 0, 0, name)
 
 /** @cond */
@@ -244,26 +244,31 @@ typedef struct shoal_type_info {
     const void *default_value;        /**< What a new component or buffer item holds. */
 } shoal_type_info;
 
-/** Makes `T` known ahead of its first use, so that scenes and saves can name it. */
+/** Makes `T` known ahead of its first use: see shoal_register_at(). */
 #define shoal_register(world, T) shoal_register_at(world, SHOAL_TYPE(T), SHOAL_HERE)
-/** The world's types in the order of registration; null past the last. */
+/** Describes one of the world's types: see shoal_type_by_index_at(). */
 #define shoal_type_by_index(world, index) shoal_type_by_index_at(world, index, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** Registers `type` if it is new, and describes it. Null if the declaration is refused. */
+/** Makes a type known to the world if it is new, so that scenes and saves can name it, and returns
+ * its description, which lasts as long as the world. Returns null if the declaration is unsound,
+ * conflicts with another of its name or passes a limit, or without memory. Main thread. */
 SHOAL_API const shoal_type_info *shoal_register_at(shoal_world *world, const shoal_type *type,
                                                    const char *site);
 
-/** See shoal_type_by_index(). */
+/** Describes the world's type number `index`, in the order of registration. Returns null past the
+ * last. The result lasts as long as the world. Main thread. */
 SHOAL_API const shoal_type_info *shoal_type_by_index_at(shoal_world *world, size_t index,
                                                         const char *site);
 
-/** Reads one element of a numeric, boolean or enum field of `value`. Any thread. */
+/** Returns one element of a numeric, boolean or enum field of the component at `value`. Returns
+ * zero for any other field, an element past the last, or a null pointer. Any thread. */
 SHOAL_API double shoal_field_number(const shoal_field *field, const void *value, size_t element);
 
-/** Writes one element of such a field. False, with nothing written, if `number` is out of the
- * field's range or is a fraction for an integer. Any thread. */
+/** Writes one element of a numeric, boolean or enum field of the component at `value`. Returns
+ * false, with nothing written, for any other field, an element past the last, a null pointer, or a
+ * `number` that is out of the field's range or is a fraction for an integer. Any thread. */
 SHOAL_API bool shoal_field_set_number(const shoal_field *field, void *value, size_t element,
                                       double number);
 

@@ -37,25 +37,29 @@ typedef struct shoal_viewer_desc {
 typedef enum shoal_pace {
     SHOAL_RUN,    /**< Update the world by the time that has passed. */
     SHOAL_STEP,   /**< Update it by one step. */
-    SHOAL_PAUSED, /**< Leave it; the window has been drawn. */
+    SHOAL_PAUSED, /**< Do not update it; the window has been drawn. */
     SHOAL_QUIT    /**< The window was closed. */
 } shoal_pace;
 
-/** Makes a viewer from a ::shoal_viewer_desc. Null, with ::SHOAL_ERROR_NO_GRAPHICS, where there is
- * no OpenGL 3.3 or no display. */
+/** Makes a viewer from a ::shoal_viewer_desc: see shoal_viewer_create_at(). */
 #define shoal_viewer_create(world, ...) shoal_viewer_create_at(world, SHOAL_SIZED(__VA_ARGS__))
 
 SHOAL_BEGIN_C
 
-/** Handles the window's events, and unless it says to pause or quit, sets the ::shoal_input
- * singleton for the next frame. Call it once before each frame. */
+/** Handles the window's events, and returns what to do about the next frame. Unless that is to
+ * pause or quit, it sets the ::shoal_input singleton. While paused it draws, and waits up to 0.1 s
+ * for an event. With no window it returns ::SHOAL_STEP. Main thread, once before each frame. */
 SHOAL_API shoal_pace shoal_viewer_poll(shoal_viewer *viewer);
-/** Draws the world as it is now into a file, at the viewer's size. */
+/** Draws the world as it is now into a PNG file, at the viewer's size. It fails if it cannot draw,
+ * if memory runs out, or with ::SHOAL_ERROR_FILE if the file cannot be written. Main thread. */
 SHOAL_API shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path);
-/** Closes it. Null is ignored. */
+/** Closes the window, removes the systems that the viewer added, and frees it. Null is ignored.
+ * Main thread, not while iterating, and before the world is destroyed. */
 SHOAL_API void shoal_viewer_destroy(shoal_viewer *viewer);
 
-/** See shoal_viewer_create(). */
+/** Makes a viewer, which you must destroy before its world. With `window` it opens one, and adds
+ * the system ::SHOAL_VIEWER. Returns null past ::SHOAL_MAX_PICTURE, without memory, or with
+ * ::SHOAL_ERROR_NO_GRAPHICS if there is no OpenGL 3.3 or no display for the window. Main thread. */
 SHOAL_API shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc *desc,
                                                size_t desc_size);
 

@@ -38,7 +38,7 @@ typedef struct shoal_camera {
     float field_of_view; /**< Vertical, in radians; zero for an orthographic one. */
     float half_height;   /**< Of an orthographic view. */
     float near_plane;    /**< The least distance that is drawn. */
-    float far_plane;     /**< The greatest; zero for no limit. */
+    float far_plane;     /**< The greatest distance that is drawn; zero for no limit. */
 } shoal_camera;
 /** Declares ::shoal_camera. */
 SHOAL_COMPONENT(shoal_camera, SHOAL_F32(field_of_view), SHOAL_DEFAULT(0.7), SHOAL_F32(half_height),
@@ -46,12 +46,13 @@ SHOAL_COMPONENT(shoal_camera, SHOAL_F32(field_of_view), SHOAL_DEFAULT(0.7), SHOA
 
 /** The mesh that an entity is drawn with. Shared, so a chunk has one mesh. */
 typedef struct shoal_mesh {
-    uint64_t id; /**< Of a ::shoal_asset. */
+    uint64_t id; /**< The id of the mesh's ::shoal_asset. */
 } shoal_mesh;
 /** Declares ::shoal_mesh. */
 SHOAL_COMPONENT(shoal_mesh, SHOAL_SHARED, SHOAL_U64(id));
 
-/** Marks a mesh, which has buffers of vertices, indices and primitives; or an image. */
+/** Marks an entity that holds a mesh, as buffers of vertices, indices and primitives, or an image,
+ * as a buffer of bytes. */
 typedef struct shoal_asset {
     uint64_t id; /**< Never zero. */
 } shoal_asset;
@@ -71,7 +72,7 @@ SHOAL_COMPONENT(shoal_vertex, SHOAL_BUFFER(1), SHOAL_F32(position), SHOAL_F32(no
 
 /** Three of these make a triangle. */
 typedef struct shoal_index {
-    uint32_t vertex; /**< In the mesh. */
+    uint32_t vertex; /**< A position in the mesh's buffer of vertices. */
 } shoal_index;
 /** Declares ::shoal_index. */
 SHOAL_COMPONENT(shoal_index, SHOAL_BUFFER(1), SHOAL_U32(vertex));

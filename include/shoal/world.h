@@ -42,8 +42,8 @@ typedef struct shoal_span {
     shoal_span_kind kind; /**< What it was. */
     const char *name;     /**< Valid during the call. */
     uint32_t thread;      /**< 0 for the main thread, then the workers. */
-    uint64_t begin_ns;    /**< On the clock of shoal_clock_ns(). */
-    uint64_t end_ns;      /**< Likewise. */
+    uint64_t begin_ns;    /**< When it began, on the clock of shoal_clock_ns(). */
+    uint64_t end_ns;      /**< When it ended, on the same clock. */
 } shoal_span;
 
 /** A profiler hook. It is called on the thread that did the work, and must not use the world. */
@@ -55,10 +55,10 @@ typedef void (*shoal_after_system_fn)(shoal_world *world, const char *system, vo
 
 /** How to make a world. */
 typedef struct shoal_world_desc {
-    uint32_t threads;                   /**< With the main thread. Default: one for each core. */
+    uint32_t threads;                   /**< Counts the main thread. Default: one per core. */
     uint64_t seed;                      /**< Seeds the random numbers of jobs. */
     double fixed_step;                  /**< Seconds in a tick. Default: 1/60. */
-    double max_catch_up;                /**< Seconds of ticks in one frame. Default: 1/3. */
+    double max_catch_up;                /**< Most seconds of ticks in a frame. Default: 1/3. */
     uint32_t max_entities;              /**< A lower limit than ::SHOAL_MAX_ENTITIES. */
     shoal_allocator allocator;          /**< Default: the C library and the system's pages. */
     shoal_executor executor;            /**< With one, the world starts no threads. */
@@ -76,7 +76,7 @@ typedef struct shoal_world_desc {
 enum shoal_time_limit {
     SHOAL_MAX_FRAME_SECONDS = 1000000000, /**< A longer frame is refused. */
     SHOAL_MAX_BACKLOG_SECONDS =
-        3600 /**< The fixed step drops, with a warning, what it is further behind. */
+        3600 /**< If the fixed step falls further behind, it skips the excess and warns. */
 };
 
 /** The world's clock. Inside the fixed step, `now` and `delta` are the tick's. */
@@ -89,14 +89,14 @@ typedef struct shoal_time {
 
 /** Totals for a world. */
 typedef struct shoal_world_stats {
-    uint64_t entities;         /**< With prefabs, and those awaiting cleanup. */
-    uint64_t archetypes;       /**< With empty ones. */
+    uint64_t entities;         /**< Including prefabs, and those awaiting cleanup. */
+    uint64_t archetypes;       /**< Including empty ones. */
     uint64_t bytes;            /**< Held from the allocator. */
-    uint64_t commands_played;  /**< Took effect. */
-    uint64_t commands_skipped; /**< Found their entity dead, or were wrong. */
-    uint64_t commands_in_bulk; /**< Of both, those played together with at least 15 others. */
+    uint64_t commands_played;  /**< Commands that took effect. */
+    uint64_t commands_skipped; /**< Commands that found their entity dead, or were wrong. */
+    uint64_t commands_in_bulk; /**< Commands of either sort played with at least 15 others. */
     uint64_t errors;           /**< Reported so far, repeats included. */
-    uint32_t threads;          /**< Running, with the main thread. */
+    uint32_t threads;          /**< Running, including the main thread. */
 } shoal_world_stats;
 
 /** The storage of one set of components and shared values. */
@@ -112,86 +112,105 @@ typedef struct shoal_archetype_info {
 /** Receives an archetype, valid during the call. */
 typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *user);
 
-/** Makes a world from a ::shoal_world_desc. The calling thread is its main thread. */
+/** Makes a world from a ::shoal_world_desc: see shoal_world_create_at(). */
 #define shoal_world_create(...) shoal_world_create_at(SHOAL_SIZED(__VA_ARGS__), SHOAL_HERE)
-/** Runs a frame that lasts `delta` seconds. */
+/** Runs a frame that lasts `delta` seconds: see shoal_world_update_at(). */
 #define shoal_world_update(world, delta) shoal_world_update_at(world, delta, SHOAL_HERE)
-/** Destroys the systems, last created first, and then the world. */
+/** Destroys the systems and then the world: see shoal_world_destroy_at(). */
 #define shoal_world_destroy(world) shoal_world_destroy_at(world, SHOAL_HERE)
-/** Returns every cache and spare chunk to the allocator now, where a world by itself takes about a
- * hundred frames. Nothing that can be observed changes, and every pointer and view stays good. */
+/** Gives idle memory back to the allocator now: see shoal_world_trim_at(). */
 #define shoal_world_trim(world) shoal_world_trim_at(world, SHOAL_HERE)
-/** Fills a ::shoal_world_stats. */
+/** Fills a ::shoal_world_stats: see shoal_world_get_stats_at(). */
 #define shoal_world_get_stats(world, stats) \
     shoal_world_get_stats_at(world, SHOAL_SIZED(stats), SHOAL_HERE)
-/** Whether the last frame stopped part way for lack of memory, and can be resumed. */
+/** Whether the last frame stopped part way: see shoal_world_interrupted_at(). */
 #define shoal_world_interrupted(world) shoal_world_interrupted_at(world, SHOAL_HERE)
-/** The clock. Jobs use shoal_batch_time(). */
+/** The world's clock: see shoal_world_time_at(). */
 #define shoal_world_time(world) shoal_world_time_at(world, SHOAL_HERE)
-/** Makes the calling thread the main thread. The one before must have finished with the world. */
+/** Makes the calling thread the main thread: see shoal_world_claim_at(). */
 #define shoal_world_claim(world) shoal_world_claim_at(world, SHOAL_HERE)
-/** Lets go of every pointer into a library that is about to be unloaded. Components stay. Systems
- * whose `library` is this name keep their state, and rest until they are added again. */
+/** Prepares for a library to be unloaded: see shoal_world_unbind_at(). */
 #define shoal_world_unbind(world, library) shoal_world_unbind_at(world, library, SHOAL_HERE)
-/** Checks every invariant of the world's storage, in time proportional to its size. */
+/** Checks the world's storage: see shoal_world_validate_at(). */
 #define shoal_world_validate(world) shoal_world_validate_at(world, SHOAL_HERE)
-/** Calls `visit` for each archetype that has entities, in iteration order. */
+/** Calls `visit` for each archetype that has entities: see shoal_world_each_archetype_at(). */
 #define shoal_world_each_archetype(world, visit, user) \
     shoal_world_each_archetype_at(world, visit, user, SHOAL_HERE)
-/** Memory aligned to 64 bytes that lasts until the end of this frame, or outside a frame, of the
- * next. For arrays that a system's jobs pass to each other. Null if there is none. */
+/** Memory that lasts until the frame ends: see shoal_frame_memory_at(). */
 #define shoal_frame_memory(world, size) shoal_frame_memory_at(world, size, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
-/** See shoal_world_create(). `desc` may be null. Returns null on failure. */
+/** Makes a world, whose main thread is the calling one. A null `desc` means every default. Returns
+ * null if the descriptor is wrong or passes a limit, or if memory runs out. If fewer threads start
+ * than were asked for, it only warns. */
 SHOAL_API shoal_world *shoal_world_create_at(const shoal_world_desc *desc, size_t desc_size,
                                              const char *site);
 
-/** See shoal_world_destroy(). A null world is ignored. */
+/** Waits for every job, destroys the systems, last created first, and frees the world with its
+ * command buffers. A null world is ignored. Main thread, between frames; any other call is refused,
+ * and the world stays. */
 SHOAL_API shoal_status shoal_world_destroy_at(shoal_world *world, const char *site);
 
-/** See shoal_world_update(). Every job has finished when it returns.
+/** Runs a frame that lasts `delta` seconds, and waits for its jobs. Main thread, between frames.
  *
- * Mistakes in systems are reported and survived, and do not fail the frame. It fails when the
- * systems cannot be ordered, or work was lost: to a limit, a lack of memory or a refused
- * shoal_cmd_column(). If shoal_world_interrupted() is true then, the frame only stopped, and the
- * next call finishes it, whatever its `delta`. */
+ * Mistakes in systems are reported, and do not fail the frame. It fails when `delta` is negative,
+ * too large or not a number, when the systems cannot be ordered, or when work was lost to a limit,
+ * a lack of memory or a refused shoal_cmd_column_at(). If shoal_world_interrupted_at() is true
+ * then, the frame only stopped, and the next call finishes it, ignoring a valid `delta`. */
 SHOAL_API shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site);
 
-/** See shoal_world_interrupted(). */
+/** Returns whether the last frame stopped part way for lack of memory, so that the next update will
+ * finish it. Returns false if the call is refused. Main thread. */
 SHOAL_API bool shoal_world_interrupted_at(shoal_world *world, const char *site);
 
-/** See shoal_world_time(). */
+/** Returns the world's clock, which inside the fixed step is the tick's; all zeros if the call is
+ * refused. Main thread: jobs use shoal_batch_time(). */
 SHOAL_API shoal_time shoal_world_time_at(shoal_world *world, const char *site);
 
-/** See shoal_world_claim(). */
+/** Makes the calling thread the world's main thread. The one before must have finished with the
+ * world: it fails with ::SHOAL_ERROR_WRONG_THREAD while a job or a callback is under way. Any
+ * thread, outside jobs. */
 SHOAL_API shoal_status shoal_world_claim_at(shoal_world *world, const char *site);
 
-/** See shoal_world_unbind(). */
+/** Makes the world drop its pointers to declarations and call sites, so that a library can be
+ * unloaded. Components stay. Systems whose `library` is this name, which may be null, lose their
+ * callbacks but keep their state, and are skipped until they are added again. It fails if memory
+ * runs out; do not unload then. Main thread, between frames. */
 SHOAL_API shoal_status shoal_world_unbind_at(shoal_world *world, const char *library,
                                              const char *site);
 
-/** See shoal_world_validate(). */
+/** Checks every invariant of the world's storage, in time proportional to its size, and fails with
+ * ::SHOAL_ERROR_CORRUPT at the first that is broken. Main thread, not while iterating; it waits for
+ * every job. */
 SHOAL_API shoal_status shoal_world_validate_at(shoal_world *world, const char *site);
 
-/** See shoal_world_get_stats(). */
+/** Fills the `stats_size` bytes at `stats` with the world's totals; fields that this release lacks
+ * become zero. It fails with ::SHOAL_ERROR_ARGUMENT if `stats` is null. Main thread. */
 SHOAL_API shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *stats,
                                                 size_t stats_size, const char *site);
 
-/** See shoal_world_each_archetype(). */
+/** Calls `visit` for each archetype that has entities, in iteration order. `visit` cannot change
+ * the world's structure. It fails if `visit` is null or memory runs out. Main thread, not while
+ * iterating. */
 SHOAL_API shoal_status shoal_world_each_archetype_at(shoal_world *world, shoal_archetype_fn visit,
                                                      void *user, const char *site);
 
-/** See shoal_frame_memory(). */
+/** Returns `size` uninitialised bytes, aligned to 64, for arrays that jobs pass to each other. They
+ * are good until the end of this frame, or outside a frame, of the next. Returns null if memory
+ * runs out. Main thread. */
 SHOAL_API void *shoal_frame_memory_at(shoal_world *world, size_t size, const char *site);
 
-/** An allocator that draws on the world's, for modules. Usable on any thread. */
+/** Returns an allocator that draws on the world's and counts in its statistics, or for a null world
+ * the default one. Release every block before the world is destroyed. Any thread may call this
+ * function and use the allocator. */
 SHOAL_API shoal_allocator shoal_world_allocator(shoal_world *world);
 
-/** A monotonic clock in nanoseconds. Any thread. */
+/** Returns the time of a monotonic clock in nanoseconds, from an arbitrary start. Any thread. */
 SHOAL_API uint64_t shoal_clock_ns(void);
-/** See shoal_world_trim(). */
+/** Gives every cache and spare chunk back to the allocator now, which a world by itself does over
+ * about a hundred frames. Nothing that can be observed changes, and every pointer and view stays
+ * good. Main thread, between frames; it fails only if called otherwise. */
 SHOAL_API shoal_status shoal_world_trim_at(shoal_world *world, const char *site);
 
 SHOAL_END_C
