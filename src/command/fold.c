@@ -26,10 +26,10 @@ static SH_NOINLINE void learn_step(sh_store *store, step *learnt, sh_archetype *
     sh_lock(&store->mutex);
     learnt->outcome = (uint8_t)sh_edit_transition(store, from, edit, &learnt->to);
     sh_unlock(&store->mutex);
-    if (learnt->outcome || edit.verb >= SH_REMOVE || edit.type->id == SH_PARENT ||
+    if (learnt->outcome || !sh_verb_has(edit.verb, SH_KEEPS) || edit.type->id == SH_PARENT ||
         !sh_find_column(learnt->to, edit.type)->version)
         return;
-    learnt->adds = edit.verb <= SH_ADD_VALUE && !sh_find_column(from, edit.type);
+    learnt->adds = sh_verb_has(edit.verb, SH_ADDS) && !sh_find_column(from, edit.type);
     learnt->outcome = edit.verb == SH_ADD ? 0 : SH_OUTCOME_WRITES;
 }
 
@@ -171,7 +171,8 @@ static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const 
         lengths->longest[row] = 0;
         sh_set_bit(lengths->seen, row);
     }
-    bool replaces = edit.verb < SH_APPEND || (slice->outcomes[index] & SH_OUTCOME_FRESH);
+    bool replaces =
+        sh_verb_has(edit.verb, SH_REPLACES) || (slice->outcomes[index] & SH_OUTCOME_FRESH);
     size_t length = (replaces ? 0 : lengths->now[row]) + edit.count;
     if (!sh_buffer_fits(edit.type, length)) {
         slice->outcomes[index] = SHOAL_ERROR_LIMIT;

@@ -125,8 +125,7 @@ typedef struct write_target {
 
 /* The usual write, a whole plain value, needs the store only when the band changes. */
 static bool is_plain_write(const sh_signature *signature, uint8_t outcome) {
-    return outcome == SH_OUTCOME_WRITES &&
-           (signature->verb == SH_ADD_VALUE || signature->verb == SH_SET) &&
+    return outcome == SH_OUTCOME_WRITES && sh_verb_has(signature->verb, SH_REPLACES) &&
            !sh_is_buffer(signature->type) && !signature->type->reference_count;
 }
 

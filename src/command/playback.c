@@ -129,7 +129,7 @@ static shoal_status learn_signature(sh_store *store, const sh_slice *slice,
     signature->type = NULL;
     if (signature->form == SH_QUERY_TERM)
         return SHOAL_OK;
-    if (signature->verb < SH_DESTROY &&
+    if (sh_verb_has(signature->verb, SH_NAMES_TYPE) &&
         !(signature->type = sh_type_seen(&store->types, signature->declared)))
         status = sh_type_register(&store->types, store->reporter,
                                   sh_command_origin(slice, signature->site, 0), signature->declared,

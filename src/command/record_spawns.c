@@ -170,7 +170,7 @@ shoal_entity shoal_cmd_child_at(shoal_commands *commands, shoal_entity instance,
 /* Staging. */
 
 static bool is_reference(const shoal_clause *clause) {
-    return clause->kind == SHOAL_FIELD_ENTITY || clause->kind == SHOAL_FIELD_PREFAB;
+    return sh_family_of(clause->kind) == SH_REFERENCE;
 }
 
 bool sh_refers_only_here(const shoal_commands *writer, const shoal_type *declared,

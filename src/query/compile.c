@@ -80,8 +80,7 @@ static sh_matcher *add_matcher(sh_queries *queries, const struct sh_rule *rules,
     matcher->rule_count = count;
     for (uint32_t i = 0; i < count; i++) {
         matcher->rules[i] = rules[i];
-        if (rules[i].type->id < SH_BUILT_IN_TYPES)
-            matcher->hidden &= ~(1U << rules[i].type->id);
+        matcher->hidden &= ~rules[i].type->traits;
     }
     return queries->matchers.items[queries->matchers.count++] = matcher;
 }

@@ -138,20 +138,19 @@ static const char *get_site(const writer_reader *reader) {
 }
 
 static bool is_sound_signature(sh_signature signature) {
+    uint32_t verb = signature.verb;
     if (signature.form == SH_QUERY_TERM)
-        return signature.verb == 0;
-    bool takes_values = signature.verb >= SH_ADD_VALUE && signature.verb <= SH_APPEND;
-    bool suits_query = signature.verb <= SH_ADD_VALUE || signature.verb == SH_REMOVE ||
-                       signature.verb == SH_DESTROY;
-    if (signature.verb >= SH_VERB_COUNT || signature.form > SH_ON_QUERY ||
-        (signature.form && !suits_query) || (signature.verb >= SH_DESTROY && signature.declared))
+        return verb == 0;
+    if (verb >= SH_VERB_COUNT || signature.form > SH_ON_QUERY ||
+        (signature.form == SH_ON_QUERY && !sh_verb_has(verb, SH_FOR_QUERIES)) ||
+        (signature.declared && !sh_verb_has(verb, SH_NAMES_TYPE)))
         return false;
     if (signature.fault)
-        return !signature.count && signature.verb != SH_SET_PARENT &&
+        return !signature.count && verb != SH_SET_PARENT &&
                (signature.fault == SHOAL_ERROR_LIMIT || signature.fault == SHOAL_ERROR_ARGUMENT);
-    if (signature.verb == SH_ADD_VALUE || signature.verb == SH_SET_PARENT)
+    if (verb == SH_ADD_VALUE || verb == SH_SET_PARENT)
         return signature.count == 1;
-    return takes_values || !signature.count;
+    return sh_verb_has(verb, SH_TAKES_VALUES) || !signature.count;
 }
 
 static sh_signature read_signature(const writer_reader *reader, sh_image_type **type) {
@@ -280,12 +279,13 @@ static void read_staged(const writer_reader *reader, sh_cohort *cohort) {
         uint32_t first = sh_get_u32(in);
         sh_image_type *type;
         sh_signature signature = read_signature(reader, &type);
-        if (!sh_image_require(in,
-                              (uint64_t)first + count <= cohort->count &&
-                                  columns < SHOAL_MAX_COMPONENTS &&
-                                  signature.form == SH_ON_ENTITY && signature.verb <= SH_SET &&
-                                  !signature.fault && signature.count == (signature.verb != SH_ADD),
-                              "a spawn's column is damaged"))
+        if (in->status ||
+            !sh_image_require(
+                in,
+                (uint64_t)first + count <= cohort->count && columns < SHOAL_MAX_COMPONENTS &&
+                    signature.form == SH_ON_ENTITY && sh_verb_has(signature.verb, SH_FOR_SPAWNS) &&
+                    !signature.fault && signature.count == (signature.verb != SH_ADD),
+                "a spawn's column is damaged"))
             return;
         /* A type that has since become shared or a buffer has been reported as dropped. */
         if (!type || type->now->id < SH_BUILT_IN_TYPES || sh_is_shared(type->now) ||

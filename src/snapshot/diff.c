@@ -32,7 +32,7 @@ static element_text spell_element(const shoal_field *field, const char *value, u
     if (field->kind == SHOAL_FIELD_TEXT)
         snprintf(spelt.text, sizeof spelt.text, "\"%.*s\"", (int)SH_MIN(field->count, 90),
                  value + field->offset);
-    else if (field->kind >= SHOAL_FIELD_ENTITY)
+    else if (sh_family_of(field->kind) == SH_REFERENCE)
         snprintf(spelt.text, sizeof spelt.text, "%s",
                  shoal_entity_label((shoal_entity){sh_load64(at)}).text);
     else if (field->kind == SHOAL_FIELD_I64)

@@ -25,15 +25,11 @@ sh_type *sh_type_formerly(const sh_types *types, const char *name) {
     return NULL;
 }
 
-static int family_of(shoal_field_kind kind) {
-    return kind <= SHOAL_FIELD_ENUM ? 0 : kind == SHOAL_FIELD_TEXT ? 1 : 2;
-}
-
 static const shoal_field *source_of(const sh_image_type *type, const shoal_field *field) {
     const shoal_field *former = NULL;
     for (uint32_t i = 0; i < type->saved->info.field_count; i++) {
         const shoal_field *candidate = type->saved->info.fields[i];
-        if (family_of(candidate->kind) != family_of(field->kind))
+        if (sh_family_of(candidate->kind) != sh_family_of(field->kind))
             continue;
         if (strcmp(candidate->name, field->name) == 0)
             return candidate;
@@ -85,7 +81,7 @@ static bool convert_element(const shoal_field *field, char *to, const shoal_fiel
     if (field->choices && source->choices)
         return convert_choice(field, to, source, shoal_field_number(source, from, 0));
     bool same_bits = (field->kind == source->kind && field->element_size == source->element_size) ||
-                     family_of(field->kind) == 2 ||
+                     sh_family_of(field->kind) == SH_REFERENCE ||
                      (is_wide_integer(field) && is_wide_integer(source) && !(sh_load64(old) >> 63));
     if (same_bits)
         memcpy(to + field->offset + index * field->element_size, old, field->element_size);

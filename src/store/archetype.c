@@ -72,12 +72,6 @@ static bool follows_recipe(const sh_archetype *archetype, const sh_recipe *recip
     return true;
 }
 
-static uint32_t traits_of(const sh_type *type) {
-    return (type->id < SH_BUILT_IN_TYPES ? 1U << type->id : 0) |
-           (sh_is_buffer(type) ? SH_HAS_BUFFERS : 0) | (sh_is_shared(type) ? SH_HAS_SHARED : 0) |
-           (type->kinds & SHOAL_KIND_CLEANUP ? SH_HAS_CLEANUP : 0);
-}
-
 static sh_archetype *build_archetype(sh_store *store, const sh_recipe *recipe) {
     size_t used = sizeof(sh_archetype) + recipe->count * sizeof(sh_column), bytes = used;
     for (uint32_t i = 0; i < recipe->count; i++)
@@ -104,7 +98,7 @@ static sh_archetype *build_archetype(sh_store *store, const sh_recipe *recipe) {
         }
         uint8_t *hint = &archetype->hints[type->id % SH_COLUMN_HINTS];
         *hint = (uint8_t)SH_MIN(*hint, i);
-        archetype->traits |= traits_of(type);
+        archetype->traits |= type->traits;
     }
     return archetype;
 }

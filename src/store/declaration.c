@@ -7,25 +7,8 @@ enum {
 };
 
 uint32_t sh_clause_element_size(const shoal_clause *field) {
-    switch (field->kind) {
-    case SHOAL_FIELD_I16:
-    case SHOAL_FIELD_U16:
-        return 2;
-    case SHOAL_FIELD_I32:
-    case SHOAL_FIELD_U32:
-    case SHOAL_FIELD_F32:
-        return 4;
-    case SHOAL_FIELD_I64:
-    case SHOAL_FIELD_U64:
-    case SHOAL_FIELD_F64:
-    case SHOAL_FIELD_ENTITY:
-    case SHOAL_FIELD_PREFAB:
-        return 8;
-    case SHOAL_FIELD_ENUM:
-        return field->size;
-    default:
-        return 1;
-    }
+    uint32_t size = sh_field_traits_of(field->kind).element_size;
+    return size ? size : field->size;
 }
 
 static bool takes_bytes(const shoal_clause *clause) {
@@ -56,7 +39,7 @@ static const char *member_fault(const shoal_type *declared, const shoal_clause *
     if (member->kind == SHOAL_FIELD_ENUM &&
         (!member->choices || (member->size != 1 && member->size != 2 && member->size != 4)))
         return "has an enum without choices, or not of 1, 2 or 4 bytes";
-    if ((member->kind == SHOAL_FIELD_ENTITY || member->kind == SHOAL_FIELD_PREFAB) &&
+    if (sh_family_of(member->kind) == SH_REFERENCE &&
         (sh_declaration_kinds(declared) & SHOAL_KIND_SHARED))
         return "is shared, so it cannot hold a reference";
     for (const shoal_clause *earlier = declared->clauses; earlier != member; earlier++)
@@ -68,7 +51,7 @@ static const char *member_fault(const shoal_type *declared, const shoal_clause *
 }
 
 static const char *default_fault(const shoal_clause *field, const shoal_clause *clause) {
-    if (!field || field->kind == SHOAL_FIELD_ENTITY || field->kind == SHOAL_FIELD_PREFAB)
+    if (!field || sh_family_of(field->kind) == SH_REFERENCE)
         return "has a default that follows no number or text";
     if (field->kind == SHOAL_FIELD_TEXT)
         return clause->text && strlen(clause->text) < field->size

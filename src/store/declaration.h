@@ -5,7 +5,7 @@
 #include "store/type.h"
 
 static inline bool sh_clause_is_field(const shoal_clause *clause) {
-    return clause->kind >= SHOAL_FIELD_BOOL && clause->kind <= SHOAL_FIELD_PREFAB;
+    return sh_family_of(clause->kind) != SH_NO_FIELD;
 }
 
 uint32_t sh_clause_element_size(const shoal_clause *field);

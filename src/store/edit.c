@@ -4,9 +4,6 @@
 #include "store/buffer.h"
 #include "store/hierarchy.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 shoal_status sh_edit_check(sh_edit edit) {
     const sh_type *type = edit.type;
     if (!type)
@@ -15,11 +12,11 @@ shoal_status sh_edit_check(sh_edit edit) {
         (type->id == SH_PREFAB && edit.verb == SH_REMOVE))
         return SHOAL_ERROR_MANAGED;
     bool suits = true;
-    if (edit.verb == SH_ADD_VALUE || edit.verb == SH_SET)
+    if (sh_verb_has(edit.verb, SH_REPLACES))
         suits = type->size && (edit.count == 1 || sh_is_buffer(type));
     else if (edit.verb == SH_APPEND)
         suits = sh_is_buffer(type);
-    else if (edit.verb == SH_SWITCH_ON || edit.verb == SH_SWITCH_OFF)
+    else if (sh_verb_has(edit.verb, SH_SWITCHES))
         suits = sh_is_enableable(type);
     return suits ? SHOAL_OK : SHOAL_ERROR_WRONG_KIND;
 }
@@ -43,7 +40,7 @@ shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edi
         return from ? after_destruction(store, from, to) : SHOAL_OK;
     if (!from)
         return SHOAL_ERROR_DEAD_ENTITY;
-    bool has = sh_find_column(from, edit.type), adds = edit.verb <= SH_ADD_VALUE;
+    bool has = sh_find_column(from, edit.type), adds = sh_verb_has(edit.verb, SH_ADDS);
     bool destroyed = from->traits & SH_HAS_DESTROYED;
     if (destroyed && (!has || adds))
         return SHOAL_ERROR_DEAD_ENTITY;
@@ -72,11 +69,11 @@ char *sh_edit_write(const sh_store *store, sh_location location, sh_edit edit, b
         return NULL;
     uint32_t row = sh_row(location);
     sh_stamp(chunk, column, row, store->version);
-    if (column->switches && (fresh || edit.verb == SH_SWITCH_ON || edit.verb == SH_SWITCH_OFF))
+    if (column->switches && (fresh || sh_verb_has(edit.verb, SH_SWITCHES)))
         sh_switches(chunk, column)[row] = edit.verb != SH_SWITCH_OFF;
 
     char *cell = sh_cell(chunk, column, row);
-    bool has_values = edit.verb >= SH_ADD_VALUE && edit.verb <= SH_APPEND;
+    bool has_values = sh_verb_has(edit.verb, SH_TAKES_VALUES);
     if (!sh_is_buffer(type)) {
         if (has_values || fresh)
             sh_copy(cell, has_values ? edit.values : type->initial, type->stride);
@@ -112,58 +109,4 @@ shoal_status sh_parent_check(const sh_store *store, shoal_entity child, shoal_en
         return SHOAL_ERROR_PARENT_CYCLE;
     return sh_is_prefab(store, child) && !sh_is_prefab(store, parent) ? SHOAL_ERROR_PREFAB_PARENT
                                                                       : SHOAL_OK;
-}
-
-shoal_label shoal_entity_label(shoal_entity entity) {
-    shoal_label label;
-    if (shoal_is_null(entity))
-        snprintf(label.text, sizeof label.text, "null");
-    else if (sh_is_placeholder(entity))
-        snprintf(label.text, sizeof label.text, "placeholder %" PRIx64,
-                 entity.bits & ~SH_PLACEHOLDER_BIT);
-    else
-        snprintf(label.text, sizeof label.text, "%" PRIu32 "v%" PRIu32, sh_slot(entity),
-                 sh_generation(entity));
-    return label;
-}
-
-static const char *why_refused(shoal_status code, sh_verb verb) {
-    switch (code) {
-    case SHOAL_ERROR_DEAD_ENTITY:
-        return verb == SH_SET_PARENT ? ": it or the parent is dead; check with shoal_alive"
-                                     : ", which is dead; check with shoal_alive";
-    case SHOAL_ERROR_MISSING_COMPONENT:
-        return ", which has none; use add";
-    case SHOAL_ERROR_MANAGED:
-        return ": only the library does that; use set_parent, destroy or instantiate";
-    case SHOAL_ERROR_WRONG_KIND:
-        return verb == SH_SWITCH_ON || verb == SH_SWITCH_OFF
-                   ? ": declare the type SHOAL_ENABLEABLE first"
-                   : ": a tag takes no value, and only a SHOAL_BUFFER takes items";
-    case SHOAL_ERROR_PARENT_CYCLE:
-        return ", which would become its own ancestor";
-    case SHOAL_ERROR_PREFAB_PARENT:
-        return ", a prefab, to an entity that is none; instantiate it first";
-    case SHOAL_ERROR_PLACEHOLDER:
-        return ": a placeholder works only in its own buffer; use shoal_resolve after playback";
-    case SHOAL_ERROR_ARGUMENT:
-        return ": the values or the query are null";
-    case SHOAL_ERROR_OUT_OF_MEMORY:
-        return ": out of memory";
-    default:
-        return ": too many components on one entity, items in one buffer, or chunks";
-    }
-}
-
-shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb,
-                            const sh_type *type) {
-    static const char *const words[SH_VERB_COUNT][2] = {
-        {"add ", " to "},      {"add ", " to "},    {"set ", " on "},
-        {"append ", " to "},   {"enable ", " on "}, {"disable ", " on "},
-        {"remove ", " from "}, {"destroy ", ""},    {"set the parent of ", ""},
-    };
-    problem.type = type ? type->name : NULL;
-    return sh_report(store->reporter, problem, "%s%s%s%s%s", words[verb][0], type ? type->name : "",
-                     words[verb][1], shoal_entity_label(problem.entity).text,
-                     why_refused(problem.code, verb));
 }

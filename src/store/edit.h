@@ -3,28 +3,9 @@
 #ifndef SH_EDIT_H
 #define SH_EDIT_H
 
+#include "store/message.h"
 #include "store/plan.h"
-
-/* Saves hold these numbers. */
-typedef enum sh_verb {
-    SH_ADD,       /* Keeps a value that is there. */
-    SH_ADD_VALUE, /* Overwrites it. */
-    SH_SET,
-    SH_APPEND,
-    SH_SWITCH_ON,
-    SH_SWITCH_OFF,
-    SH_REMOVE,
-    SH_DESTROY,    /* Has no type. */
-    SH_SET_PARENT, /* Has no type; its value is an entity. */
-    SH_VERB_COUNT
-} sh_verb;
-
-typedef struct sh_edit {
-    sh_verb verb;
-    sh_type *type;
-    const void *values;
-    size_t count;
-} sh_edit;
+#include "store/verb.h"
 
 /* Whether the verb suits the type at all. */
 shoal_status sh_edit_check(sh_edit edit);
@@ -47,8 +28,5 @@ shoal_entity sh_edit_placeholder(sh_edit edit);
 
 /* Whether `child` may go under `parent`, which may be null. Both are alive. */
 shoal_status sh_parent_check(const sh_store *store, shoal_entity child, shoal_entity parent);
-
-/* Says why an edit of problem.entity was refused. */
-shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb, const sh_type *type);
 
 #endif

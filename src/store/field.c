@@ -3,12 +3,8 @@
 
 #include <float.h>
 
-static bool is_signed_kind(shoal_field_kind kind) {
-    return kind >= SHOAL_FIELD_I8 && kind <= SHOAL_FIELD_I64;
-}
-
 static bool holds_number(const shoal_field *field, const void *value, size_t element) {
-    return field && value && element < field->count && field->kind <= SHOAL_FIELD_ENUM;
+    return field && value && element < field->count && sh_family_of(field->kind) == SH_NUMBER;
 }
 
 double shoal_field_number(const shoal_field *field, const void *value, size_t element) {
@@ -25,7 +21,7 @@ double shoal_field_number(const shoal_field *field, const void *value, size_t el
         return (double)read.single;
     if (field->kind == SHOAL_FIELD_F64)
         return read.twice;
-    if (!is_signed_kind(field->kind))
+    if (!sh_field_traits_of(field->kind).is_signed)
         return (double)read.bits;
     uint64_t sign = (uint64_t)1 << (8 * field->element_size - 1);
     return (double)(int64_t)((read.bits ^ sign) - sign);
@@ -47,7 +43,7 @@ bool shoal_field_set_number(const shoal_field *field, void *value, size_t elemen
         if (size > (double)FLT_MAX && size <= DBL_MAX)
             return false;
         written.single = (float)number;
-    } else if (is_signed_kind(field->kind)) {
+    } else if (sh_field_traits_of(field->kind).is_signed) {
         if (!(number >= -half_range && number < half_range) || (double)(int64_t)number != number)
             return false;
         written.bits = (uint64_t)(int64_t)number;

@@ -205,7 +205,7 @@ static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit ed
         return SHOAL_ERROR_PLACEHOLDER;
     SH_TRY(sh_edit_transition(store, archetype, edit, &archetype));
     sh_location location = sh_locate(store, entity);
-    if (sh_is_buffer(edit.type) && edit.verb <= SH_APPEND)
+    if (sh_is_buffer(edit.type) && sh_verb_has(edit.verb, SH_TAKES_VALUES))
         return write_items(store, location, edit);
     const sh_column *column = sh_find_column(archetype, edit.type);
     if (edit.values == sh_cell(sh_chunk_at(store, location), column, sh_row(location)))

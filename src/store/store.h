@@ -50,17 +50,6 @@ typedef struct sh_column {
     uint32_t version; /* Its slot in a band's versions. Slot 0 serves those that store nothing. */
 } sh_column;
 
-/* What an archetype has, as bits. The first four are 1 << the id of a built-in type. */
-enum {
-    SH_HAS_PARENT = 1 << SH_PARENT,
-    SH_HAS_PREFAB = 1 << SH_PREFAB,
-    SH_HAS_DISABLED = 1 << SH_DISABLED,
-    SH_HAS_DESTROYED = 1 << SH_DESTROYED,
-    SH_HAS_BUFFERS = 16,
-    SH_HAS_CLEANUP = 32,
-    SH_HAS_SHARED = 64
-};
-
 typedef struct sh_archetype {
     uint8_t hints[SH_COLUMN_HINTS]; /* A likely column, by a type's id. */
     uint32_t column_count, traits;

@@ -33,7 +33,7 @@ static type_parts count_parts(const shoal_type *declared) {
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
         parts.clause_count++;
         parts.field_count += sh_clause_is_field(clause);
-        if (clause->kind == SHOAL_FIELD_ENTITY || clause->kind == SHOAL_FIELD_PREFAB)
+        if (sh_family_of(clause->kind) == SH_REFERENCE)
             parts.reference_count += clause->size / sizeof(shoal_entity);
         if (clause->kind == SHOAL_FIELD_ENUM) {
             parts.choice_bytes += strlen(clause->choices) + 1;
@@ -75,6 +75,8 @@ static sh_type shape_of(const shoal_type *declared) {
         .declaration = *declared,
     };
     type.stride = sh_is_shared(&type) ? 0 : type.size;
+    type.traits = (type.kinds & SHOAL_KIND_CLEANUP ? SH_HAS_CLEANUP : 0U) |
+                  (sh_is_buffer(&type) ? SH_HAS_BUFFERS : 0U);
     if (!sh_is_buffer(&type))
         return type;
     type.inline_items = 1;
@@ -112,7 +114,7 @@ static void add_field(sh_type *type, type_parts *parts, const shoal_clause *clau
     memset(parts->mask + clause->offset, 0xFF, clause->size);
     if (field->kind == SHOAL_FIELD_ENUM)
         field->choices = split_choices(parts, clause->choices);
-    if (field->kind == SHOAL_FIELD_ENTITY || field->kind == SHOAL_FIELD_PREFAB)
+    if (sh_family_of(field->kind) == SH_REFERENCE)
         for (uint32_t i = 0; i < field->count; i++)
             parts->references[type->reference_count++] =
                 (sh_reference){field->offset + i * element_size, field->kind == SHOAL_FIELD_ENTITY};
@@ -178,10 +180,23 @@ static sh_type *add_type(sh_types *types, const shoal_type *declared) {
 }
 
 bool sh_types_init(sh_types *types, sh_heap *heap) {
+    const struct {
+        const shoal_type *declared;
+        uint32_t trait;
+    } built_in[SH_BUILT_IN_TYPES] = {
+        [SH_PARENT] = {SHOAL_TYPE(shoal_parent), SH_HAS_PARENT},
+        [SH_PREFAB] = {SHOAL_TYPE(shoal_prefab), SH_HAS_PREFAB},
+        [SH_DISABLED] = {SHOAL_TYPE(shoal_disabled), SH_HAS_DISABLED},
+        [SH_DESTROYED] = {SHOAL_TYPE(shoal_destroyed), SH_HAS_DESTROYED},
+    };
     *types = (sh_types){.heap = heap};
-    return add_type(types, SHOAL_TYPE(shoal_parent)) && add_type(types, SHOAL_TYPE(shoal_prefab)) &&
-           add_type(types, SHOAL_TYPE(shoal_disabled)) &&
-           add_type(types, SHOAL_TYPE(shoal_destroyed));
+    for (size_t id = 0; id < SH_BUILT_IN_TYPES; id++) {
+        sh_type *type = add_type(types, built_in[id].declared);
+        if (!type)
+            return false;
+        type->traits |= built_in[id].trait;
+    }
+    return true;
 }
 
 static void free_revisions(sh_heap *heap, sh_revision *revision) {

@@ -10,10 +10,20 @@
 #include "base/intern.h"
 #include "base/report.h"
 #include "job/scheduler.h"
-#include "shoal/type.h"
+#include "store/field.h"
 
 /* The library's own components, which every registry starts with. */
 enum { SH_PARENT, SH_PREFAB, SH_DISABLED, SH_DESTROYED, SH_BUILT_IN_TYPES };
+
+/* What a type brings to the archetypes that have it, as bits. */
+enum {
+    SH_HAS_PARENT = 1,
+    SH_HAS_PREFAB = 2,
+    SH_HAS_DISABLED = 4,
+    SH_HAS_DESTROYED = 8,
+    SH_HAS_BUFFERS = 16,
+    SH_HAS_CLEANUP = 32
+};
 
 /* A dynamic buffer's column holds this, then its inline items. */
 enum { SH_BUFFER_HEADER = 16 };
@@ -29,6 +39,7 @@ typedef struct sh_type {
     const char *name;
     uint32_t id;
     uint32_t kinds;
+    uint32_t traits;       /* SH_HAS_ bits. */
     uint32_t size;         /* Of a value or a buffer's item. */
     uint32_t stride;       /* Of a row in its column; zero for tags and shared components. */
     uint32_t alignment;    /* Of its column. */
