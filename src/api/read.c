@@ -4,6 +4,8 @@
 #include "store/hierarchy.h"
 #include "store/view.h"
 
+#include <stdio.h>
+
 shoal_life shoal_life_of(const shoal_world *world, shoal_entity entity) {
     const sh_archetype *archetype = world ? sh_archetype_of(&world->store, entity) : NULL;
     if (!archetype)
@@ -75,20 +77,14 @@ static SH_ALWAYS_INLINE component_place find_component(shoal_world *world, shoal
     return place;
 }
 
-static const char *why_wrong_kind(const sh_type *type) {
-    if (sh_is_buffer(type))
-        return "it is a buffer; use shoal_get_buffer or shoal_edit_buffer";
-    if (sh_is_shared(type))
-        return "it is a shared component; use shoal_get or shoal_set";
-    return type->size ? "it is no buffer; use shoal_get or shoal_edit"
-                      : "it is a tag, with no value; use shoal_has";
-}
-
 static SH_COLD void *refuse_reading(shoal_world *world, shoal_entity entity, const sh_type *type,
                                     shoal_status code, const char *site) {
     if (code == SHOAL_ERROR_DEAD_ENTITY && sh_is_placeholder(entity))
         code = SHOAL_ERROR_PLACEHOLDER;
-    const char *why = why_wrong_kind(type);
+    char wrong_kind[128];
+    snprintf(wrong_kind, sizeof wrong_kind, "it is %s; use %s", type->kind->noun,
+             type->kind->use_on_world);
+    const char *why = wrong_kind;
     if (code == SHOAL_ERROR_DEAD_ENTITY)
         why = "it is dead; check with shoal_alive";
     else if (code == SHOAL_ERROR_PLACEHOLDER)
@@ -120,7 +116,7 @@ static SH_NOINLINE const void *get_carefully(shoal_world *world, shoal_entity en
     component_place place = find_component(world, entity, type, site);
     if (!place.type)
         return NULL;
-    if (!place.type->size || sh_is_buffer(place.type))
+    if (!sh_has_one_value(place.type))
         return refuse_reading(world, entity, place.type, SHOAL_ERROR_WRONG_KIND, site);
     if (!place.chunk)
         return refuse_reading(world, entity, place.type, SHOAL_ERROR_DEAD_ENTITY, site);
@@ -153,7 +149,7 @@ void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *t
     component_place place = find_component(world, entity, type, site);
     if (!place.type)
         return NULL;
-    if (!place.type->stride || sh_is_buffer(place.type))
+    if (!sh_is_plain(place.type))
         return refuse_reading(world, entity, place.type, SHOAL_ERROR_WRONG_KIND, site);
     if (place.type->id == SH_PARENT || !place.chunk)
         return refuse_reading(world, entity, place.type,
@@ -161,8 +157,7 @@ void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *t
     if (!place.column)
         return NULL;
     sh_await_type(world, place.type, true);
-    sh_stamp(place.chunk, place.column, place.row, world->store.version);
-    return sh_cell(place.chunk, place.column, place.row);
+    return sh_open_cell(&world->store, place.chunk, place.column, place.row);
 }
 
 shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoal_type *type,

@@ -15,21 +15,13 @@
 #define SH_EDITS_H
 
 #include "command/phase.h"
-#include "store/buffer.h"
+#include "store/growth.h"
 #include "store/hierarchy.h"
 
 enum { SH_SLICE_COMMANDS = 4096 };
 
 /* A outcome is a status, with these bits. */
 enum { SH_OUTCOME_STATUS = 63, SH_OUTCOME_FRESH = 64, SH_OUTCOME_WRITES = 128 };
-
-/* A block for a buffer that its entity will have only after the move. */
-typedef struct sh_spare_buffer {
-    shoal_entity entity;
-    const sh_type *type;
-    sh_buffer buffer;
-    struct sh_spare_buffer *next;
-} sh_spare_buffer;
 
 /* What the hierarchy has brought upon a row so far, as bits. */
 enum {
@@ -55,8 +47,7 @@ typedef struct sh_bucket {
     uint32_t segment_count;
     uint8_t *fates;   /* For each row, or null. */
     uint32_t returns; /* A bit for each band in which a row left its archetype and came back. */
-    sh_spare_buffer *spares;
-    bool writes, grows_buffers, changes_disabled, failed;
+    bool writes, grows, changes_disabled, failed;
 } sh_bucket;
 
 typedef struct sh_edits {

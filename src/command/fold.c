@@ -112,7 +112,7 @@ static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_slice *slic
         bucket->returns |= 1U << row / SH_BAND_ROWS;
     bucket->failed |= outcome == SHOAL_ERROR_OUT_OF_MEMORY;
     bucket->writes |= (outcome & SH_OUTCOME_WRITES) != 0;
-    bucket->grows_buffers |= (outcome & SH_OUTCOME_WRITES) && sh_is_buffer(edit.type);
+    bucket->grows |= (outcome & SH_OUTCOME_WRITES) && !sh_is_flat(edit.type);
     if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
         end = index + 1;
 
@@ -153,92 +153,44 @@ static void fold_fates(folder *fold, sh_bucket *bucket) {
     }
 }
 
-/* Buffers: room for the longest that each will get, so that writing cannot fail. */
-
-typedef struct buffer_lengths {
-    const sh_type *type;
-    uint64_t seen[SH_CHUNK_ROWS / 64];
-    uint32_t *now, *longest; /* By row. */
-} buffer_lengths;
-
-static void follow_length(buffer_lengths *lengths, const sh_chunk *chunk, const sh_slice *slice,
-                          uint32_t index) {
-    sh_edit edit = sh_edit_of(slice->writer, &slice->commands[index]);
-    uint32_t row = sh_row(slice->locations[index]);
-    if (!sh_bit(lengths->seen, row)) {
-        const sh_column *column = sh_find_column(chunk->archetype, edit.type);
-        lengths->now[row] = column ? sh_buffer_at(chunk, column, row)->count : 0;
-        lengths->longest[row] = 0;
-        sh_set_bit(lengths->seen, row);
-    }
-    bool replaces =
-        sh_verb_has(edit.verb, SH_REPLACES) || (slice->outcomes[index] & SH_OUTCOME_FRESH);
-    size_t length = (replaces ? 0 : lengths->now[row]) + edit.count;
-    if (!sh_buffer_fits(edit.type, length)) {
-        slice->outcomes[index] = SHOAL_ERROR_LIMIT;
-        return;
-    }
-    lengths->now[row] = (uint32_t)length;
-    lengths->longest[row] = SH_MAX(lengths->longest[row], (uint32_t)length);
-}
-
-static bool reserve_length(sh_store *store, sh_bucket *bucket, const sh_type *type, uint32_t row,
-                           uint32_t length) {
-    const sh_chunk *chunk = &store->chunks.items[bucket->plan->chunk];
-    const sh_archetype *destination = sh_planned(bucket->plan, row);
-    if (length <= type->inline_items || !destination || !sh_find_column(destination, type))
-        return true;
-    const sh_column *column = sh_find_column(chunk->archetype, type);
-    if (column)
-        return !sh_buffer_reserve(store->heap, type, sh_buffer_at(chunk, column, row), length);
-    sh_spare_buffer *spare = sh_scratch_in_parallel(store, 1, sizeof *spare);
-    if (!spare)
-        return false;
-    *spare = (sh_spare_buffer){sh_entities(chunk)[row], type, .next = bucket->spares};
-    bucket->spares = spare;
-    return !sh_buffer_spare(store->heap, type, length, &spare->buffer);
-}
-
-/* Measures lengths->type, and returns the buffer type with the next higher id, or null. */
-static const sh_type *measure_buffers(const folder *fold, const sh_bucket *bucket,
-                                      buffer_lengths *lengths) {
+/* Follows the writes of growth->type, and returns the type with the next higher id that needs room,
+ * or null. */
+static const sh_type *follow_growth(const folder *fold, const sh_bucket *bucket,
+                                    sh_growth *growth) {
     const sh_type *next = NULL;
-    memset(lengths->seen, 0, sizeof lengths->seen);
-    sh_for_segments(segment, bucket) {
+    sh_for_segments (segment, bucket) {
         const sh_slice *slice = &fold->edits->slices[segment->slice];
         for (uint32_t i = segment->first; i < (uint32_t)segment->first + segment->count; i++) {
-            const sh_type *type =
-                slice->writer->signatures.items[slice->commands[i].signature].type;
-            if (!(slice->outcomes[i] & SH_OUTCOME_WRITES) || !sh_is_buffer(type))
+            sh_edit edit = sh_edit_of(slice->writer, &slice->commands[i]);
+            uint8_t *outcome = &slice->outcomes[i];
+            if (!(*outcome & SH_OUTCOME_WRITES) || sh_is_flat(edit.type))
                 continue;
-            if (type == lengths->type)
-                follow_length(lengths, &fold->store->chunks.items[bucket->plan->chunk], slice, i);
-            else if ((!lengths->type || type->id > lengths->type->id) &&
-                     (!next || type->id < next->id))
-                next = type;
+            if (edit.type == growth->type) {
+                if (sh_growth_follow(growth, sh_row(slice->locations[i]), edit,
+                                     *outcome & SH_OUTCOME_FRESH))
+                    *outcome = SHOAL_ERROR_LIMIT;
+            } else if ((!growth->type || edit.type->id > growth->type->id) &&
+                       (!next || edit.type->id < next->id)) {
+                next = edit.type;
+            }
         }
     }
     return next;
 }
 
-static SH_NOINLINE void reserve_buffers(const folder *fold, sh_bucket *bucket) {
-    buffer_lengths lengths;
-    lengths.type = NULL;
-    lengths.now = sh_scratch_in_parallel(fold->store, bucket->plan->rows, 2 * sizeof(uint32_t));
-    bucket->failed = !lengths.now;
-    if (bucket->failed)
-        return;
-    lengths.longest = lengths.now + bucket->plan->rows;
-    for (const sh_type *next = measure_buffers(fold, bucket, &lengths); next;) {
-        lengths.type = next;
-        next = measure_buffers(fold, bucket, &lengths);
-        for (uint32_t word = 0; word < SH_LENGTH(lengths.seen); word++)
-            for (uint64_t bits = lengths.seen[word]; bits && !bucket->failed; bits &= bits - 1) {
-                uint32_t row = word * 64 + sh_lowest_bit(bits);
-                bucket->failed =
-                    !reserve_length(fold->store, bucket, lengths.type, row, lengths.longest[row]);
-            }
+/* False if there is no memory. */
+static SH_NOINLINE bool reserve_growth(const folder *fold, const sh_bucket *bucket) {
+    sh_growth growth;
+    if (!sh_growth_init(&growth, fold->store, bucket->plan))
+        return false;
+    sh_growth_begin(&growth, NULL);
+    for (const sh_type *next = follow_growth(fold, bucket, &growth); next;) {
+        sh_growth_begin(&growth, next);
+        next = follow_growth(fold, bucket, &growth);
+        if (!sh_growth_reserve(&growth))
+            return false;
     }
+    return true;
 }
 
 void sh_fold_task(void *edits, size_t first, size_t end) {
@@ -248,7 +200,7 @@ void sh_fold_task(void *edits, size_t first, size_t end) {
     fold.known = 0;
     for (size_t i = first; i < end; i++) {
         sh_bucket *bucket = sh_bucket_at(fold.store, i);
-        sh_for_segments(segment, bucket) {
+        sh_for_segments (segment, bucket) {
             if (!segment->count)
                 fold_cascade(&fold, bucket, segment);
             for (uint32_t at = segment->first, stop = at + segment->count; at < stop;)
@@ -256,7 +208,7 @@ void sh_fold_task(void *edits, size_t first, size_t end) {
         }
         if (bucket->changes_disabled)
             fold_fates(&fold, bucket);
-        if (bucket->grows_buffers && !bucket->failed)
-            reserve_buffers(&fold, bucket);
+        if (bucket->grows && !bucket->failed)
+            bucket->failed = !reserve_growth(&fold, bucket);
     }
 }

@@ -126,7 +126,7 @@ typedef struct write_target {
 /* The usual write, a whole plain value, needs the store only when the band changes. */
 static bool is_plain_write(const sh_signature *signature, uint8_t outcome) {
     return outcome == SH_OUTCOME_WRITES && sh_verb_has(signature->verb, SH_REPLACES) &&
-           !sh_is_buffer(signature->type) && !signature->type->reference_count;
+           sh_is_flat(signature->type) && !signature->type->reference_count;
 }
 
 static sh_location locate_again(const sh_phase *phase, const sh_slice *slice, uint32_t index) {
@@ -167,16 +167,11 @@ static void write_task(void *context, size_t first, size_t end) {
     const sh_store *store = edits->phase->store;
     for (size_t i = first; i < end; i++) {
         const sh_bucket *bucket = sh_bucket_at(store, i);
-        for (const sh_spare_buffer *spare = bucket->spares; spare; spare = spare->next) {
-            sh_location location = sh_locate(store, spare->entity);
-            const sh_chunk *chunk = sh_chunk_at(store, location);
-            *sh_buffer_at(chunk, sh_find_column(chunk->archetype, spare->type), sh_row(location)) =
-                spare->buffer;
-        }
+        sh_growth_deliver(store, bucket->plan);
         if (!bucket->writes)
             continue;
         sh_plan_note_arrivals(bucket->plan);
-        sh_for_segments(segment, bucket)
+        sh_for_segments (segment, bucket)
             write_segment(edits->phase, bucket->plan, &edits->slices[segment->slice], segment);
     }
 }
@@ -239,14 +234,6 @@ static void commit_edits(sh_edits *edits) {
         conclude_slice(edits->phase, &edits->slices[i]);
 }
 
-static void abandon_edits(sh_edits *edits) {
-    sh_store *store = edits->phase->store;
-    sh_undo_ties(&edits->journal);
-    for (size_t i = 0; i < store->plans.count; i++)
-        for (sh_spare_buffer *spare = sh_bucket_at(store, i)->spares; spare; spare = spare->next)
-            sh_buffer_free(store->heap, &spare->buffer);
-}
-
 shoal_status sh_play_edits(const sh_phase *phase) {
     sh_edits edits = {.phase = phase};
     shoal_status status = cut_slices(&edits) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
@@ -255,7 +242,7 @@ shoal_status sh_play_edits(const sh_phase *phase) {
     if (!status)
         status = prepare_edits(&edits);
     if (status)
-        abandon_edits(&edits);
+        sh_undo_ties(&edits.journal);
     else
         commit_edits(&edits);
     sh_store_settle(phase->store, status);

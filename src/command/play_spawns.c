@@ -145,7 +145,8 @@ static shoal_status request_piece(spawn_half *half, const due_cohort *due, uint3
         }
         if (staged->size)
             overlays[copies.overlay_count++] = (sh_overlay){
-                type, staged->values.items + (size_t)(*first - staged->first) * staged->size};
+                type, sh_source_after((sh_source){.cells = {staged->values.items, staged->size}},
+                                      *first - staged->first)};
         half->referring += staged->has_references ? cohort->due : 0;
         if (adds && !added++)
             sh_recipe_from(&recipe, copies.root);

@@ -192,16 +192,6 @@ static bool is_readable(const shoal_type *declared) {
            declared->size <= SHOAL_MAX_COMPONENT_SIZE;
 }
 
-/* Shared values and buffers are no plain columns, and the built-in types have side effects. */
-static bool can_be_staged(const shoal_type *declared) {
-    static const char *const built_in[] = {"shoal_parent", "shoal_prefab", "shoal_disabled",
-                                           "shoal_destroyed"};
-    for (size_t i = 0; i < SH_LENGTH(built_in); i++)
-        if (strcmp(declared->name, built_in[i]) == 0)
-            return false;
-    return !(sh_declaration_kinds(declared) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER));
-}
-
 /* The open cohort's column for a type of that name, or null; and how many columns it has. */
 static sh_staged *find_staged(shoal_commands *writer, const shoal_type *declared, size_t *count) {
     *count = 0;
@@ -241,7 +231,7 @@ bool sh_start_staging(shoal_commands *writer, sh_signature signature, const void
     if (!is_readable(signature.declared) || find_staged(writer, signature.declared, &columns) ||
         columns == MOST_STAGED_COLUMNS)
         return false;
-    bool possible = can_be_staged(signature.declared);
+    bool possible = sh_declares_plain_cells(signature.declared);
     if (possible && value && !sh_refers_only_here(writer, signature.declared, value))
         return false;
     /* A writer with very many columns has a cohort for nearly every spawn, so they stay short. */
@@ -269,7 +259,8 @@ void *shoal_cmd_column_at(shoal_commands *commands, const shoal_type *type, cons
     if (commands->earlier && commands->earlier->after_many && !commands->after_many &&
         sh_writer_is_empty(commands))
         commands = commands->earlier; /* Only a job has come between the two calls. */
-    if (!commands->after_many || !is_readable(type) || !type->size || !can_be_staged(type))
+    if (!commands->after_many || !is_readable(type) || !type->size ||
+        !sh_declares_plain_cells(type))
         return refuse_column(commands, site);
     if (!commands->open_cohort)
         return commands; /* For no entities: a pointer that is not null, to no values. */

@@ -89,7 +89,7 @@ static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
     case PLAIN:
         return sh_is_plain(type);
     case ONE_VALUE:
-        return type->size && !sh_is_buffer(type);
+        return sh_has_one_value(type);
     case ITEMS:
         return sh_is_buffer(type);
     case SWITCH:
@@ -97,17 +97,6 @@ static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
     default:
         return true;
     }
-}
-
-static const char *wrong_kind_text(const sh_type *type, access_form form) {
-    if (form == SWITCH)
-        return "has no switches; declare it SHOAL_ENABLEABLE";
-    if (sh_is_buffer(type))
-        return "is a buffer; use shoal_read_buffer, shoal_write_buffer or shoal_lookup_buffer";
-    if (sh_is_shared(type))
-        return "is a shared component; use shoal_read_one, or shoal_cmd_set to change it";
-    return type->size ? "is a plain component; use shoal_read, shoal_write or shoal_lookup"
-                      : "is a tag, with no value; use shoal_batch_has";
 }
 
 static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch_access access) {
@@ -122,7 +111,11 @@ static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch
                            : (writes ? "SHOAL_WRITE" : "SHOAL_READ or SHOAL_OPTIONAL");
     if (term && (term->flags & access.rights) == access.rights) {
         problem.code = SHOAL_ERROR_WRONG_KIND;
-        sh_report(reporter, problem, "%s %s", name, wrong_kind_text(term->type, access.form));
+        const sh_kind *kind = term->type->kind;
+        if (access.form == SWITCH)
+            sh_report(reporter, problem, "%s has no switches; declare it SHOAL_ENABLEABLE", name);
+        else
+            sh_report(reporter, problem, "%s is %s; use %s", name, kind->noun, kind->use_in_jobs);
     } else if (term && (term->flags & SHOAL_TERM_READ)) {
         problem.code = SHOAL_ERROR_READ_ONLY;
         sh_report(reporter, problem, "the job writes %s, which it declared read-only; use %s", name,
@@ -329,8 +322,7 @@ shoal_buffer shoal_lookup_buffer_at(shoal_batch *batch, shoal_entity entity, con
 bool shoal_lookup_enabled_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
                              const char *site) {
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ANY_FORM, site);
-    return found.column &&
-           (!found.column->switches || sh_switches(found.chunk, found.column)[found.row]);
+    return found.column && sh_is_switched_on(found.chunk, found.column, found.row);
 }
 
 bool shoal_lookup_enable_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,

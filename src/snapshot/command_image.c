@@ -1,5 +1,7 @@
 #include "snapshot/command_image.h"
 
+#include "store/declaration.h"
+
 /* Writing. */
 
 /* Null for a command without a type, or whose declaration is refused: that stays a mistake. */
@@ -287,9 +289,8 @@ static void read_staged(const writer_reader *reader, sh_cohort *cohort) {
                     !signature.fault && signature.count == (signature.verb != SH_ADD),
                 "a spawn's column is damaged"))
             return;
-        /* A type that has since become shared or a buffer has been reported as dropped. */
-        if (!type || type->now->id < SH_BUILT_IN_TYPES || sh_is_shared(type->now) ||
-            sh_is_buffer(type->now)) {
+        /* A type that has since become another kind has been reported as dropped. */
+        if (!type || !sh_declares_plain_cells(&type->now->declaration)) {
             sh_get_array(in, type && signature.count ? count : 0, type ? type->saved->size : 0);
             continue;
         }

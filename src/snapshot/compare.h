@@ -4,7 +4,7 @@
 #define SH_COMPARE_H
 
 #include "shoal/snapshot.h"
-#include "store/store.h"
+#include "store/value.h"
 
 /* It needs no memory. */
 uint64_t sh_hash_store(sh_store *store);

@@ -1,6 +1,5 @@
 #include "snapshot/compare.h"
 
-#include "store/buffer.h"
 #include "store/hierarchy.h"
 
 #include <inttypes.h>
@@ -93,28 +92,23 @@ typedef struct diff_side {
     const sh_column *column;
 } diff_side;
 
-static void diff_buffers(sh_differ *differ, shoal_difference where, const char *owner, diff_side a,
-                         diff_side b) {
-    const sh_type *type = a.column->type;
-    sh_buffer *left = sh_buffer_at(a.chunk, a.column, a.row),
-              *right = sh_buffer_at(b.chunk, b.column, b.row);
-    if (left->count != right->count) {
-        sh_differ_report(differ, where, "%s %s: %u items and %u", owner, type->name, left->count,
-                         right->count);
+/* Of a list, only the first item that differs is reported. */
+static void diff_items(sh_differ *differ, shoal_difference where, const char *owner,
+                       const sh_type *type, sh_items left, sh_items right) {
+    if (left.count != right.count) {
+        sh_differ_report(differ, where, "%s %s: %u items and %u", owner, type->name, left.count,
+                         right.count);
         return;
     }
-    const char *x = sh_buffer_items(type, left), *y = sh_buffer_items(type, right);
-    for (uint32_t i = 0; i < left->count; i++, x += type->size, y += type->size)
-        if (!sh_values_equal(type, x, y)) {
-            char item[64];
-            snprintf(item, sizeof item, "%s item %u of", owner, i);
-            sh_diff_values(differ, where, item, type, x, type, y);
-            return;
-        }
-}
-
-static const char *value_of(diff_side side) {
-    return side.column->shared ? side.column->shared : sh_cell(side.chunk, side.column, side.row);
+    for (size_t i = 0; i < left.count; i++) {
+        const char *x = left.first + i * type->size, *y = right.first + i * type->size;
+        if (sh_values_equal(type, x, y))
+            continue;
+        char item[64];
+        snprintf(item, sizeof item, "%s item %zu of", owner, i);
+        sh_diff_values(differ, where, sh_has_one_value(type) ? owner : item, type, x, type, y);
+        return;
+    }
 }
 
 static void diff_columns(sh_differ *differ, shoal_difference where, const char *owner, diff_side a,
@@ -127,10 +121,8 @@ static void diff_columns(sh_differ *differ, shoal_difference where, const char *
         sh_switches(a.chunk, a.column)[a.row] != sh_switches(b.chunk, b.column)[b.row])
         sh_differ_report(differ, where, "%s %s: switched on in only the %s", owner, type->name,
                          sh_switches(a.chunk, a.column)[a.row] ? "first" : "second");
-    if (sh_is_buffer(type))
-        diff_buffers(differ, where, owner, a, b);
-    else
-        sh_diff_values(differ, where, owner, type, value_of(a), type, value_of(b));
+    diff_items(differ, where, owner, type, sh_items_at(a.chunk, a.column, a.row),
+               sh_items_at(b.chunk, b.column, b.row));
 }
 
 /* Moves to the next column that is saved. False past the last. */

@@ -4,7 +4,6 @@
 #include "snapshot/compare.h"
 
 #include "snapshot/stripe.h"
-#include "store/buffer.h"
 #include "store/hierarchy.h"
 
 enum { HASH_COST = 10, ROWS_TOGETHER = 256 /* Their sums and cells stay in the nearest cache. */ };
@@ -40,24 +39,16 @@ static void absorb_part(row_sums *rows, const sh_type *type, const char *cells, 
     }
 }
 
-static uint64_t hash_buffer(const sh_type *type, sh_buffer *buffer) {
-    const char *item = sh_buffer_items(type, buffer);
-    uint64_t hash = sh_hash_word(type->name_hash, buffer->count);
-    for (uint32_t i = 0; i < buffer->count; i++, item += type->size)
-        hash = sh_hash_value(hash, type, item);
-    return hash;
-}
-
 static void absorb_column(row_sums *rows, const sh_column *column) {
     const sh_type *type = column->type;
     const sh_chunk *chunk = rows->chunk;
     const bool *switches = column->switches ? sh_switches(chunk, column) + rows->first : NULL;
     for (uint32_t i = 0; switches && i < rows->count; i++)
         rows->sums[i].half[0] += switches[i] ? 0 : type->name_hash | 1;
-    if (sh_is_buffer(type))
+    if (!sh_is_flat(type))
         for (uint32_t i = 0; i < rows->count; i++)
             rows->sums[i].half[1] +=
-                hash_buffer(type, sh_buffer_at(chunk, column, rows->first + i));
+                sh_hash_items(type, sh_items_at(chunk, column, rows->first + i));
     else if (column->stride && has_text(type))
         for (uint32_t i = 0; i < rows->count; i++)
             rows->sums[i].half[1] +=

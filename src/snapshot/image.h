@@ -11,7 +11,7 @@
 #ifndef SH_IMAGE_H
 #define SH_IMAGE_H
 
-#include "store/store.h"
+#include "store/value.h"
 
 typedef struct sh_image_output {
     sh_heap *heap;

@@ -41,8 +41,7 @@ static const shoal_field *source_of(const sh_image_type *type, const shoal_field
 
 bool sh_plan_migration(sh_image_input *in, sh_image_type *type) {
     const shoal_type_info *now = &type->now->info;
-    type->drops_values =
-        (type->saved->kinds ^ now->kinds) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER);
+    type->drops_values = !sh_kinds_agree(type->saved, type->now);
     type->sources = sh_image_scratch(in, now->field_count, sizeof(shoal_field *));
     for (uint32_t i = 0; type->sources && i < now->field_count; i++)
         type->sources[i] = type->drops_values ? NULL : source_of(type, now->fields[i]);

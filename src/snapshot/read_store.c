@@ -1,7 +1,6 @@
 #include "snapshot/store_image.h"
 
 #include "store/archetype.h"
-#include "store/buffer.h"
 #include "store/chunk.h"
 #include "store/hierarchy.h"
 
@@ -10,9 +9,8 @@ enum { MOST_RETIRED = 1 << 24 };
 
 typedef struct column_image {
     sh_image_type *type;
-    const char *versions, *switches, *lengths, *values; /* Null where it has none. */
-    sh_buffer *spills;                                  /* For the rows that need one, in order. */
-    size_t spill_count;
+    const char *versions, *switches, *heads, *values; /* Null where it has none. */
+    sh_block *blocks;
     bool dropped;
 } column_image;
 
@@ -22,12 +20,6 @@ typedef struct sh_table_image {
     const char *entities, *versions;
     column_image *columns;
 } sh_table_image;
-
-static uint32_t length_at(const column_image *column, size_t row) {
-    uint32_t length;
-    memcpy(&length, column->lengths + row * sizeof length, sizeof length);
-    return length;
-}
 
 /* These two are checked here and not left to the validator: which columns are kept depends on the
  * types of the world that reads them. */
@@ -59,28 +51,22 @@ static void read_column(sh_image_input *in, const sh_store_image *image, uint32_
         column->versions = get_versions(in, image, rows);
     if (sh_is_enableable(saved))
         column->switches = get_switches(in, rows);
-    uint64_t count = sh_is_shared(saved) ? 1 : sh_is_buffer(saved) ? 0 : rows;
-    if (sh_is_buffer(saved) && (column->lengths = sh_get_array(in, rows, sizeof(uint32_t))))
-        for (uint32_t row = 0; row < rows; row++)
-            count += length_at(column, row);
+    column->heads = sh_get_array(in, rows, sh_head_size(saved));
+    uint64_t count = sh_count_items(saved, column->heads, rows);
     if (sh_image_require(in, count <= SIZE_MAX, "it ends too soon"))
         column->values = sh_get_array(in, (size_t)count, saved->size);
 }
 
-static void take_column_spills(sh_image_input *in, uint32_t rows, column_image *column) {
-    const sh_type *type = column->type->now;
-    size_t count = 0;
-    for (uint32_t row = 0; row < rows; row++)
-        count += length_at(column, row) > type->inline_items;
-    column->spills = sh_image_scratch(in, count, sizeof(sh_buffer));
-    for (uint32_t row = 0; row < rows && !in->status; row++) {
-        if (length_at(column, row) <= type->inline_items)
-            continue;
-        shoal_status status = sh_buffer_spare(in->store->heap, type, length_at(column, row),
-                                              &column->spills[column->spill_count++]);
-        if (status)
-            sh_image_run_short(in, status);
-    }
+static sh_heads heads_from(const column_image *column, size_t row) {
+    size_t size = sh_head_size(column->type->saved);
+    return (sh_heads){column->heads + row * size, size};
+}
+
+static void reserve_column(sh_image_input *in, uint32_t rows, column_image *column) {
+    shoal_status status = sh_reserve_blocks(in->store, column->type->now, heads_from(column, 0),
+                                            rows, &column->blocks);
+    if (status)
+        sh_image_run_short(in, status);
 }
 
 static bool has_values(const column_image *column) {
@@ -107,8 +93,8 @@ static void place_table(sh_image_input *in, sh_table_image *table) {
             sh_convert_values(column->type, shared, column->values, 1);
         if (!column->dropped)
             sh_recipe_add(&recipe, type, shared);
-        if (column->lengths && has_values(column))
-            take_column_spills(in, table->rows, column);
+        if (has_values(column))
+            reserve_column(in, table->rows, column);
     }
     if (in->status || (destroyed && recipe.count == 1))
         return;
@@ -263,13 +249,6 @@ void sh_read_store(sh_image_input *in, sh_store_image *image) {
         sh_image_run_short(in, status);
 }
 
-void sh_abandon_store(sh_store *store, const sh_store_image *image) {
-    for (uint32_t i = 0; i < image->table_count; i++)
-        for (uint32_t k = 0; k < image->tables[i].column_count; k++)
-            for (size_t spill = 0; spill < image->tables[i].columns[k].spill_count; spill++)
-                sh_buffer_free(store->heap, &image->tables[i].columns[k].spills[spill]);
-}
-
 /* The second pass. */
 
 /* Consecutive rows of a table that land in one chunk. */
@@ -280,38 +259,26 @@ typedef struct table_piece {
     uint32_t count;
 } table_piece;
 
-/* Moves the column's values and spills along as it uses them. */
-static void commit_buffers(column_image *saved, const sh_column *column, table_piece piece) {
-    const sh_type *type = column->type;
-    for (uint32_t i = 0; i < piece.count; i++) {
-        uint32_t length = length_at(saved, piece.first + i);
-        sh_buffer *buffer = sh_buffer_at(piece.chunk, column, piece.row + i);
-        *buffer = length > type->inline_items ? *saved->spills++ : (sh_buffer){0};
-        buffer->count = length;
-        if (length)
-            sh_convert_values(saved->type, sh_buffer_items(type, buffer), saved->values, length);
-        saved->values += (size_t)length * saved->type->saved->size;
-    }
+/* Moves the column's values along as it uses them. */
+static void commit_items(void *context, const sh_type *type, sh_items items) {
+    column_image *saved = context;
+    (void)type;
+    sh_convert_values(saved->type, items.first, saved->values, items.count);
+    saved->values += (size_t)items.count * saved->type->saved->size;
 }
 
 static void commit_column(column_image *saved, const sh_column *column, table_piece piece) {
-    const sh_type *type = column->type;
-    char *cells = sh_cell(piece.chunk, column, piece.row);
-    if (column->switches && saved->switches)
-        memcpy(sh_switches(piece.chunk, column) + piece.row, saved->switches + piece.first,
-               piece.count);
-    else if (column->switches)
-        memset(sh_switches(piece.chunk, column) + piece.row, true, piece.count);
-    if (!column->stride)
+    sh_cells cells = {piece.chunk, column, piece.row, piece.count};
+    sh_source source = {.switches = (const bool *)saved->switches, .switch_stride = 1};
+    source = sh_source_after(source, piece.first);
+    if (!has_values(saved)) {
+        sh_copy_values(cells, source, NULL);
         return;
-    if (!has_values(saved))
-        sh_fill(cells, type->initial, column->stride, piece.count);
-    else if (sh_is_buffer(type))
-        commit_buffers(saved, column, piece);
-    else
-        sh_convert_values(saved->type, cells,
-                          saved->values + (size_t)piece.first * saved->type->saved->size,
-                          piece.count);
+    }
+    sh_copy_switches(cells, source);
+    sh_construct_values(cells, heads_from(saved, piece.first),
+                        saved->blocks ? saved->blocks + piece.first : NULL);
+    sh_visit_items(cells, commit_items, saved);
 }
 
 static void commit_versions(const char *versions, uint32_t slot, table_piece piece) {

@@ -16,8 +16,7 @@ typedef struct sh_store_image {
 } sh_store_image;
 
 void sh_read_store(sh_image_input *in, sh_store_image *image);
-/* One of these follows, and then sh_store_settle. */
+/* This follows unless the input has failed. sh_store_settle ends the operation either way. */
 void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted);
-void sh_abandon_store(sh_store *store, const sh_store_image *image);
 
 #endif

@@ -1,39 +1,17 @@
 #include "snapshot/store_image.h"
 
 #include "store/archetype.h"
-#include "store/buffer.h"
 #include "store/hierarchy.h"
-
-#define FOR_CHUNKS(chunk, store, archetype)                                \
-    for (const sh_chunk *chunk = chunk_number(store, archetype, 0); chunk; \
-         chunk = chunk_number(store, archetype, chunk->index + 1))
-
-static const sh_chunk *chunk_number(const sh_store *store, const sh_archetype *archetype,
-                                    uint32_t index) {
-    return (size_t)index * SH_CHUNK_ROWS < archetype->count
-               ? &store->chunks.items[archetype->chunks.items[index]]
-               : NULL;
-}
 
 static void write_versions(sh_image_output *out, const sh_store *store,
                            const sh_archetype *archetype, uint32_t slot) {
-    FOR_CHUNKS (chunk, store, archetype)
+    sh_for_chunks (chunk, store, archetype)
         for (uint32_t row = 0; row < sh_rows_in(chunk); row += SH_BAND_ROWS)
             sh_put_u64(out, sh_versions(chunk, row)[slot]);
 }
 
-static void write_buffers(sh_image_output *out, const sh_store *store,
-                          const sh_archetype *archetype, const sh_column *column) {
-    FOR_CHUNKS (chunk, store, archetype)
-        for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
-            sh_put_u32(out, sh_buffer_at(chunk, column, row)->count);
-    FOR_CHUNKS (chunk, store, archetype)
-        for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++) {
-            sh_buffer *buffer = sh_buffer_at(chunk, column, row);
-            if (buffer->count)
-                sh_put_values(out, column->type, sh_buffer_items(column->type, buffer),
-                              buffer->count);
-        }
+static void write_items(void *out, const sh_type *type, sh_items items) {
+    sh_put_values(out, type, items.first, items.count);
 }
 
 static void write_column(sh_image_output *out, const sh_store *store, const sh_archetype *archetype,
@@ -43,15 +21,14 @@ static void write_column(sh_image_output *out, const sh_store *store, const sh_a
     if (column->version)
         write_versions(out, store, archetype, column->version);
     if (column->switches)
-        FOR_CHUNKS (chunk, store, archetype)
+        sh_for_chunks (chunk, store, archetype)
             sh_put_bytes(out, sh_switches(chunk, column), sh_rows_in(chunk));
-    if (column->shared)
-        sh_put_values(out, type, column->shared, 1);
-    else if (sh_is_buffer(type))
-        write_buffers(out, store, archetype, column);
-    else
-        FOR_CHUNKS (chunk, store, archetype)
-            sh_put_values(out, type, sh_cell(chunk, column, 0), sh_rows_in(chunk));
+    sh_for_chunks (chunk, store, archetype) {
+        char *heads = sh_put_room(out, sh_rows_in(chunk) * sh_head_size(type));
+        if (heads)
+            sh_write_heads(heads, (sh_cells){chunk, column, 0, sh_rows_in(chunk)});
+    }
+    sh_visit_column(store, archetype, column, write_items, out);
 }
 
 static bool is_written(const sh_image_output *out, const sh_column *column) {
@@ -65,7 +42,7 @@ static void write_table(sh_image_output *out, const sh_store *store,
         columns += is_written(out, column);
     sh_put_u32(out, archetype->count);
     sh_put_u32(out, columns);
-    FOR_CHUNKS (chunk, store, archetype)
+    sh_for_chunks (chunk, store, archetype)
         sh_put_bytes(out, sh_entities(chunk), sh_rows_in(chunk) * sizeof(shoal_entity));
     write_versions(out, store, archetype, 0);
     sh_for_columns (column, archetype)

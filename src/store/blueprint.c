@@ -25,18 +25,6 @@ static shoal_status clone_archetype(sh_store *store, const sh_archetype *source,
     return sh_archetype_for(store, &recipe, clone);
 }
 
-static uint32_t count_spills(const sh_store *store, const sh_node *node) {
-    const sh_chunk *chunk = sh_chunk_at(store, node->source);
-    uint32_t count = 0;
-    sh_for_columns (column, node->archetype)
-        if (sh_is_buffer(column->type)) {
-            const sh_column *source = sh_find_column(chunk->archetype, column->type);
-            count += sh_buffer_at(chunk, source, sh_row(node->source))->count >
-                     column->type->inline_items;
-        }
-    return count;
-}
-
 /* Appends a node to its parent's children, as sh_reparent does with slots. */
 static void tie_node(sh_node *nodes, uint32_t index, uint32_t parent) {
     sh_ties *self = &nodes[index].ties, *above = &nodes[parent].ties;
@@ -55,12 +43,10 @@ static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t 
                              uint32_t slot) {
     sh_node *node = &blueprint->nodes[index];
     *node = (sh_node){.entity = sh_entity_in(store, slot),
-                      .source = store->records.items[slot].location,
-                      .first_spill = blueprint->spill_count};
+                      .source = store->records.items[slot].location};
     SH_TRY(clone_archetype(store, sh_chunk_at(store, node->source)->archetype, index == 0,
                            &node->archetype));
-    if (node->archetype->traits & SH_HAS_BUFFERS)
-        blueprint->spill_count += count_spills(store, node);
+    blueprint->traits |= node->archetype->traits;
     if (index == 0)
         return SHOAL_OK;
     shoal_entity parent = sh_entity_in(store, sh_ties_of(store, slot).parent);

@@ -4,50 +4,123 @@
  * frame finds its blocks there again. */
 enum { AUDIT_EVERY = SH_PATIENCE * 2 / 3 };
 
-_Static_assert(sizeof(sh_buffer) <= SH_BUFFER_HEADER, "inline items start after the header");
+/* A cell holds a header of this size, and then the inline items. */
+enum { HEADER_SIZE = 16 };
 
-shoal_status sh_buffer_spare(sh_heap *heap, const sh_type *type, size_t count, sh_buffer *spare) {
-    *spare = (sh_buffer){0};
-    if (count <= type->inline_items)
-        return SHOAL_OK;
-    if (!sh_buffer_fits(type, count))
+_Static_assert(sizeof(sh_buffer) <= HEADER_SIZE, "inline items start after the header");
+
+static sh_buffer *buffer_in(char *cell) {
+    return (sh_buffer *)(void *)cell;
+}
+
+static sh_items locate_items(const sh_column *column, char *cell) {
+    return (sh_items){sh_buffer_items(column->type, buffer_in(cell)), buffer_in(cell)->count};
+}
+
+static uint32_t buffer_length(const char *head) {
+    uint32_t length;
+    memcpy(&length, head, sizeof length);
+    return length;
+}
+
+static size_t buffer_block_size(const sh_type *type, size_t length) {
+    if (length <= type->inline_items)
+        return 0;
+    if (length > SHOAL_MAX_BUFFER_BYTES / type->size)
+        return SIZE_MAX;
+    size_t size = (size_t)2 * SH_POOL_SMALLEST;
+    while (size < length * type->size)
+        size *= 2;
+    return size;
+}
+
+static void construct_buffer(char *cell, uint32_t length, sh_block block) {
+    *buffer_in(cell) = (sh_buffer){length, (uint32_t)block.size, block.bytes};
+}
+
+static void free_block(sh_heap *heap, sh_buffer buffer) {
+    if (buffer.block)
+        sh_pool_give(heap, buffer.block, buffer.block_bytes);
+}
+
+static void drop_buffer(sh_store *store, char *cell) {
+    free_block(store->heap, *buffer_in(cell));
+    *buffer_in(cell) = (sh_buffer){0};
+}
+
+/* Moves the items to where `length` of them would be kept. */
+static shoal_status rehouse(sh_heap *heap, const sh_type *type, sh_buffer *buffer, size_t length) {
+    size_t size = buffer_block_size(type, length);
+    if (size == SIZE_MAX)
         return SHOAL_ERROR_LIMIT;
-    uint32_t bytes = 2 * SH_POOL_SMALLEST;
-    while (bytes < count * type->size)
-        bytes *= 2;
-    spare->block = sh_pool_take(heap, bytes);
-    spare->block_bytes = spare->block ? bytes : 0;
-    return spare->block ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+    char *block = size ? sh_pool_take(heap, size) : NULL;
+    if (size && !block)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_buffer old = *buffer;
+    const char *items = sh_buffer_items(type, buffer);
+    *buffer = (sh_buffer){old.count, (uint32_t)size, block};
+    memcpy(sh_buffer_items(type, buffer), items, (size_t)old.count * type->size);
+    free_block(heap, old);
+    return SHOAL_OK;
 }
 
 shoal_status sh_buffer_reserve(sh_heap *heap, const sh_type *type, sh_buffer *buffer,
                                size_t count) {
-    if (count <= type->inline_items || count <= buffer->block_bytes / type->size)
-        return SHOAL_OK;
-    sh_buffer grown;
-    SH_TRY(sh_buffer_spare(heap, type, count, &grown));
-    grown.count = buffer->count;
-    memcpy(grown.block, sh_buffer_items(type, buffer), (size_t)buffer->count * type->size);
-    sh_buffer_free(heap, buffer);
-    *buffer = grown;
-    return SHOAL_OK;
+    bool fits = count <= type->inline_items || count <= buffer->block_bytes / type->size;
+    return fits ? SHOAL_OK : rehouse(heap, type, buffer, count);
 }
 
-void sh_buffer_free(sh_heap *heap, sh_buffer *buffer) {
-    if (buffer->block)
-        sh_pool_give(heap, buffer->block, buffer->block_bytes);
-    *buffer = (sh_buffer){0};
+static shoal_status grow_buffer(sh_heap *heap, const sh_type *type, char *cell, size_t length) {
+    return sh_buffer_reserve(heap, type, buffer_in(cell), length);
 }
 
-static void shrink_block(sh_heap *heap, const sh_type *type, sh_buffer *buffer) {
-    sh_buffer old = *buffer, fitted;
-    if (sh_buffer_spare(heap, type, old.count, &fitted))
-        return;
-    fitted.count = old.count;
-    *buffer = fitted;
-    memcpy(sh_buffer_items(type, buffer), old.block, (size_t)old.count * type->size);
-    sh_buffer_free(heap, &old);
+static char *write_buffer(char *cell, sh_edit edit, bool fresh) {
+    sh_buffer *buffer = buffer_in(cell);
+    if (fresh || sh_verb_has(edit.verb, SH_REPLACES))
+        buffer->count = 0;
+    if (!sh_verb_has(edit.verb, SH_TAKES_VALUES))
+        return NULL;
+    char *end = sh_buffer_items(edit.type, buffer) + (size_t)buffer->count * edit.type->size;
+    if (edit.count) /* The values may be some of the buffer's own. */
+        memmove(end, edit.values, edit.count * edit.type->size);
+    buffer->count += (uint32_t)edit.count;
+    return end;
 }
+
+static const char *buffer_fault(const sh_type *type, const char *cell) {
+    const sh_buffer *buffer = (const void *)cell;
+    size_t room = buffer->block ? buffer->block_bytes / type->size : type->inline_items;
+    return buffer->count <= room ? NULL : "a buffer is longer than its room";
+}
+
+void sh_shape_buffer(sh_type *type) {
+    static const sh_kind buffer = {
+        .noun = "a buffer",
+        .use_on_world = "shoal_get_buffer or shoal_edit_buffer",
+        .use_in_jobs = "shoal_read_buffer, shoal_write_buffer or shoal_lookup_buffer",
+        .head_size = sizeof(uint32_t),
+        .locate = locate_items,
+        .length = buffer_length,
+        .block_size = buffer_block_size,
+        .construct = construct_buffer,
+        .grow = grow_buffer,
+        .write = write_buffer,
+        .drop = drop_buffer,
+        .fault = buffer_fault,
+    };
+    type->kind = &buffer;
+    type->traits |= SH_HAS_BLOCKS;
+    type->inline_items = 1;
+    for (const shoal_clause *clause = type->declaration.clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_KIND)
+            type->inline_items = SH_MAX(type->inline_items, clause->size);
+    type->alignment = SH_MAX(type->alignment, 8);
+    type->items_offset = SH_MAX(type->alignment, HEADER_SIZE);
+    type->stride = (uint32_t)sh_align_up(
+        type->items_offset + (size_t)type->inline_items * type->size, type->alignment);
+}
+
+/* Shrinking. */
 
 static void audit_column(sh_store *store, const sh_chunk *chunk, const sh_column *column) {
     for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++) {
@@ -57,7 +130,7 @@ static void audit_column(sh_store *store, const sh_chunk *chunk, const sh_column
         if (buffer->block_bytes <= store->spill_audit.allowance)
             store->spill_audit.allowance -= buffer->block_bytes;
         else
-            shrink_block(store->heap, column->type, buffer);
+            (void)rehouse(store->heap, column->type, buffer, buffer->count);
     }
 }
 
@@ -73,7 +146,7 @@ void sh_audit_spills(sh_store *store) {
     for (size_t work = 0; work < SH_CHUNK_ROWS && audit->next_chunk < store->chunks.count;
          work += 8) {
         const sh_chunk *chunk = &store->chunks.items[audit->next_chunk++];
-        if (!chunk->archetype || !(chunk->archetype->traits & SH_HAS_BUFFERS))
+        if (!chunk->archetype || !(chunk->archetype->traits & SH_HAS_BLOCKS))
             continue;
         work += sh_rows_in(chunk);
         sh_for_columns (column, chunk->archetype)

@@ -4,7 +4,7 @@
 #ifndef SH_BUFFER_H
 #define SH_BUFFER_H
 
-#include "store/store.h"
+#include "store/value.h"
 
 typedef struct sh_buffer {
     uint32_t count;
@@ -21,15 +21,8 @@ static inline char *sh_buffer_items(const sh_type *type, sh_buffer *buffer) {
     return buffer->block ? buffer->block : (char *)buffer + type->items_offset;
 }
 
-static inline bool sh_buffer_fits(const sh_type *type, size_t count) {
-    return count <= SHOAL_MAX_BUFFER_BYTES / type->size;
-}
-
-/* An empty buffer with a block for `count` items, or with none if they fit inline. */
-shoal_status sh_buffer_spare(sh_heap *heap, const sh_type *type, size_t count, sh_buffer *spare);
 /* Makes room for `count` items in all. */
 shoal_status sh_buffer_reserve(sh_heap *heap, const sh_type *type, sh_buffer *buffer, size_t count);
-void sh_buffer_free(sh_heap *heap, sh_buffer *buffer);
 
 /* Takes the next step of the store's audit. It moves items. */
 void sh_audit_spills(sh_store *store);

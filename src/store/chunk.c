@@ -15,62 +15,69 @@ static size_t place_array(size_t *end, uint32_t rows, size_t stride, size_t alig
     return start;
 }
 
-static void carry_over(char *to, size_t offset, const char *from, size_t old_offset, size_t size) {
-    if (to && size)
-        memcpy(to + offset, from + old_offset, size);
+/* Where the arrays of a chunk start. */
+typedef struct chunk_layout {
+    size_t entities, bytes;
+    struct {
+        size_t cells, switches;
+    } columns[SHOAL_MAX_COMPONENTS + 1];
+} chunk_layout;
+
+static void measure_chunk(const sh_archetype *archetype, uint32_t rows, chunk_layout *layout) {
+    size_t end = version_bytes(archetype, rows);
+    layout->entities = place_array(&end, rows, sizeof(shoal_entity), 8);
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        const sh_type *type = archetype->columns[i].type;
+        layout->columns[i].cells =
+            type->stride ? place_array(&end, rows, type->stride, type->alignment) : 0;
+        layout->columns[i].switches = sh_is_enableable(type) ? place_array(&end, rows, 1, 8) : 0;
+    }
+    layout->bytes = sh_align_up(end, SH_CACHE_LINE);
 }
 
-/* Returns the bytes in a chunk of `rows`. With `adopt`, the archetype takes that layout, and its
- * rows are copied from `from` to `to` unless those are null. */
-static size_t lay_out(sh_archetype *archetype, uint32_t rows, bool adopt, char *to,
-                      const char *from) {
-    size_t count = archetype->count, end = version_bytes(archetype, rows);
-    size_t entities = place_array(&end, rows, sizeof(shoal_entity), 8);
-    carry_over(to, 0, from, 0, version_bytes(archetype, archetype->count));
-    carry_over(to, entities, from, archetype->entities_offset, count * sizeof(shoal_entity));
+/* Copies the rows of an only chunk into a block with another layout. */
+static void copy_chunk(char *to, const chunk_layout *layout, const sh_chunk *from) {
+    const sh_archetype *archetype = from->archetype;
+    size_t rows = archetype->count;
+    memcpy(to, from->data, version_bytes(archetype, archetype->count));
+    memcpy(to + layout->entities, sh_entities(from), rows * sizeof(shoal_entity));
     for (uint32_t i = 0; i < archetype->column_count; i++) {
-        sh_column *column = &archetype->columns[i];
-        size_t offset = 0, switches = 0;
-        if (column->stride) {
-            offset = place_array(&end, rows, column->stride, column->type->alignment);
-            carry_over(to, offset, from, column->offset, count * column->stride);
-        }
-        if (sh_is_enableable(column->type)) {
-            switches = place_array(&end, rows, 1, 8);
-            carry_over(to, switches, from, column->switches, count);
-        }
-        if (adopt) {
-            column->offset = offset;
-            column->switches = switches;
-        }
+        const sh_column *column = &archetype->columns[i];
+        memcpy(to + layout->columns[i].cells, sh_cell(from, column, 0), rows * column->stride);
+        if (column->switches)
+            memcpy(to + layout->columns[i].switches, sh_switches(from, column), rows);
     }
-    end = sh_align_up(end, SH_CACHE_LINE);
-    if (adopt) {
-        archetype->entities_offset = entities;
-        archetype->chunk_rows = rows;
-        archetype->chunk_bytes = end;
+}
+
+static void adopt_layout(sh_archetype *archetype, uint32_t rows, const chunk_layout *layout) {
+    archetype->chunk_rows = rows;
+    archetype->chunk_bytes = layout->bytes;
+    archetype->entities_offset = layout->entities;
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        archetype->columns[i].offset = layout->columns[i].cells;
+        archetype->columns[i].switches = layout->columns[i].switches;
     }
-    return end;
 }
 
 /* For an archetype with at most one chunk. */
 static bool set_chunk_rows(sh_store *store, sh_archetype *archetype, size_t wanted) {
-    uint32_t rows = FIRST_CHUNK_ROWS, old_rows = archetype->chunk_rows;
+    uint32_t rows = FIRST_CHUNK_ROWS;
     while (rows < SH_MIN(wanted, SH_CHUNK_ROWS))
         rows *= 2;
-    if (rows == old_rows)
+    if (rows == archetype->chunk_rows)
         return true;
-    if (!archetype->chunks.count)
-        return lay_out(archetype, rows, true, NULL, NULL);
-
-    sh_chunk *chunk = &store->chunks.items[archetype->chunks.items[0]];
-    size_t old_bytes = archetype->chunk_bytes;
-    char *block = sh_pool_take(store->heap, lay_out(archetype, rows, false, NULL, NULL));
-    if (!block)
-        return false;
-    lay_out(archetype, rows, true, block, chunk->data);
-    sh_pool_give(store->heap, chunk->data, old_bytes);
-    chunk->data = block;
+    chunk_layout layout;
+    measure_chunk(archetype, rows, &layout);
+    if (archetype->chunks.count) {
+        sh_chunk *chunk = &store->chunks.items[archetype->chunks.items[0]];
+        char *block = sh_pool_take(store->heap, layout.bytes);
+        if (!block)
+            return false;
+        copy_chunk(block, &layout, chunk);
+        sh_pool_give(store->heap, chunk->data, archetype->chunk_bytes);
+        chunk->data = block;
+    }
+    adopt_layout(archetype, rows, &layout);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SH_CHUNK_H
 #define SH_CHUNK_H
 
-#include "store/store.h"
+#include "store/value.h"
 
 /* Makes room for `rows` in all, and for `adopted` full chunks to be inserted besides. This may
  * move the archetype's only chunk, and the store's table of chunks. */
@@ -26,9 +26,6 @@ void sh_stamp_band(const sh_store *store, const sh_chunk *chunk, uint32_t row);
 void sh_stamp_rows(const sh_store *store, const sh_archetype *archetype, uint32_t first,
                    uint32_t end);
 
-/* Writes `count` copies of a value. */
-void sh_fill(char *restrict to, const void *restrict value, size_t size, size_t count);
-
 /* A value for the one column, if any, that should not start at its default. */
 typedef struct sh_initial {
     const sh_type *type;
@@ -39,9 +36,5 @@ typedef struct sh_initial {
  * lacks must arrive in consecutive rows. */
 void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, const sh_chunk *from,
                   const uint16_t *from_rows, uint32_t count, sh_initial initial);
-
-/* Frees the rows' dynamic buffers, except those of types that `keeper` has. It may be null. */
-void sh_free_buffers(sh_store *store, const sh_chunk *chunk, const uint16_t *rows, uint32_t count,
-                     const sh_archetype *keeper);
 
 #endif

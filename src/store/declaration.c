@@ -257,3 +257,12 @@ bool sh_declares(const shoal_type *declared, const sh_type *type) {
            strcmp(declared->name, type->name) == 0 &&
            sh_declaration_fingerprint(declared) == type->fingerprint;
 }
+
+bool sh_declares_plain_cells(const shoal_type *declared) {
+    static const char *const built_in[] = {"shoal_parent", "shoal_prefab", "shoal_disabled",
+                                           "shoal_destroyed"};
+    for (size_t i = 0; i < SH_LENGTH(built_in); i++)
+        if (strcmp(declared->name, built_in[i]) == 0)
+            return false;
+    return !(sh_declaration_kinds(declared) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER));
+}

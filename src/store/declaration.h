@@ -39,6 +39,10 @@ uint32_t sh_find_hidden_member(const shoal_type *declared, unsigned char *room);
 
 uint32_t sh_declaration_kinds(const shoal_type *declared);
 
+/* Whether copying its values into cells is all that it takes to give a new entity the type. The
+ * built-in types have side effects, and so are not counted. */
+bool sh_declares_plain_cells(const shoal_type *declared);
+
 /* A hash of the name and layout. Defaults and former names may differ between equal ones. */
 uint64_t sh_declaration_fingerprint(const shoal_type *declared);
 

@@ -1,7 +1,6 @@
 #include "store/edit.h"
 
 #include "store/archetype.h"
-#include "store/buffer.h"
 #include "store/hierarchy.h"
 
 shoal_status sh_edit_check(sh_edit edit) {
@@ -13,9 +12,9 @@ shoal_status sh_edit_check(sh_edit edit) {
         return SHOAL_ERROR_MANAGED;
     bool suits = true;
     if (sh_verb_has(edit.verb, SH_REPLACES))
-        suits = type->size && (edit.count == 1 || sh_is_buffer(type));
+        suits = type->size && (edit.count == 1 || !sh_has_one_value(type));
     else if (edit.verb == SH_APPEND)
-        suits = sh_is_buffer(type);
+        suits = type->size && !sh_has_one_value(type);
     else if (sh_verb_has(edit.verb, SH_SWITCHES))
         suits = sh_is_enableable(type);
     return suits ? SHOAL_OK : SHOAL_ERROR_WRONG_KIND;
@@ -68,26 +67,10 @@ char *sh_edit_write(const sh_store *store, sh_location location, sh_edit edit, b
     if (!column || !column->version)
         return NULL;
     uint32_t row = sh_row(location);
-    sh_stamp(chunk, column, row, store->version);
+    char *cell = sh_open_cell(store, chunk, column, row);
     if (column->switches && (fresh || sh_verb_has(edit.verb, SH_SWITCHES)))
         sh_switches(chunk, column)[row] = edit.verb != SH_SWITCH_OFF;
-
-    char *cell = sh_cell(chunk, column, row);
-    bool has_values = sh_verb_has(edit.verb, SH_TAKES_VALUES);
-    if (!sh_is_buffer(type)) {
-        if (has_values || fresh)
-            sh_copy(cell, has_values ? edit.values : type->initial, type->stride);
-        return has_values ? cell : NULL;
-    }
-    sh_buffer *buffer = sh_buffer_at(chunk, column, row);
-    if (fresh || (has_values && edit.verb != SH_APPEND))
-        buffer->count = 0;
-    if (!has_values)
-        return NULL;
-    char *end = sh_buffer_items(type, buffer) + (size_t)buffer->count * type->size;
-    sh_copy(end, edit.values, edit.count * type->size);
-    buffer->count += (uint32_t)edit.count;
-    return end;
+    return sh_write_value(cell, edit, fresh);
 }
 
 shoal_entity sh_edit_placeholder(sh_edit edit) {

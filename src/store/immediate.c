@@ -1,6 +1,5 @@
 #include "store/immediate.h"
 
-#include "store/buffer.h"
 #include "store/hierarchy.h"
 
 enum { LARGE_TREE = 64 };
@@ -117,9 +116,7 @@ static shoal_status copy_value(rows_edit *work, sh_initial *initial) {
         sh_arena_copy(work->store->heap, &work->store->scratch, type->initial, type->stride);
     if (!row)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    if (sh_is_buffer(type))
-        ((sh_buffer *)(void *)row)->count = 1;
-    work->edit.values = memcpy(row + type->items_offset, work->edit.values, type->size);
+    work->edit.values = sh_write_value(row, work->edit, false);
     *initial = (sh_initial){type, row};
     return SHOAL_OK;
 }
@@ -177,27 +174,6 @@ shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *
     return conclude(store, status, origin, work.culprit, edit);
 }
 
-static shoal_status write_items(sh_store *store, sh_location location, sh_edit edit) {
-    const sh_chunk *chunk = sh_chunk_at(store, location);
-    const sh_type *type = edit.type;
-    sh_buffer *buffer =
-        sh_buffer_at(chunk, sh_find_column(chunk->archetype, type), sh_row(location));
-    if (!sh_buffer_fits(type, edit.count))
-        return SHOAL_ERROR_LIMIT;
-    /* The items may be the buffer's own, which growing it would free. */
-    uintptr_t offset = (uintptr_t)edit.values - (uintptr_t)sh_buffer_items(type, buffer);
-    bool own = offset < (size_t)buffer->count * type->size;
-    size_t kept = edit.verb == SH_APPEND ? buffer->count : 0;
-    SH_TRY(sh_buffer_reserve(store->heap, type, buffer, kept + edit.count));
-    char *items = sh_buffer_items(type, buffer);
-    if (edit.count)
-        memmove(items + kept * type->size, own ? items + offset : edit.values,
-                edit.count * type->size);
-    buffer->count = (uint32_t)(kept + edit.count);
-    sh_stamp(chunk, sh_find_column(chunk->archetype, type), sh_row(location), store->version);
-    return SHOAL_OK;
-}
-
 static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit edit) {
     sh_archetype *archetype = sh_archetype_of(store, entity);
     SH_TRY(check_edit(edit));
@@ -205,12 +181,14 @@ static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit ed
         return SHOAL_ERROR_PLACEHOLDER;
     SH_TRY(sh_edit_transition(store, archetype, edit, &archetype));
     sh_location location = sh_locate(store, entity);
-    if (sh_is_buffer(edit.type) && sh_verb_has(edit.verb, SH_TAKES_VALUES))
-        return write_items(store, location, edit);
+    if (!sh_verb_has(edit.verb, SH_TAKES_VALUES)) {
+        sh_edit_write(store, location, edit, false);
+        return SHOAL_OK;
+    }
+    const sh_chunk *chunk = sh_chunk_at(store, location);
     const sh_column *column = sh_find_column(archetype, edit.type);
-    if (edit.values == sh_cell(sh_chunk_at(store, location), column, sh_row(location)))
-        edit.verb = SH_ADD; /* The value is in place, and only needs its stamp. */
-    sh_edit_write(store, location, edit, false);
+    SH_TRY(sh_grow_and_write(store->heap, column, sh_cell(chunk, column, sh_row(location)), edit));
+    sh_stamp(chunk, column, sh_row(location), store->version);
     return SHOAL_OK;
 }
 

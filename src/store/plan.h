@@ -21,11 +21,12 @@ typedef struct sh_plan {
     uint64_t marked[SH_CHUNK_ROWS / 64];
     uint32_t first_word, end_word; /* No other words have marks. */
     sh_archetype *common;        /* The destination of every marked row, unless they are `mixed`. */
-    sh_archetype **destinations; /* Then, of each. */
+    sh_archetype **destinations; /* The destination of each marked row, if they are `mixed`. */
     bool mixed;
     sh_archetype *source;
     uint32_t chunk, rows;
-    void *owner; /* The caller's. */
+    void *owner;                    /* It is for the caller to use. */
+    struct sh_delivery *deliveries; /* See growth.h. */
 
     /* Worked out by the steps that follow. */
     uint16_t *leavers; /* The rows that leave, route by route. */

@@ -73,7 +73,7 @@ static void follow_route(const plan_commit *commit, sh_plan *plan, const sh_rout
     sh_store *store = commit->store;
     const sh_chunk *chunk = &store->chunks.items[plan->chunk];
     const uint16_t *rows = plan->leavers + route->first;
-    sh_free_buffers(store, chunk, rows, route->count, route->to);
+    sh_drop_values(store, chunk, rows, route->count, route->to);
     if (sh_has_hierarchy(store) && (!route->to || (route->to->traits & SH_HAS_DESTROYED)))
         for (uint32_t i = 0; i < route->count; i++) {
             sh_ties *ties = sh_ties_at(store, sh_slot(sh_entities(chunk)[rows[i]]));

@@ -1,23 +1,6 @@
 /* The inner loops of structural change. Each goes column by column, with a copy of constant size
  * for the usual strides. */
-#include "store/buffer.h"
 #include "store/chunk.h"
-
-enum { FILL_PATTERN_BYTES = 4096 };
-
-void sh_fill(char *restrict to, const void *restrict value, size_t size, size_t count) {
-    size_t total = size * count, done = 0;
-    for (size_t i = 0; i < count && i < 16; i++, done += size)
-        sh_copy(to + done, value, size);
-    /* Then what is written serves as the source, doubling while it fits the first-level cache. */
-    for (size_t pattern = done; done < total;) {
-        size_t step = SH_MIN(pattern, total - done);
-        memcpy(to + done, to, step);
-        done += step;
-        if (pattern < FILL_PATTERN_BYTES)
-            pattern = done;
-    }
-}
 
 typedef struct row_lists {
     const uint16_t *to, *from;
@@ -86,14 +69,4 @@ void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, cons
         else if (column->switches)
             memset(sh_switches(to, column) + to_rows[0], true, count);
     }
-}
-
-void sh_free_buffers(sh_store *store, const sh_chunk *chunk, const uint16_t *rows, uint32_t count,
-                     const sh_archetype *keeper) {
-    if (!(chunk->archetype->traits & SH_HAS_BUFFERS))
-        return;
-    sh_for_columns (column, chunk->archetype)
-        if (sh_is_buffer(column->type) && !(keeper && sh_find_column(keeper, column->type)))
-            for (uint32_t i = 0; i < count; i++)
-                sh_buffer_free(store->heap, sh_buffer_at(chunk, column, rows[i]));
 }

@@ -48,33 +48,43 @@ shoal_status sh_spawn_add(sh_spawn *spawn, sh_copies request) {
 
 /* Reserving. */
 
-static shoal_status take_spills_of_node(sh_store *store, const sh_node *node, sh_buffer *spills) {
+/* The prefab's own cell, which every copy of a node repeats; or the default. */
+static sh_source blueprint_source(const sh_store *store, const sh_node *node, const sh_type *type) {
+    if (node->source == SH_NOWHERE || (type->traits & SH_HAS_CLEANUP))
+        return (sh_source){0};
     const sh_chunk *chunk = sh_chunk_at(store, node->source);
-    sh_for_columns (column, node->archetype) {
-        if (!sh_is_buffer(column->type))
-            continue;
-        const sh_column *source = sh_find_column(chunk->archetype, column->type);
-        uint32_t count = sh_buffer_at(chunk, source, sh_row(node->source))->count;
-        if (count > column->type->inline_items)
-            SH_TRY(sh_buffer_spare(store->heap, column->type, count, spills++));
-    }
-    return SHOAL_OK;
+    const sh_column *column = sh_find_column(chunk->archetype, type);
+    return column ? sh_source_at(chunk, column, sh_row(node->source), true) : (sh_source){0};
 }
 
-static shoal_status take_spills(sh_store *store, sh_copies *copies) {
-    const sh_blueprint *blueprint = copies->blueprint;
-    size_t per_copy = blueprint->spill_count * sizeof(sh_buffer);
-    copies->spills = sh_scratch(store, copies->count, per_copy);
-    if (!copies->spills)
-        return SHOAL_ERROR_OUT_OF_MEMORY;
-    memset(copies->spills, 0, copies->count * per_copy);
-    for (size_t copy = 0; copy < copies->count; copy++)
-        for (uint32_t i = 0; i < blueprint->node_count; i++) {
-            const sh_node *node = &blueprint->nodes[i];
-            SH_TRY(take_spills_of_node(
-                store, node, copies->spills + copy * blueprint->spill_count + node->first_spill));
-        }
-    return SHOAL_OK;
+static sh_source source_of_column(const sh_store *store, const sh_copies *copies, uint32_t node,
+                                  const sh_type *type) {
+    sh_source source = blueprint_source(store, &copies->blueprint->nodes[node], type);
+    for (uint32_t i = 0; node == 0 && i < copies->overlay_count; i++) {
+        const sh_overlay *overlay = &copies->overlays[i];
+        if (overlay->type == type && overlay->values.switches)
+            source = overlay->values;
+        else if (overlay->type == type)
+            source.cells = overlay->values.cells;
+    }
+    return source;
+}
+
+static shoal_status reserve_blocks(sh_store *store, sh_copies *copies) {
+    uint32_t nodes = copies->blueprint->node_count;
+    copies->blocks = sh_scratch(store, nodes, sizeof *copies->blocks);
+    for (uint32_t node = 0; copies->blocks && node < nodes; node++) {
+        const sh_archetype *archetype = archetype_of_node(copies, node);
+        sh_block **blocks = sh_scratch(store, archetype->column_count, sizeof(sh_block *));
+        if (!blocks)
+            return SHOAL_ERROR_OUT_OF_MEMORY;
+        copies->blocks[node] = blocks;
+        sh_for_columns (column, archetype)
+            SH_TRY(sh_reserve_blocks(store, column->type,
+                                     source_of_column(store, copies, node, column->type).cells,
+                                     copies->count, blocks++));
+    }
+    return copies->blocks ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
 }
 
 static shoal_status reserve_copies(sh_spawn *spawn, sh_copies *copies) {
@@ -90,7 +100,8 @@ static shoal_status reserve_copies(sh_spawn *spawn, sh_copies *copies) {
             return SHOAL_ERROR_OUT_OF_MEMORY;
         last_page = slot / SH_TIE_PAGE;
     }
-    return copies->blueprint->spill_count ? take_spills(spawn->store, copies) : SHOAL_OK;
+    uint32_t traits = copies->blueprint->traits | copies->root->traits;
+    return traits & SH_HAS_BLOCKS ? reserve_blocks(spawn->store, copies) : SHOAL_OK;
 }
 
 shoal_status sh_spawn_reserve(sh_spawn *spawn) {
@@ -108,14 +119,9 @@ shoal_status sh_spawn_reserve(sh_spawn *spawn) {
         return SHOAL_ERROR_OUT_OF_MEMORY;
     spawn->task_count = 0;
 
-    shoal_status status = SHOAL_OK;
-    for (sh_copies *copies = spawn->first; copies && !status; copies = copies->next)
-        status = reserve_copies(spawn, copies);
-    for (sh_copies *copies = spawn->first; copies && status; copies = copies->next)
-        for (size_t i = 0; copies->spills && i < copies->count * copies->blueprint->spill_count;
-             i++)
-            sh_buffer_free(store->heap, &copies->spills[i]);
-    return status;
+    for (sh_copies *copies = spawn->first; copies; copies = copies->next)
+        SH_TRY(reserve_copies(spawn, copies));
+    return SHOAL_OK;
 }
 
 /* Filling. */
@@ -160,82 +166,54 @@ static void fill_ties(const node_rows *rows) {
                       tied_slot(rows, i, ties.next), tied_slot(rows, i, ties.previous)};
 }
 
-/* Points the references of `count` values, `stride` apart, into their own copies. */
-static void remap(const node_rows *rows, const sh_type *type, const char *source, char *values,
-                  size_t stride, uint32_t first_copy, uint32_t count) {
-    for (uint32_t r = 0; r < type->reference_count; r++) {
-        sh_reference reference = type->references[r];
-        shoal_entity target = {sh_load64(source + reference.offset)};
-        uint32_t node = reference.follows
-                            ? sh_blueprint_node(rows->spawn->store, rows->copies->blueprint, target)
-                            : SH_ABSENT;
-        for (uint32_t i = 0; node != SH_ABSENT && i < count; i++)
-            sh_store64(values + i * stride + reference.offset,
-                       clone_of(rows, first_copy + i, node).bits);
-    }
+/* Points references into the prefab at the same parts of each copy. All the copies are alike, so
+ * the first one tells where such references are. */
+static void follow_references(const node_rows *rows, sh_cells cells) {
+    const sh_type *type = cells.column->type;
+    sh_items first = sh_items_at(cells.chunk, cells.column, cells.row);
+    for (size_t item = 0; item < first.count; item++)
+        for (uint32_t r = 0; r < type->reference_count; r++) {
+            size_t at = item * type->size + type->references[r].offset;
+            shoal_entity target = {sh_load64(first.first + at)};
+            uint32_t node =
+                type->references[r].follows
+                    ? sh_blueprint_node(rows->spawn->store, rows->copies->blueprint, target)
+                    : SH_ABSENT;
+            for (uint32_t i = 0; node != SH_ABSENT && i < cells.count; i++) {
+                char *items = sh_is_flat(type)
+                                  ? first.first + (size_t)i * type->size
+                                  : sh_items_at(cells.chunk, cells.column, cells.row + i).first;
+                sh_store64(items + at, clone_of(rows, i, node).bits);
+            }
+        }
 }
 
-/* Returns whether the copies took a spill each. */
-static bool fill_buffers(const node_rows *rows, const sh_type *type, char *cells, sh_buffer *source,
-                         uint32_t spill) {
-    bool spills = source->count > type->inline_items;
-    size_t per_copy = rows->copies->blueprint->spill_count;
-    const char *items = sh_buffer_items(type, source);
-    for (uint32_t i = 0; i < rows->count; i++) {
-        sh_buffer *buffer = (sh_buffer *)(void *)(cells + (size_t)i * type->stride);
-        *buffer = spills ? rows->copies->spills[(rows->first_copy + i) * per_copy + spill]
-                         : (sh_buffer){0};
-        buffer->count = source->count;
-        char *clones = sh_buffer_items(type, buffer);
-        memcpy(clones, items, (size_t)source->count * type->size);
-        for (size_t at = 0; type->reference_count && at < (size_t)source->count * type->size;
-             at += type->size)
-            remap(rows, type, items + at, clones + at, 0, i, 1);
-    }
-    return spills;
+static void fill_parents(const node_rows *rows, sh_cells cells) {
+    const sh_node *node = &rows->copies->blueprint->nodes[rows->node];
+    shoal_parent *parents = (shoal_parent *)(void *)sh_cell(cells.chunk, cells.column, cells.row);
+    for (uint32_t i = 0; i < cells.count; i++)
+        parents[i] = (shoal_parent){clone_of(rows, i, node->ties.parent - 1), node->depth};
 }
 
-static const char *overlay_for(const node_rows *rows, const sh_type *type) {
-    for (uint32_t i = 0; rows->node == 0 && i < rows->copies->overlay_count; i++)
-        if (rows->copies->overlays[i].type == type)
-            return rows->copies->overlays[i].values + (size_t)rows->first_copy * type->size;
-    return NULL;
+/* `blocks` are those of all the copies, or null. */
+static void fill_column(const node_rows *rows, sh_cells cells, sh_block *blocks) {
+    const sh_type *type = cells.column->type;
+    sh_source source = source_of_column(rows->spawn->store, rows->copies, rows->node, type);
+    sh_copy_values(cells, sh_source_after(source, rows->first_copy),
+                   blocks ? blocks + rows->first_copy : NULL);
+    if (type->reference_count && source.cells.first && !source.cells.stride)
+        follow_references(rows, cells);
 }
 
 static void fill_columns(const node_rows *rows) {
-    const sh_store *store = rows->spawn->store;
-    const sh_node *node = &rows->copies->blueprint->nodes[rows->node];
-    const sh_chunk *to = sh_chunk_at(store, rows->to);
-    const sh_chunk *from = node->source == SH_NOWHERE ? NULL : sh_chunk_at(store, node->source);
-    uint32_t spill = node->first_spill, from_row = sh_row(node->source);
-
-    sh_for_columns (column, to->archetype) {
-        const sh_type *type = column->type;
-        bool cloned = from && !(type->kinds & SHOAL_KIND_CLEANUP);
-        const sh_column *source = cloned ? sh_find_column(from->archetype, type) : NULL;
-        if (column->switches)
-            memset(sh_switches(to, column) + sh_row(rows->to),
-                   source ? sh_switches(from, source)[from_row] : true, rows->count);
-        if (!column->stride)
-            continue;
-
-        char *cells = sh_cell(to, column, sh_row(rows->to));
-        const char *overlay = overlay_for(rows, type);
-        if (overlay) {
-            memcpy(cells, overlay, (size_t)rows->count * type->size);
-        } else if (!source) {
-            sh_fill(cells, type->initial, column->stride, rows->count);
-        } else if (sh_is_buffer(type)) {
-            spill += fill_buffers(rows, type, cells, sh_buffer_at(from, source, from_row), spill);
-        } else if (type->id == SH_PARENT) {
-            shoal_parent *parents = (shoal_parent *)(void *)cells;
-            for (uint32_t i = 0; i < rows->count; i++)
-                parents[i] = (shoal_parent){clone_of(rows, i, node->ties.parent - 1), node->depth};
-        } else {
-            const char *value = sh_cell(from, source, from_row);
-            sh_fill(cells, value, column->stride, rows->count);
-            remap(rows, type, value, cells, column->stride, 0, rows->count);
-        }
+    const sh_chunk *chunk = sh_chunk_at(rows->spawn->store, rows->to);
+    sh_block **blocks = rows->copies->blocks ? rows->copies->blocks[rows->node] : NULL;
+    for (uint32_t i = 0; i < chunk->archetype->column_count; i++) {
+        sh_cells cells = {chunk, &chunk->archetype->columns[i], sh_row(rows->to), rows->count};
+        if (cells.column->type->id == SH_PARENT && rows->node)
+            fill_parents(rows, cells);
+        else if (cells.column->version)
+            fill_column(rows, cells, blocks ? blocks[i] : NULL);
     }
 }
 

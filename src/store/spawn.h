@@ -11,22 +11,22 @@
 #ifndef SH_SPAWN_H
 #define SH_SPAWN_H
 
-#include "store/buffer.h"
 #include "store/hierarchy.h"
+#include "store/value.h"
 
 typedef struct sh_node {
     shoal_entity entity; /* What it copies, or null. */
     sh_location source;  /* Where that is, or SH_NOWHERE. */
     sh_archetype *archetype;
     sh_ties ties; /* Nodes, counted from one. */
-    uint32_t depth, first_spill;
+    uint32_t depth;
 } sh_node;
 
 /* How to clone one tree. It lives in scratch. */
 typedef struct sh_blueprint {
     sh_node *nodes; /* Parents first. */
     uint32_t node_count;
-    uint32_t spill_count; /* Buffers in the tree that need a block. */
+    uint32_t traits; /* All that its nodes have. */
     uint64_t key;
 } sh_blueprint;
 
@@ -39,7 +39,7 @@ uint32_t sh_blueprint_node(const sh_store *store, const sh_blueprint *blueprint,
 /* Values that take the place of the blueprint's, one for each copy's root. */
 typedef struct sh_overlay {
     const sh_type *type;
-    const char *values;
+    sh_source values; /* Where it has no switches, those of the blueprint stay. */
 } sh_overlay;
 
 /* Some copies of one blueprint. */
@@ -53,7 +53,7 @@ typedef struct sh_copies {
     /* Set by sh_spawn_add and sh_spawn_reserve. */
     size_t first_number;
     uint32_t *first_rows; /* Of each node. */
-    sh_buffer *spills;
+    sh_block ***blocks;   /* For each node and column; null if none can be needed. */
     struct sh_copies *next;
 } sh_copies;
 

@@ -26,11 +26,11 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
 
 void sh_store_drop_rows(sh_store *store) {
     sh_for (sh_archetype *, archetype, store->archetypes) {
-        if ((*archetype)->traits & SH_HAS_BUFFERS)
+        if ((*archetype)->traits & SH_HAS_BLOCKS)
             sh_for (uint32_t, id, (*archetype)->chunks) {
                 const sh_chunk *chunk = &store->chunks.items[*id];
                 for (uint32_t row = 0; row < sh_rows_in(chunk); row++)
-                    sh_free_buffers(store, chunk, &(uint16_t){(uint16_t)row}, 1, NULL);
+                    sh_drop_values(store, chunk, &(uint16_t){(uint16_t)row}, 1, NULL);
             }
         (*archetype)->count = 0;
     }
@@ -104,6 +104,7 @@ bool sh_store_touch(sh_store *store, sh_archetype *archetype) {
 }
 
 void sh_store_settle(sh_store *store, shoal_status status) {
+    sh_return_untaken_blocks(store);
     sh_for (sh_plan *, plan, store->plans)
         store->chunks.items[(*plan)->chunk].plan = NULL;
     sh_for (sh_archetype *, touched, store->touched) {

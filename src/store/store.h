@@ -113,7 +113,8 @@ typedef struct sh_store {
     sh_arena scratch;
     SH_ARRAY(struct sh_plan *) plans;
     SH_ARRAY(sh_archetype *) touched;
-    sh_map nodes; /* Of blueprints. */
+    struct sh_reservation *reservations; /* Of blocks: see value.h. */
+    sh_map nodes;                        /* Of blueprints. */
     uint32_t blueprint_count;
 } sh_store;
 
@@ -152,6 +153,15 @@ static inline void *sh_scratch_in_parallel(sh_store *store, size_t count, size_t
 /* Make room for that many in all. */
 shoal_status sh_reserve_records(sh_store *store, size_t total);
 shoal_status sh_reserve_free(sh_store *store, size_t total);
+
+/* Kinds locate items the same way for those who read and those who write. */
+static inline char *sh_unconst(const void *pointer) {
+    union {
+        const void *given;
+        char *wanted;
+    } both = {pointer};
+    return both.wanted;
+}
 
 /* Handles. */
 
@@ -205,6 +215,18 @@ static inline sh_chunk *sh_chunk_at(const sh_store *store, sh_location location)
 static inline sh_location sh_row_location(const sh_archetype *archetype, uint32_t row) {
     return sh_location_of(archetype->chunks.items[row >> SH_CHUNK_SHIFT], sh_row(row));
 }
+
+/* An archetype's chunk, or null if it has no rows there. */
+static inline const sh_chunk *sh_chunk_number(const sh_store *store, const sh_archetype *archetype,
+                                              uint32_t index) {
+    return (size_t)index * SH_CHUNK_ROWS < archetype->count
+               ? &store->chunks.items[archetype->chunks.items[index]]
+               : NULL;
+}
+
+#define sh_for_chunks(chunk, store, archetype)                                \
+    for (const sh_chunk *chunk = sh_chunk_number(store, archetype, 0); chunk; \
+         chunk = sh_chunk_number(store, archetype, chunk->index + 1))
 
 /* Null for the dead. */
 static inline sh_archetype *sh_archetype_of(const sh_store *store, shoal_entity entity) {

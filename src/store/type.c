@@ -61,7 +61,8 @@ static size_t place_parts(type_parts *parts, char *block, const sh_type *type) {
     parts->choice_text = carve(block, &used, parts->choice_bytes);
     parts->default_value = carve(block, &used, type->size);
     parts->mask = carve(block, &used, type->size);
-    parts->initial = sh_is_buffer(type) ? carve(block, &used, type->stride) : parts->default_value;
+    parts->initial =
+        type->traits & SH_HAS_BLOCKS ? carve(block, &used, type->stride) : parts->default_value;
     return used;
 }
 
@@ -74,19 +75,11 @@ static sh_type shape_of(const shoal_type *declared) {
         .fingerprint = sh_declaration_fingerprint(declared),
         .declaration = *declared,
     };
-    type.stride = sh_is_shared(&type) ? 0 : type.size;
-    type.traits = (type.kinds & SHOAL_KIND_CLEANUP ? SH_HAS_CLEANUP : 0U) |
-                  (sh_is_buffer(&type) ? SH_HAS_BUFFERS : 0U);
-    if (!sh_is_buffer(&type))
-        return type;
-    type.inline_items = 1;
-    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
-        if (clause->kind == SHOAL_CLAUSE_KIND)
-            type.inline_items = SH_MAX(type.inline_items, clause->size);
-    type.alignment = SH_MAX(type.alignment, 8);
-    type.items_offset = SH_MAX(type.alignment, SH_BUFFER_HEADER);
-    type.stride = (uint32_t)sh_align_up(type.items_offset + (size_t)type.inline_items * type.size,
-                                        type.alignment);
+    type.traits = type.kinds & SHOAL_KIND_CLEANUP ? SH_HAS_CLEANUP : 0;
+    if (sh_is_buffer(&type))
+        sh_shape_buffer(&type);
+    else
+        sh_shape_flat(&type);
     return type;
 }
 

@@ -21,12 +21,9 @@ enum {
     SH_HAS_PREFAB = 2,
     SH_HAS_DISABLED = 4,
     SH_HAS_DESTROYED = 8,
-    SH_HAS_BUFFERS = 16,
+    SH_HAS_BLOCKS = 16, /* A value may hold memory beyond its cell. */
     SH_HAS_CLEANUP = 32
 };
-
-/* A dynamic buffer's column holds this, then its inline items. */
-enum { SH_BUFFER_HEADER = 16 };
 
 /* A place in a value that holds an entity. */
 typedef struct sh_reference {
@@ -39,11 +36,12 @@ typedef struct sh_type {
     const char *name;
     uint32_t id;
     uint32_t kinds;
-    uint32_t traits;       /* SH_HAS_ bits. */
-    uint32_t size;         /* Of a value or a buffer's item. */
-    uint32_t stride;       /* Of a row in its column; zero for tags and shared components. */
-    uint32_t alignment;    /* Of its column. */
-    uint32_t inline_items; /* For buffers: at least one. */
+    const struct sh_kind *kind; /* See value.h. */
+    uint32_t traits;            /* SH_HAS_ bits. */
+    uint32_t size;              /* Of a value or a buffer's item. */
+    uint32_t stride;            /* Of a row in its column; zero for tags and shared components. */
+    uint32_t alignment;         /* Of its column. */
+    uint32_t inline_items;      /* For buffers: at least one. */
     uint32_t items_offset;
     uint32_t reference_count;
     const sh_reference *references;
@@ -93,7 +91,16 @@ static inline bool sh_is_buffer(const sh_type *type) {
     return type->kinds & SHOAL_KIND_BUFFER;
 }
 
-/* One value in each row. */
+/* Each kind's file has one of these. It sets `kind`, and the size and alignment of a cell. */
+void sh_shape_flat(sh_type *type);
+void sh_shape_buffer(sh_type *type);
+
+/* Whether an entity that has the type has exactly one value of it. */
+static inline bool sh_has_one_value(const sh_type *type) {
+    return type->size && !sh_is_buffer(type);
+}
+
+/* Whether a column of the type is an array of its values. */
 static inline bool sh_is_plain(const sh_type *type) {
     return type->stride && !sh_is_buffer(type);
 }

@@ -1,8 +1,8 @@
 #include "store/validate.h"
 
 #include "shoal/entity.h"
-#include "store/buffer.h"
 #include "store/hierarchy.h"
+#include "store/value.h"
 
 #define REQUIRE(condition, fault) \
     do {                          \
@@ -21,12 +21,9 @@ static const char *cells_fault(const sh_store *store, const sh_chunk *chunk, uin
                 "a change is stamped in the future");
         REQUIRE(!column->switches || (unsigned char)chunk->data[column->switches + row] <= 1,
                 "a switch is neither on nor off");
-        if (!sh_is_buffer(type))
-            continue;
-        const sh_buffer *buffer = sh_buffer_at(chunk, column, row);
-        REQUIRE(buffer->count <=
-                    (buffer->block ? buffer->block_bytes / type->size : type->inline_items),
-                "a buffer is longer than its room");
+        const char *fault =
+            sh_is_flat(type) ? NULL : type->kind->fault(type, sh_cell(chunk, column, row));
+        REQUIRE(!fault, fault);
     }
     return NULL;
 }

@@ -130,7 +130,7 @@ static void read_state(world_image *image, system_image *saved) {
     if (!type)
         return;
     saved->state = sh_get_array(in, 1, type->saved->size);
-    saved->drops_state = !type->now->size || sh_is_buffer(type->now) ||
+    saved->drops_state = !sh_has_one_value(type->now) ||
                          (saved->system->added && saved->system->state_type != type->now);
     if (in->status || saved->drops_state)
         return;
@@ -196,7 +196,6 @@ static void read_image(world_image *image) {
 }
 
 static void abandon_image(world_image *image) {
-    sh_abandon_store(&image->world->store, &image->store);
     for (uint32_t i = 0; i < image->system_count; i++) {
         system_image *saved = &image->systems[i];
         if (saved->fresh_state)

@@ -162,7 +162,7 @@ static shoal_status adopt_state(shoal_system *system, sh_origin origin,
     sh_type *type = NULL;
     if (declared)
         SH_TRY(sh_type_register(&world->store.types, &world->reporter, origin, declared, &type));
-    if (type && (!type->size || sh_is_buffer(type)))
+    if (type && !sh_has_one_value(type))
         return sh_report(&world->reporter,
                          (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = type->name},
                          "%s is a tag or a buffer, which cannot be a system's state", type->name);

@@ -124,7 +124,7 @@ TEST(calls_that_do_not_suit_a_component_are_refused) {
                 !shoal_get_buffer(world, entity, Health).exists);
     expect_report(f, SHOAL_ERROR_WRONG_KIND, "is a buffer; use shoal_get_buffer");
     expect_report(f, SHOAL_ERROR_WRONG_KIND, "is a shared component");
-    expect_report(f, SHOAL_ERROR_WRONG_KIND, "is no buffer");
+    expect_report(f, SHOAL_ERROR_WRONG_KIND, "is a plain component");
     refused(shoal_add(world, entity, shoal_parent), SHOAL_ERROR_MANAGED, "set_parent");
     refused(shoal_system_remove(shoal_system_find(world, SHOAL_SIMULATION)), SHOAL_ERROR_MANAGED,
             "every frame");
