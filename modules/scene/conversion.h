@@ -1,4 +1,6 @@
-/* A conversion builds its entities in a world of its own, and merges that into the scene's only if
+/* The state of a conversion: which nodes it includes, and whether it has failed.
+ *
+ * A conversion builds its entities in a world of its own, and merges that into the scene's only if
  * nothing went wrong. It reads each node's properties twice with the same code: first only to
  * declare prefabs, then to write components and report errors. */
 #ifndef SH_CONVERSION_H
@@ -38,31 +40,19 @@ struct shoal_conversion {
     shoal_status status;
 };
 
-/* Fills in the facts about the tree's shape, and sorts the names. */
-void sh_index_nodes(shoal_conversion *conversion);
-/* Zero if there is none; `*why` then completes "'name' ...". */
-uint32_t sh_nearest_node(shoal_conversion *conversion, uint32_t from, const char *name,
-                         const char **why);
+/* The errors past this many are only counted. */
+enum { MOST_ERRORS_SHOWN = 200 };
 
-/* False if there is no memory. */
-bool sh_index_types(shoal_conversion *conversion);
-void sh_convert_properties(shoal_conversion *conversion, uint32_t node);
-/* The node's property with that folded name, or null. */
-json_t *sh_find_property(const scene_node *node, const char *folded);
+/* Whether there is a conversion, and the node is one of its scene's. */
+static inline bool sh_conversion_has_node(const shoal_conversion *conversion, shoal_node node) {
+    return conversion && node.id && node.id < conversion->scene->entities.count;
+}
 
-/* Where a value is, for messages. */
-typedef struct value_place {
-    shoal_conversion *conversion;
-    uint32_t node;
-    const char *component, *field;
-} value_place;
-
-void sh_read_field(value_place place, const shoal_field *field, json_t *given, char *value);
-/* False, and reported, if it is no boolean. */
-bool sh_read_boolean(value_place place, json_t *given, bool *result);
-/* A new reference to what JSON text in a string stands for, or else to the value itself. */
-json_t *sh_unwrap(json_t *given);
-void sh_value_error(value_place place, const char *format, ...) SHOAL_PRINTF(2, 3);
+/* Fails the conversion without a report. An earlier lack of memory stays its status. */
+void sh_conversion_note_failure(shoal_conversion *conversion, shoal_status status);
+/* Fails the conversion for lack of memory, and reports that once. */
 void sh_conversion_run_short(shoal_conversion *conversion);
+/* Adds the subtree to the nodes that get entities, except for branches outside the scene. */
+void sh_conversion_include(shoal_conversion *conversion, uint32_t root);
 
 #endif

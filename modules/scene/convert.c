@@ -1,107 +1,8 @@
-/* The steps of a conversion, and what converters may call. */
+/* The steps of shoal_scene_convert(), from the authoring tree to entities in the world. */
 #include "scene/conversion.h"
-#include "scene/names.h"
+#include "scene/properties.h"
+#include "scene/references.h"
 #include "shoal/input.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { MOST_ERRORS_SHOWN = 200 };
-
-static void note_failure(shoal_conversion *conversion, shoal_status status) {
-    if (conversion->status != SHOAL_ERROR_OUT_OF_MEMORY)
-        conversion->status = status;
-}
-
-void sh_conversion_run_short(shoal_conversion *conversion) {
-    if (conversion->status != SHOAL_ERROR_OUT_OF_MEMORY)
-        conversion->status = sh_scene_out_of_memory(conversion->scene);
-}
-
-static bool is_node(const shoal_conversion *conversion, shoal_node node) {
-    return conversion && node.id && node.id < conversion->scene->entities.count;
-}
-
-void shoal_conversion_fail(shoal_conversion *conversion, shoal_node node, const char *format, ...) {
-    if (!conversion)
-        return;
-    note_failure(conversion, SHOAL_ERROR_BAD_SCENE);
-    if (conversion->errors++ >= MOST_ERRORS_SHOWN)
-        return;
-    char text[480] = "a converter failed";
-    va_list arguments;
-    va_start(arguments, format);
-    if (format)
-        vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    const shoal_scene *scene = conversion->scene;
-    const char *name = sh_node_name(&scene->nodes.items[is_node(conversion, node) ? node.id : 0]);
-    if (*name)
-        shoal_report(scene->world, SHOAL_ERROR_BAD_SCENE, "%s: node '%.100s': %s", scene->name,
-                     name, text);
-    else
-        shoal_report(scene->world, SHOAL_ERROR_BAD_SCENE, "%s: unnamed node %u: %s", scene->name,
-                     node.id, text);
-}
-
-shoal_world *shoal_conversion_world(shoal_conversion *conversion) {
-    return conversion ? conversion->stage : NULL;
-}
-
-const shoal_scene *shoal_conversion_scene(const shoal_conversion *conversion) {
-    return conversion ? conversion->scene : NULL;
-}
-
-const char *shoal_conversion_property(shoal_conversion *conversion, shoal_node node,
-                                      const char *property) {
-    json_t *value = is_node(conversion, node) && property
-                        ? sh_find_property(&conversion->scene->nodes.items[node.id],
-                                           sh_fold_name(property, strlen(property)).text)
-                        : NULL;
-    if (!value || json_is_string(value))
-        return json_string_value(value);
-    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
-    json_t *kept = json_string_nocheck(text);
-    free(text);
-    if (json_array_append_new(conversion->texts, kept) == 0)
-        return json_string_value(kept);
-    sh_conversion_run_short(conversion);
-    return NULL;
-}
-
-shoal_node shoal_conversion_find(shoal_conversion *conversion, shoal_node from, const char *name) {
-    const char *why = "cannot be looked for from there";
-    shoal_node found = {
-        is_node(conversion, from) && name ? sh_nearest_node(conversion, from.id, name, &why) : 0};
-    if (!found.id)
-        shoal_conversion_fail(conversion, from, "'%.100s' %s", name ? name : "", why);
-    return found;
-}
-
-static void include_subtree(shoal_conversion *conversion, uint32_t root) {
-    node_facts *facts = conversion->facts;
-    for (uint32_t order = facts[root].order, end = order + facts[root].size; order < end;) {
-        uint32_t id = facts[order].at_order;
-        bool skip =
-            facts[id].included || (id != root && conversion->scene->nodes.items[id].outside);
-        order += skip ? facts[id].size : 1;
-        facts[id].included |= !skip;
-        if (!skip && id)
-            conversion->included.items[conversion->included.count++] = id;
-    }
-}
-
-void shoal_conversion_declare_prefab(shoal_conversion *conversion, shoal_node node) {
-    if (!is_node(conversion, node))
-        return;
-    if (!conversion->declaring) {
-        shoal_conversion_fail(conversion, node, "a prefab can be declared only from `declare`");
-        return;
-    }
-    conversion->facts[node.id].prefab = true;
-    include_subtree(conversion, node.id);
-}
 
 static void run_converters(shoal_conversion *conversion, uint32_t id) {
     const shoal_scene *scene = conversion->scene;
@@ -118,7 +19,7 @@ static void run_converters(shoal_conversion *conversion, uint32_t id) {
 /* The list grows while it is being read, until no new prefab appears. */
 static void declare_prefabs(shoal_conversion *conversion) {
     conversion->declaring = true;
-    include_subtree(conversion, 0);
+    sh_conversion_include(conversion, 0);
     for (size_t i = 0; i < conversion->included.count; i++) {
         sh_convert_properties(conversion, conversion->included.items[i]);
         run_converters(conversion, conversion->included.items[i]);
@@ -200,7 +101,7 @@ static void make_assets(shoal_conversion *conversion) {
                                                    .query = SHOAL_QUERY(SHOAL_READ(shoal_asset)),
                                                    .data = known});
     if (status)
-        note_failure(conversion, status);
+        sh_conversion_note_failure(conversion, status);
     for (size_t i = 0; i < scene->assets.count && !conversion->status; i++) {
         const scene_asset *asset = &scene->assets.items[i];
         const char *key = (const char *)&asset->asset.id;
@@ -253,7 +154,7 @@ static void forward_diagnostic(const shoal_diagnostic *diagnostic, void *user) {
         shoal_report(conversion->scene->world, diagnostic->code, "%s: %s", conversion->scene->name,
                      diagnostic->message);
     if (!diagnostic->warning)
-        note_failure(conversion, diagnostic->code);
+        sh_conversion_note_failure(conversion, diagnostic->code);
 }
 
 static bool begin_conversion(shoal_conversion *conversion) {

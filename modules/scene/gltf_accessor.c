@@ -1,5 +1,6 @@
-/* Buffers, their views, and the accessors that give those a type. */
-#include "scene/gltf.h"
+#include "scene/gltf_accessor.h"
+
+#include "scene/gltf_uri.h"
 
 enum { GL_I8 = 5120, GL_U8, GL_I16, GL_U16, GL_U32 = 5125, GL_F32 };
 

@@ -1,5 +1,7 @@
-/* Meshes, with the base colours of their materials. */
-#include "scene/gltf.h"
+#include "scene/gltf_mesh.h"
+
+#include "scene/gltf_accessor.h"
+#include "scene/gltf_uri.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
-/* Nodes, with their transforms, cameras and instances. Parents are added before their children, a
- * level at a time, so no depth is too deep. */
-#include "scene/gltf.h"
+#include "scene/gltf_nodes.h"
+
+#include "scene/gltf_accessor.h"
+#include "scene/gltf_mesh.h"
 
 typedef struct node_link {
     size_t queued;   /* The node at this place in the queue. */

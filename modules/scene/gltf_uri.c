@@ -1,5 +1,4 @@
-/* The bytes behind a URI: embedded, or in a local file. Nothing is ever fetched from a network. */
-#include "scene/gltf.h"
+#include "scene/gltf_uri.h"
 
 #include "support/file.h"
 

@@ -1,8 +1,10 @@
-/* From a node's properties to its components. */
-#include "scene/conversion.h"
+#include "scene/properties.h"
+
 #include "scene/names.h"
+#include "scene/values.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 bool sh_index_types(shoal_conversion *conversion) {
     const shoal_type_info *type;
@@ -39,6 +41,23 @@ json_t *sh_find_property(const scene_node *node, const char *folded) {
     json_object_foreach (node->properties, key, value)
         if (strcmp(sh_fold_name(key, strlen(key)).text, folded) == 0)
             return value;
+    return NULL;
+}
+
+const char *shoal_conversion_property(shoal_conversion *conversion, shoal_node node,
+                                      const char *property) {
+    json_t *value = sh_conversion_has_node(conversion, node) && property
+                        ? sh_find_property(&conversion->scene->nodes.items[node.id],
+                                           sh_fold_name(property, strlen(property)).text)
+                        : NULL;
+    if (!value || json_is_string(value))
+        return json_string_value(value);
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    json_t *kept = json_string_nocheck(text);
+    free(text);
+    if (json_array_append_new(conversion->texts, kept) == 0)
+        return json_string_value(kept);
+    sh_conversion_run_short(conversion);
     return NULL;
 }
 

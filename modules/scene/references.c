@@ -1,6 +1,4 @@
-/* Finding the node that a name means. Where several have it, the nearest is the one that shares the
- * deepest ancestor with the node that asks, and then the one highest under that ancestor. */
-#include "scene/conversion.h"
+#include "scene/references.h"
 
 #include <stdlib.h>
 
@@ -116,4 +114,14 @@ uint32_t sh_nearest_node(shoal_conversion *conversion, uint32_t from, const char
         conversion->facts[left].depth > conversion->facts[right].depth ? left : right;
     *why = "names several nodes that are equally near; rename one";
     return highest_under(conversion, ancestor, name);
+}
+
+shoal_node shoal_conversion_find(shoal_conversion *conversion, shoal_node from, const char *name) {
+    const char *why = "cannot be looked for from there";
+    shoal_node found = {sh_conversion_has_node(conversion, from) && name
+                            ? sh_nearest_node(conversion, from.id, name, &why)
+                            : 0};
+    if (!found.id)
+        shoal_conversion_fail(conversion, from, "'%.100s' %s", name ? name : "", why);
+    return found;
 }

@@ -1,6 +1,7 @@
-/* From a property's value to a field's. */
-#include "scene/conversion.h"
+#include "scene/values.h"
+
 #include "scene/names.h"
+#include "scene/references.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,7 +1,9 @@
-/* The glTF reader. It looks only at what a scene uses, checks all of that, and stops at the first
+/* The state of reading a glTF file, and checked access to its JSON.
+ *
+ * The reader looks only at what a scene uses, checks all of that, and stops at the first
  * thing that is wrong. */
-#ifndef SH_GLTF_H
-#define SH_GLTF_H
+#ifndef SH_SCENE_GLTF_READER_H
+#define SH_SCENE_GLTF_READER_H
 
 #include "scene/tree.h"
 
@@ -39,27 +41,5 @@ size_t sh_gltf_size(gltf_reader *reader, const json_t *object, const char *key, 
 /* A member of `count` numbers. If it is absent, `numbers` stay as they are and this is false. */
 bool sh_gltf_floats(gltf_reader *reader, const json_t *object, const char *key, float *numbers,
                     size_t count);
-
-/* Fills an empty vector. Otherwise it says why not, and reports nothing. */
-shoal_status sh_gltf_fetch(gltf_reader *reader, const char *uri, byte_vector *bytes,
-                           const char **why);
-/* `stride` may be null. */
-bool sh_gltf_view(gltf_reader *reader, const json_t *reference, gltf_bytes *bytes, size_t *stride);
-
-typedef struct gltf_accessor {
-    const json_t *json;
-    size_t index, count, width, component_type;
-} gltf_accessor;
-
-bool sh_gltf_open_accessor(gltf_reader *reader, const json_t *reference, gltf_accessor *accessor);
-/* Writes up to `width` values for each element, `stride` bytes apart: floats, or with
- * `as_indices`, uint32_t. */
-bool sh_gltf_read_accessor(gltf_reader *reader, const gltf_accessor *accessor, void *to,
-                           size_t stride, size_t width, bool as_indices);
-
-/* The asset's id; zero if the mesh has no triangles, or on failure. */
-uint64_t sh_gltf_mesh(gltf_reader *reader, const json_t *reference);
-
-bool sh_gltf_read_nodes(gltf_reader *reader);
 
 #endif

@@ -1,0 +1,69 @@
+#include "scene/conversion.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void sh_conversion_note_failure(shoal_conversion *conversion, shoal_status status) {
+    if (conversion->status != SHOAL_ERROR_OUT_OF_MEMORY)
+        conversion->status = status;
+}
+
+void sh_conversion_run_short(shoal_conversion *conversion) {
+    if (conversion->status != SHOAL_ERROR_OUT_OF_MEMORY)
+        conversion->status = sh_scene_out_of_memory(conversion->scene);
+}
+
+void shoal_conversion_fail(shoal_conversion *conversion, shoal_node node, const char *format, ...) {
+    if (!conversion)
+        return;
+    sh_conversion_note_failure(conversion, SHOAL_ERROR_BAD_SCENE);
+    if (conversion->errors++ >= MOST_ERRORS_SHOWN)
+        return;
+    char text[480] = "a converter failed";
+    va_list arguments;
+    va_start(arguments, format);
+    if (format)
+        vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const shoal_scene *scene = conversion->scene;
+    const char *name =
+        sh_node_name(&scene->nodes.items[sh_conversion_has_node(conversion, node) ? node.id : 0]);
+    if (*name)
+        shoal_report(scene->world, SHOAL_ERROR_BAD_SCENE, "%s: node '%.100s': %s", scene->name,
+                     name, text);
+    else
+        shoal_report(scene->world, SHOAL_ERROR_BAD_SCENE, "%s: unnamed node %u: %s", scene->name,
+                     node.id, text);
+}
+
+shoal_world *shoal_conversion_world(shoal_conversion *conversion) {
+    return conversion ? conversion->stage : NULL;
+}
+
+const shoal_scene *shoal_conversion_scene(const shoal_conversion *conversion) {
+    return conversion ? conversion->scene : NULL;
+}
+
+void sh_conversion_include(shoal_conversion *conversion, uint32_t root) {
+    node_facts *facts = conversion->facts;
+    for (uint32_t order = facts[root].order, end = order + facts[root].size; order < end;) {
+        uint32_t id = facts[order].at_order;
+        bool skip =
+            facts[id].included || (id != root && conversion->scene->nodes.items[id].outside);
+        order += skip ? facts[id].size : 1;
+        facts[id].included |= !skip;
+        if (!skip && id)
+            conversion->included.items[conversion->included.count++] = id;
+    }
+}
+
+void shoal_conversion_declare_prefab(shoal_conversion *conversion, shoal_node node) {
+    if (!sh_conversion_has_node(conversion, node))
+        return;
+    if (!conversion->declaring) {
+        shoal_conversion_fail(conversion, node, "a prefab can be declared only from `declare`");
+        return;
+    }
+    conversion->facts[node.id].prefab = true;
+    sh_conversion_include(conversion, node.id);
+}
