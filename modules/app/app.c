@@ -1,102 +1,12 @@
-/* The entry point, and setting a world up. */
-#include "app/commands.h"
-
-#include "shoal/save.h"
-#include "shoal/viewer.h"
+/* The entry point, which reads the command line and runs its command. */
+#include "app/describe.h"
+#include "app/options.h"
+#include "app/process.h"
+#include "app/run.h"
+#include "app/verify.h"
 #include "support/vector.h"
 
-static void summon_at_click(shoal_batch *batch) {
-    const shoal_input *input = shoal_read_one(batch, shoal_input);
-    const shoal_summoner *summoners = shoal_read(batch, shoal_summoner);
-    for (size_t i = 0; input->clicked && i < shoal_batch_count(batch); i++) {
-        shoal_commands *commands = shoal_batch_commands(batch);
-        shoal_entity creature = shoal_cmd_instantiate(commands, summoners[i].prefab);
-        shoal_cmd_add_value(commands, creature, shoal_translation, {input->pointer});
-    }
-}
-
-static shoal_scene *open_scene(const app_options *options, shoal_world *world, const char *input) {
-    const shoal_app_desc *app = &options->app;
-    for (size_t i = 0; app->scenes && app->make_scene && app->scenes[i]; i++)
-        if (strcmp(app->scenes[i], input) == 0)
-            return app->make_scene(world, i, app->user);
-    return shoal_scene_read(
-        world, &(shoal_gltf_desc){.path = input, .allow_outside = options->allow_outside});
-}
-
-/* A save made in a window may hold a click, which has had its frame and must not have another. */
-static void forget_click(shoal_world *world) {
-    const shoal_query query = SHOAL_QUERY(SHOAL_WITH(shoal_input));
-    const shoal_input *input =
-        shoal_count(world, &query) == 1 ? shoal_get_singleton(world, shoal_input) : NULL;
-    if (input && input->clicked)
-        shoal_edit(world, shoal_singleton(world, shoal_input), shoal_input)->clicked = false;
-}
-
-static bool fill_world(const app_options *options, shoal_world *world, const char *input) {
-    if (options->command >= COMMAND_INSPECT || shoal_is_save_file(input)) {
-        if (options->override_count || options->seed)
-            return !shoal_report(world, SHOAL_ERROR_ARGUMENT,
-                                 "%s is a save; --set and --seed are for scenes", input);
-        if (shoal_world_load(world, input))
-            return false;
-        if (options->command == COMMAND_RUN && options->frames)
-            forget_click(world);
-        return true;
-    }
-    shoal_scene *scene = open_scene(options, world, input);
-    bool good = scene != NULL;
-    for (size_t i = 0; scene && i < options->override_count; i++)
-        good &= !shoal_scene_override(scene, options->overrides[i]);
-    if (good && options->app.prepare)
-        options->app.prepare(scene, options->app.user);
-    good = good && !shoal_scene_convert(scene, NULL);
-    shoal_scene_destroy(scene);
-    return good;
-}
-
-static void set_world_up(const app_options *options, shoal_world *world) {
-    shoal_register(world, shoal_shape);
-    shoal_add_transforms(world);
-    shoal_system_add(world, &(shoal_system_desc){.name = "Summoner",
-                                                 .query = SHOAL_QUERY(SHOAL_READ(shoal_summoner),
-                                                                      SHOAL_SINGLETON(shoal_input)),
-                                                 .job = summon_at_click});
-    /* The viewer comes last, so its place is kept ahead of the program's systems. */
-    if (options->window)
-        shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_TICK_INPUT,
-                                                     .kind = SHOAL_GROUP,
-                                                     .group = SHOAL_FIXED_STEP,
-                                                     .place = SHOAL_OPENING});
-    if (options->app.setup)
-        options->app.setup(world, options->app.user);
-}
-
-shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, const char *input) {
-    desc.threads = desc.threads ? desc.threads : (uint32_t)options->threads;
-    desc.seed = options->seed;
-    desc.max_entities = (uint32_t)options->max_entities;
-    desc.strict = options->strict;
-    shoal_world *world = shoal_world_create(&desc);
-    /* Saves are described and compared as they are, without this program's idea of their types. */
-    if (world && options->command < COMMAND_INSPECT)
-        set_world_up(options, world);
-    sh_progress_begin(options->progress, "loading", 0);
-    bool good =
-        world && !shoal_world_last_error(world) && (!input || fill_world(options, world, input));
-    sh_progress_hide(options->progress);
-    if (good)
-        return world;
-    shoal_world_destroy(world);
-    return NULL;
-}
-
-int sh_close_world(shoal_world *world, int status) {
-    if (shoal_world_last_error(world))
-        status = EXIT_FAILED;
-    shoal_world_destroy(world);
-    return status;
-}
+#include <stdio.h>
 
 static int run_command(const app_options *options) {
     int (*const commands[])(const app_options *) = {sh_run, sh_check, sh_list_components,

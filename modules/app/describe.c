@@ -1,5 +1,11 @@
-/* The commands that look without running. */
-#include "app/commands.h"
+#include "app/describe.h"
+
+#include "app/report.h"
+#include "app/setup.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_DIFFERENCES = 20 };
 

@@ -1,7 +1,9 @@
-/* The tables of --report. */
-#include "app/commands.h"
+#include "app/report.h"
 
 #include "support/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 void sh_print_text(const char *text) {
     put_harmless_text(stdout, text);

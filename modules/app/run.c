@@ -1,10 +1,16 @@
-/* The frame loop. */
-#include "app/commands.h"
+#include "app/run.h"
 
+#include "app/process.h"
+#include "app/report.h"
+#include "app/setup.h"
+#include "app/trace.h"
 #include "shoal/save.h"
 #include "shoal/viewer.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LONGEST_FRAME_SECONDS 0.1

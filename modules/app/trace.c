@@ -1,7 +1,9 @@
 /* Each event is one locked write, so threads need nothing else to share the file. */
-#include "app/commands.h"
+#include "app/trace.h"
 
 #include "support/file.h"
+
+#include <inttypes.h>
 
 #if defined(_WIN32)
 #define flockfile _lock_file

@@ -1,9 +1,13 @@
-/* --verify: a world on one thread runs in step with one on another schedule, and their hashes are
- * compared after each frame. Comparing after each system would make jobs wait for each other, and
- * hide a missing dependency; so that is done only to replay a frame that has gone wrong. */
-#include "app/commands.h"
+#include "app/verify.h"
 
+#include "app/process.h"
+#include "app/report.h"
+#include "app/setup.h"
 #include "support/vector.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* An executor that runs nothing until it is waited for, and then in an order of its own. */
 

@@ -1,0 +1,10 @@
+/* The frame loop. */
+#ifndef SH_APP_RUN_H
+#define SH_APP_RUN_H
+
+#include "app/options.h"
+
+/* Runs the frames, writes what the options ask for, and returns the exit status. */
+int sh_run(const app_options *options);
+
+#endif

@@ -1,0 +1,15 @@
+/* Setting up the world that a command works on. */
+#ifndef SH_APP_SETUP_H
+#define SH_APP_SETUP_H
+
+#include "app/options.h"
+
+#define FRAME_SECONDS (1.0 / 60)
+
+/* Makes a world with the program's components and systems, and unless `input` is null, that scene
+ * or save. The options fill in what `desc` leaves zero. A failure is reported, and returns null. */
+shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, const char *input);
+/* Destroys the world, and returns `status`, or EXIT_FAILED if the world has reported an error. */
+int sh_close_world(shoal_world *world, int status);
+
+#endif
