@@ -1,4 +1,4 @@
-/* What the scheduler shares with its two back ends: the pool and the host's executor. */
+/* What the scheduler shares with its two back ends: its own workers and the host's executor. */
 #ifndef SH_BACKEND_H
 #define SH_BACKEND_H
 
@@ -26,10 +26,10 @@ void sh_job_work(sh_job *job, uint32_t thread);
 /* Runs one range of items. */
 void sh_job_work_range(sh_job *job, uint32_t thread, size_t first, size_t end);
 
-bool sh_pool_start(sh_scheduler *scheduler, uint32_t threads);
-void sh_pool_stop(sh_scheduler *scheduler);
-void sh_pool_submit(sh_job *job);
-void sh_pool_wait(sh_job *job);
+bool sh_workers_start(sh_scheduler *scheduler, uint32_t threads);
+void sh_workers_stop(sh_scheduler *scheduler);
+void sh_workers_submit(sh_job *job);
+void sh_workers_wait(sh_job *job);
 
 void sh_executor_submit(sh_job *job);
 void sh_executor_wait(sh_job *job);

@@ -21,7 +21,7 @@ bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world
     sh_condition_init(&scheduler->work_ready);
     sh_condition_init(&scheduler->job_done);
     if (!desc->executor.submit)
-        return sh_pool_start(scheduler, desc->threads);
+        return sh_workers_start(scheduler, desc->threads);
     scheduler->threads = desc->threads;
     return true;
 }
@@ -32,7 +32,7 @@ void sh_scheduler_trim(sh_scheduler *scheduler) {
 }
 
 void sh_scheduler_finish(sh_scheduler *scheduler) {
-    sh_pool_stop(scheduler);
+    sh_workers_stop(scheduler);
     sh_scheduler_trim(scheduler);
     sh_condition_finish(&scheduler->job_done);
     sh_condition_finish(&scheduler->work_ready);
@@ -153,14 +153,14 @@ static void start_job(sh_job *job) {
     if (job->scheduler->executor.submit)
         sh_executor_submit(job);
     else
-        sh_pool_submit(job);
+        sh_workers_submit(job);
 }
 
 static void await_job(sh_job *job) {
     if (job->scheduler->executor.submit)
         sh_executor_wait(job);
     else
-        sh_pool_wait(job);
+        sh_workers_wait(job);
 }
 
 uint64_t sh_job_submit(sh_job *job) {

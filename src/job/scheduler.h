@@ -1,4 +1,4 @@
-/* Runs jobs on a pool of workers, or on the host's executor. It knows nothing of entities.
+/* Runs jobs on its own workers, or on the host's executor. It knows nothing of entities.
  *
  * Only the main thread creates, submits and waits. A job is a number of items; threads claim a few
  * at a time, so who runs which is never fixed and nothing may depend on it. Jobs live in an arena
@@ -58,7 +58,7 @@ typedef struct sh_scheduler {
     shoal_span_fn on_span;
     void *span_user;
 
-    /* The pool. The mutex guards these, and the jobs' links and counts. */
+    /* The rest serves the workers. The mutex guards it, and the jobs' links and counts. */
     sh_mutex mutex;
     sh_condition work_ready, job_done;
     sh_job *first_ready, *last_ready;

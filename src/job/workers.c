@@ -114,7 +114,7 @@ static void run_worker(sh_thread *thread) {
     sh_unlock(&scheduler->mutex);
 }
 
-void sh_pool_submit(sh_job *job) {
+void sh_workers_submit(sh_job *job) {
     sh_scheduler *scheduler = job->scheduler;
     sh_lock(&scheduler->mutex);
     for (sh_dependency *edge = job->dependencies; edge; edge = edge->next_of_waiter)
@@ -130,7 +130,7 @@ void sh_pool_submit(sh_job *job) {
     sh_unlock(&scheduler->mutex);
 }
 
-void sh_pool_wait(sh_job *job) {
+void sh_workers_wait(sh_job *job) {
     sh_scheduler *scheduler = job->scheduler;
     sh_lock(&scheduler->mutex);
     while (!job->done) {
@@ -146,7 +146,7 @@ void sh_pool_wait(sh_job *job) {
     sh_unlock(&scheduler->mutex);
 }
 
-bool sh_pool_start(sh_scheduler *scheduler, uint32_t threads) {
+bool sh_workers_start(sh_scheduler *scheduler, uint32_t threads) {
     if (threads == 1)
         return true;
     scheduler->most_spinners = sh_core_count() - 1;
@@ -163,7 +163,7 @@ bool sh_pool_start(sh_scheduler *scheduler, uint32_t threads) {
     return true;
 }
 
-void sh_pool_stop(sh_scheduler *scheduler) {
+void sh_workers_stop(sh_scheduler *scheduler) {
     if (!scheduler->workers)
         return;
     sh_lock(&scheduler->mutex);
