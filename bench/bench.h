@@ -28,6 +28,11 @@ typedef enum workload {
     WORKLOAD_COUNT
 } workload;
 
+/* Whether the workload times instantiating prefabs, and so starts with no other entities. */
+static inline bool is_spawn(workload kind) {
+    return kind == SPAWN || kind == SPAWN_MIXED || kind == SPAWN_TREE;
+}
+
 enum { PREFABS = 4, SYSTEM_COUNT = 200, SYSTEM_ENTITIES = 100, SYSTEM_FRAMES = 50, TREE_NODES = 7 };
 
 #define STEP_SECONDS 0.5F

@@ -51,14 +51,14 @@ static bool run_series(size_t kind, request r) {
     static const uint32_t sizes[] = {1000000, 100000, 10000};
     if (kind == SCALE)
         return run_scale_checks(r.entities ? r.entities : sizes[0], r.json);
-    bool right = true, one_size = r.entities || kind == SYSTEMS || kind >= BOIDS;
+    bool simulation = kind == BOIDS || kind == BATTLE;
+    bool right = true, one_size = r.entities || kind == SYSTEMS || simulation;
     for (size_t i = 0; i < (one_size ? 1 : 3); i++)
         for (uint32_t threads = r.threads ? r.threads : 1; threads <= (r.threads ? r.threads : 2);
              threads++)
-            right &= kind >= BOIDS
-                         ? run_simulation(names[kind], r.entities, threads, r.json)
-                         : run_workload((workload)kind, r.entities ? r.entities : sizes[i], threads,
-                                        r.json);
+            right &= simulation ? run_simulation(names[kind], r.entities, threads, r.json)
+                                : run_workload((workload)kind, r.entities ? r.entities : sizes[i],
+                                               threads, r.json);
     return right;
 }
 

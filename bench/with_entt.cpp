@@ -125,7 +125,8 @@ struct State {
 
 void *open_entt(const setting *s) {
     // Its default handle has room for about a million entities.
-    if (s->workload >= SYSTEMS || s->entities >= entt::entt_traits<entt::entity>::entity_mask)
+    if (s->workload == SYSTEMS || s->workload == TRANSFORMS || s->workload == SNAPSHOT ||
+        s->entities >= entt::entt_traits<entt::entity>::entity_mask)
         return nullptr;
     auto *b = new State;
     b->s = *s;
@@ -137,14 +138,14 @@ void *open_entt(const setting *s) {
         b->templates.emplace<Identity>(prefab, 0U, i),
             b->templates.emplace<Velocity>(prefab, 1.0F, 0.0F, 0.0F);
     }
-    if (s->workload > SPAWN_TREE)
+    if (!is_spawn(s->workload))
         b->populate();
     return b;
 }
 
 void prepare_entt(void *context, uint32_t round) {
     State &b = *static_cast<State *>(context);
-    if (b.s.workload <= SPAWN_TREE)
+    if (is_spawn(b.s.workload))
         b.registry.clear();
     else if (b.s.workload == DESTROY)
         b.populate();

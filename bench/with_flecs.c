@@ -27,7 +27,7 @@ static ecs_entity_t make_template(const state *b, ecs_entity_t entity, uint32_t 
     ecs_set_id(world, entity, b->scale, sizeof(Scale), &(Scale){1, 1, 1});
     ecs_set_id(world, entity, b->matrix, sizeof(Matrix), &(Matrix){{1}});
     ecs_set_id(world, entity, b->identity, sizeof(Identity), &(Identity){0, number});
-    if (b->s.workload > SPAWN_TREE) {
+    if (!is_spawn(b->s.workload)) {
         ecs_set_id(world, entity, b->velocity, sizeof(Velocity), &(Velocity){1, 0, 0});
         ecs_set_id(world, entity, b->cargo, sizeof(Cargo), &(Cargo){{0}});
     }
@@ -108,12 +108,12 @@ static void add_systems(state *b) {
             ecs_add_id(b->world, b->handles[i * SYSTEM_ENTITIES + k], tag);
         add_system(b, move_system, b->position, b->velocity, tag);
     }
-    if (b->s.threads > 1 && kind > SPAWN_TREE && kind != CHURN)
+    if (b->s.threads > 1 && !is_spawn(kind) && kind != CHURN)
         ecs_set_threads(b->world, (int32_t)b->s.threads);
 }
 
 static void *open_flecs(const setting *s) {
-    if (s->workload >= TRANSFORMS)
+    if (s->workload == TRANSFORMS || s->workload == SNAPSHOT)
         return NULL;
     state *b = allocate_or_exit(1, sizeof *b);
     ecs_world_t *world = ecs_mini();
@@ -137,7 +137,7 @@ static void *open_flecs(const setting *s) {
         if (s->workload == SPAWN_TREE)
             make_template(b, ecs_new_w_parent(world, b->prefabs[i], NULL), 0);
     }
-    if (s->workload > SPAWN_TREE)
+    if (!is_spawn(s->workload))
         populate(b);
     b->everyone = ecs_query(world, {.terms = {{.id = b->identity}, {.id = b->position}},
                                     .cache_kind = EcsQueryCacheAuto});
@@ -149,11 +149,12 @@ static void prepare_flecs(void *context, uint32_t round) {
     state *b = context;
     workload kind = b->s.workload;
     b->round = round;
-    for (uint32_t i = 0; kind <= SPAWN_TREE && i < PREFABS; i++)
+    for (uint32_t i = 0; is_spawn(kind) && i < PREFABS; i++)
         ecs_delete_with(b->world, ecs_isa(b->prefabs[i]));
     if (kind == DESTROY)
         populate(b);
-    for (uint32_t i = 0; kind >= ADD && kind <= TOGGLE && i < b->s.entities; i++) {
+    bool marks = kind == ADD || kind == REMOVE || kind == TAG || kind == TOGGLE;
+    for (uint32_t i = 0; marks && i < b->s.entities; i++) {
         if (kind == TOGGLE)
             ecs_enable_id(b->world, b->handles[i], b->alert, false);
         else if (kind != REMOVE)
@@ -198,7 +199,7 @@ static double read_at_random(const state *b) {
 static void run_flecs(void *context, uint32_t round) {
     state *b = context;
     (void)round;
-    if (b->s.workload <= SPAWN_TREE)
+    if (is_spawn(b->s.workload))
         spawn_all(b);
     else if (b->s.workload == TOGGLE)
         toggle_half(b);

@@ -123,7 +123,7 @@ static void populate(state *b) {
 }
 
 static shoal_entity make_template(const state *b, uint32_t number) {
-    bool large = b->s.workload > SPAWN_TREE;
+    bool large = !is_spawn(b->s.workload);
     const shoal_type *types[] = {SHOAL_TYPE(Position),
                                  SHOAL_TYPE(Rotation),
                                  SHOAL_TYPE(Scale),
@@ -182,7 +182,7 @@ void *open_shoal_with(const setting *s, shoal_world_desc desc) {
     }
     if (s->workload == TRANSFORMS)
         plant_trees(b);
-    else if (s->workload > SPAWN_TREE)
+    else if (!is_spawn(s->workload))
         populate(b);
     if (s->workload == SYSTEMS)
         add_many_systems(b);
@@ -206,7 +206,7 @@ static void prepare_shoal(void *context, uint32_t round) {
     state *b = context;
     workload kind = b->s.workload;
     b->round = round;
-    if (kind <= SPAWN_TREE)
+    if (is_spawn(kind))
         shoal_destroy_all(b->world, QUERY(SHOAL_WITH(Identity)));
     else if (kind == ADD || kind == TAG)
         shoal_remove_all_at(b->world, QUERY(SHOAL_WITH(Identity)),

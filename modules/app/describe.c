@@ -2,6 +2,7 @@
 
 #include "app/report.h"
 #include "app/setup.h"
+#include "support/field.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,7 +23,7 @@ int sh_check(const app_options *options) {
 
 static void print_default(const shoal_field *field, const char *value) {
     size_t choice = field->choices ? (size_t)shoal_field_number(field, value, 0) : 0;
-    if (field->kind >= SHOAL_FIELD_ENTITY) {
+    if (traits_of_field(field).is_reference) {
         fputs("none", stdout);
     } else if (field->kind == SHOAL_FIELD_TEXT) {
         putchar('"');
@@ -43,9 +44,6 @@ static void print_default(const shoal_field *field, const char *value) {
 
 static void print_type(const char *name, const shoal_type_info *type) {
     static const char *const kinds[] = {"enableable", "shared", "buffer", "cleanup", "not saved"};
-    static const char *const fields[] = {"",     "bool", "i8",     "i16",   "i32", "i64",
-                                         "u8",   "u16",  "u32",    "u64",   "f32", "f64",
-                                         "enum", "text", "entity", "prefab"};
     sh_print_text(name);
     fputs(type->type->size ? "" : " (tag)", stdout);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
@@ -56,7 +54,7 @@ static void print_type(const char *name, const shoal_type_info *type) {
         const shoal_field *field = type->fields[i];
         fputs("    ", stdout);
         sh_print_text(field->name);
-        printf(": %s", fields[field->kind]);
+        printf(": %s", traits_of_field(field).name);
         if (field->count > 1)
             printf("[%" PRIu32 "]", field->count);
         fputs(" = ", stdout);

@@ -38,6 +38,18 @@ static const char help_text[] =
     "  --allow-outside   let a scene name files outside its folder\n"
     "  --help, --version\n";
 
+static const command_traits commands[COMMAND_COUNT] = {
+    [COMMAND_RUN] = {"run", .inputs = 1, .takes_scene = true},
+    [COMMAND_CHECK] = {"check", .inputs = 1, .takes_scene = true},
+    [COMMAND_COMPONENTS] = {"components", .inputs = 0},
+    [COMMAND_INSPECT] = {"inspect", .inputs = 1, .only_saves = true},
+    [COMMAND_DIFF] = {"diff", .inputs = 2, .only_saves = true},
+};
+
+const command_traits *sh_command_traits(app_command command) {
+    return &commands[command];
+}
+
 static int print_help(const shoal_app_desc *app) {
     fputs("Usage: ", stdout);
     put_harmless_text(stdout, app->name);
@@ -171,10 +183,10 @@ static int take_flag(app_options *o, int argc, char **argv, int *at) {
 }
 
 static int check_inputs(app_options *options, size_t count, const char *command) {
-    if (!count && options->command <= COMMAND_CHECK && options->app.scenes &&
+    if (!count && commands[options->command].takes_scene && options->app.scenes &&
         options->app.scenes[0])
         options->inputs[count++] = options->app.scenes[0];
-    size_t wanted = options->command == COMMAND_DIFF ? 2 : options->command != COMMAND_COMPONENTS;
+    size_t wanted = commands[options->command].inputs;
     if (count != wanted)
         return usage_error(options, "%s takes %s", command,
                            wanted == 2 ? "two files"
@@ -187,7 +199,6 @@ static int check_inputs(app_options *options, size_t count, const char *command)
 }
 
 int sh_parse_options(app_options *options, int argc, char **argv) {
-    static const char *const commands[] = {"run", "check", "components", "inspect", "diff"};
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0 ||
             strcmp(argv[1], "help") == 0)
@@ -196,14 +207,14 @@ int sh_parse_options(app_options *options, int argc, char **argv) {
             return print_version(&options->app);
     }
     size_t command = 0, inputs = 0;
-    while (argc > 1 && command <= COMMAND_DIFF && strcmp(argv[1], commands[command]) != 0)
+    while (argc > 1 && command < COMMAND_COUNT && strcmp(argv[1], commands[command].name) != 0)
         command++;
-    if (argc < 2 || command > COMMAND_DIFF)
+    if (argc < 2 || command == COMMAND_COUNT)
         return argc < 2 ? usage_error(options, "give a command, such as run")
                         : usage_error(options, "there is no command '%s'", argv[1]);
     options->command = (app_command)command;
     options->frames = DEFAULT_FRAMES;
-    options->max_entities = command <= COMMAND_CHECK ? DEFAULT_MAX_ENTITIES : 0;
+    options->max_entities = commands[command].takes_scene ? DEFAULT_MAX_ENTITIES : 0;
     for (int i = 2; i < argc; i++) {
         bool is_flag = argv[i][0] == '-';
         if (!is_flag && inputs++ < 2)

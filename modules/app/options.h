@@ -12,8 +12,19 @@ typedef enum app_command {
     COMMAND_CHECK,
     COMMAND_COMPONENTS,
     COMMAND_INSPECT,
-    COMMAND_DIFF
+    COMMAND_DIFF,
+    COMMAND_COUNT
 } app_command;
+
+typedef struct command_traits {
+    const char *name;
+    size_t inputs;    /* How many files it takes. */
+    bool takes_scene; /* Its input may be a scene, and is the first built-in one by default. */
+    bool only_saves;  /* It takes saves as they are, without the program's types and systems. */
+} command_traits;
+
+/* Returns the command's row in the table of commands. */
+const command_traits *sh_command_traits(app_command command);
 
 typedef struct app_options {
     shoal_app_desc app;

@@ -34,7 +34,7 @@ static void forget_click(shoal_world *world) {
 }
 
 static bool fill_world(const app_options *options, shoal_world *world, const char *input) {
-    if (options->command >= COMMAND_INSPECT || shoal_is_save_file(input)) {
+    if (sh_command_traits(options->command)->only_saves || shoal_is_save_file(input)) {
         if (options->override_count || options->seed)
             return !shoal_report(world, SHOAL_ERROR_ARGUMENT,
                                  "%s is a save; --set and --seed are for scenes", input);
@@ -79,7 +79,7 @@ shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, co
     desc.strict = options->strict;
     shoal_world *world = shoal_world_create(&desc);
     /* Saves are described and compared as they are, without this program's idea of their types. */
-    if (world && options->command < COMMAND_INSPECT)
+    if (world && !sh_command_traits(options->command)->only_saves)
         set_world_up(options, world);
     sh_progress_begin(options->progress, "loading", 0);
     bool good =

@@ -1,5 +1,6 @@
 /* The world as JSON Lines. */
 #include "shoal/scene.h"
+#include "support/field.h"
 #include "support/file.h"
 
 #include <inttypes.h>
@@ -26,7 +27,7 @@ static void put_field_element(FILE *file, const shoal_field *field, const char *
             put_json_string(file, field->choices[i], SIZE_MAX);
             return;
         }
-    if (field->kind >= SHOAL_FIELD_ENTITY)
+    if (traits_of_field(field).is_reference)
         put_entity(file, (shoal_entity){bits});
     else if (field->kind == SHOAL_FIELD_BOOL)
         fputs(bits ? "true" : "false", file);

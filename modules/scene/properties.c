@@ -2,6 +2,7 @@
 
 #include "scene/names.h"
 #include "scene/values.h"
+#include "support/field.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -164,7 +165,7 @@ static void read_whole(component_reading *reading, json_t *given, char *value) {
     json_t *members = sh_unwrap(given), *member;
     const char *key, *text = json_string_value(given);
     if (json_is_object(members) &&
-        !(only && only->kind >= SHOAL_FIELD_ENTITY && is_blender_pointer(members))) {
+        !(only && traits_of_field(only).is_reference && is_blender_pointer(members))) {
         json_object_foreach (members, key, member)
             read_member(reading, key, member, value);
     } else if (only && !(text && *text == '{')) {

@@ -2,6 +2,7 @@
 
 #include "scene/names.h"
 #include "scene/references.h"
+#include "support/field.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -143,7 +144,7 @@ static void read_reference(value_place place, const shoal_field *field, json_t *
 
 static void read_element(value_place place, const shoal_field *field, json_t *given, char *value,
                          size_t index) {
-    if (field->kind >= SHOAL_FIELD_ENTITY)
+    if (traits_of_field(field).is_reference)
         read_reference(place, field, given, value + field->offset + index * field->element_size);
     else if (!place.conversion->declaring)
         read_number(place, field, given, value, index);

@@ -1,0 +1,49 @@
+/* What the modules need to know of each kind of field. */
+#ifndef SH_SUPPORT_FIELD_H
+#define SH_SUPPORT_FIELD_H
+
+#include "shoal/type.h"
+
+typedef struct field_traits {
+    const char *name;
+    bool is_reference; /* Its elements are handles of entities. */
+} field_traits;
+
+/* The switch has no default, so that the compiler points here when a kind is added. */
+static inline field_traits traits_of_field(const shoal_field *field) {
+    switch ((shoal_field_kind)field->kind) {
+    case SHOAL_FIELD_BOOL:
+        return (field_traits){.name = "bool"};
+    case SHOAL_FIELD_I8:
+        return (field_traits){.name = "i8"};
+    case SHOAL_FIELD_I16:
+        return (field_traits){.name = "i16"};
+    case SHOAL_FIELD_I32:
+        return (field_traits){.name = "i32"};
+    case SHOAL_FIELD_I64:
+        return (field_traits){.name = "i64"};
+    case SHOAL_FIELD_U8:
+        return (field_traits){.name = "u8"};
+    case SHOAL_FIELD_U16:
+        return (field_traits){.name = "u16"};
+    case SHOAL_FIELD_U32:
+        return (field_traits){.name = "u32"};
+    case SHOAL_FIELD_U64:
+        return (field_traits){.name = "u64"};
+    case SHOAL_FIELD_F32:
+        return (field_traits){.name = "f32"};
+    case SHOAL_FIELD_F64:
+        return (field_traits){.name = "f64"};
+    case SHOAL_FIELD_ENUM:
+        return (field_traits){.name = "enum"};
+    case SHOAL_FIELD_TEXT:
+        return (field_traits){.name = "text"};
+    case SHOAL_FIELD_ENTITY:
+        return (field_traits){.name = "entity", .is_reference = true};
+    case SHOAL_FIELD_PREFAB:
+        return (field_traits){.name = "prefab", .is_reference = true};
+    }
+    return (field_traits){.name = ""};
+}
+
+#endif
