@@ -43,7 +43,8 @@ static void *run_inline(shoal_task_fn task, void *context, uint32_t count, void 
 }
 
 static void wait_for_nothing(void *ticket, void *user) {
-    (void)ticket, (void)user;
+    (void)ticket;
+    (void)user;
 }
 
 static double serial_share(uint32_t entities, workload kind) {

@@ -62,10 +62,14 @@ static void *open_arrays(const setting *s) {
         return NULL;
     state *b = allocate_or_exit(1, sizeof *b);
     *b = (state){.s = *s, .block = allocate_pages((size_t)s->entities * 176 + 1024)};
-    b->extra = next_column(b, sizeof(Extra)), b->index = next_column(b, sizeof(uint32_t));
-    b->position = next_column(b, sizeof(Position)), b->rotation = next_column(b, sizeof(Rotation));
-    b->scale = next_column(b, sizeof(Scale)), b->matrix = next_column(b, sizeof(Matrix));
-    b->identity = next_column(b, sizeof(Identity)), b->velocity = next_column(b, sizeof(Velocity));
+    b->extra = next_column(b, sizeof(Extra));
+    b->index = next_column(b, sizeof(uint32_t));
+    b->position = next_column(b, sizeof(Position));
+    b->rotation = next_column(b, sizeof(Rotation));
+    b->scale = next_column(b, sizeof(Scale));
+    b->matrix = next_column(b, sizeof(Matrix));
+    b->identity = next_column(b, sizeof(Identity));
+    b->velocity = next_column(b, sizeof(Velocity));
     b->cargo = next_column(b, sizeof(Cargo));
     b->payload -= (size_t)((char *)b->position - b->block);
     b->copy = kind == SNAPSHOT ? allocate_pages(b->payload) : NULL;
@@ -95,10 +99,13 @@ static void move_rows(Position *restrict position, const Velocity *velocity, siz
 
 static void remove_row(state *b, uint32_t i) {
     uint32_t last = --b->count;
-    b->position[i] = b->position[last], b->rotation[i] = b->rotation[last],
+    b->position[i] = b->position[last];
+    b->rotation[i] = b->rotation[last];
     b->scale[i] = b->scale[last];
-    b->matrix[i] = b->matrix[last], b->identity[i] = b->identity[last];
-    b->velocity[i] = b->velocity[last], b->cargo[i] = b->cargo[last];
+    b->matrix[i] = b->matrix[last];
+    b->identity[i] = b->identity[last];
+    b->velocity[i] = b->velocity[last];
+    b->cargo[i] = b->cargo[last];
 }
 
 static void churn_rows(state *b, uint32_t round) {
@@ -107,9 +114,11 @@ static void churn_rows(state *b, uint32_t round) {
         if (!dies(b->identity[i].number, round))
             continue;
         b->identity[i].lives++;
-        b->rotation[i] = (Rotation){0, 0, 0, 1}, b->scale[i] = (Scale){1, 1, 1},
+        b->rotation[i] = (Rotation){0, 0, 0, 1};
+        b->scale[i] = (Scale){1, 1, 1};
         b->matrix[i] = (Matrix){{1}};
-        b->velocity[i] = (Velocity){1, 0, 0}, b->cargo[i] = (Cargo){{0}};
+        b->velocity[i] = (Velocity){1, 0, 0};
+        b->cargo[i] = (Cargo){{0}};
     }
 }
 
@@ -150,8 +159,10 @@ static void run_arrays(void *context, uint32_t round) {
         break;
     case ADD:
         for (uint32_t i = 0; i < b->count; i++)
-            if (in_half(b->identity[i].number, round))
-                b->index[b->extra_count] = i, b->extra[b->extra_count++] = (Extra){1, 2, 3};
+            if (in_half(b->identity[i].number, round)) {
+                b->index[b->extra_count] = i;
+                b->extra[b->extra_count++] = (Extra){1, 2, 3};
+            }
         break;
     case DESTROY:
         for (uint32_t i = b->count; i-- > 0;)

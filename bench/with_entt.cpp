@@ -43,9 +43,12 @@ struct State {
     void spawn_children(entt::entity prefab) {
         create(children, chosen.size(), prefab);
         copy_from<Position, Identity>(prefab, children);
-        links.clear(), parents.clear();
-        for (size_t i = 0; i < chosen.size(); i++)
-            links.push_back({children[i]}), parents.push_back({chosen[i]});
+        links.clear();
+        parents.clear();
+        for (size_t i = 0; i < chosen.size(); i++) {
+            links.push_back({children[i]});
+            parents.push_back({chosen[i]});
+        }
         registry.insert<Link>(chosen.begin(), chosen.end(), links.begin());
         registry.insert<Parent>(children.begin(), children.end(), parents.begin());
     }
@@ -68,13 +71,16 @@ struct State {
         registry.insert<Position>(entities.begin(), entities.end(), positions[0].begin());
         registry.insert<Identity>(entities.begin(), entities.end(), identities.begin());
         copy_from<Velocity, Cargo>(prefabs[0], entities);
-        positions[0].clear(), identities.clear();
+        positions[0].clear();
+        identities.clear();
     }
 
     void populate() {
         registry.clear();
-        for (uint32_t i = 0; i < s.entities; i++)
-            positions[0].push_back(position_for(i)), identities.push_back({i, 0});
+        for (uint32_t i = 0; i < s.entities; i++) {
+            positions[0].push_back(position_for(i));
+            identities.push_back({i, 0});
+        }
         spawn_recorded(handles);
     }
 
@@ -132,11 +138,13 @@ void *open_entt(const setting *s) {
     b->s = *s;
     for (uint32_t i = 0; i < PREFABS; i++) {
         entt::entity prefab = b->prefabs[i] = b->templates.create();
-        b->templates.emplace<Position>(prefab), b->templates.emplace<Rotation>(prefab),
-            b->templates.emplace<Scale>(prefab);
-        b->templates.emplace<Matrix>(prefab), b->templates.emplace<Cargo>(prefab);
-        b->templates.emplace<Identity>(prefab, 0U, i),
-            b->templates.emplace<Velocity>(prefab, 1.0F, 0.0F, 0.0F);
+        b->templates.emplace<Position>(prefab);
+        b->templates.emplace<Rotation>(prefab);
+        b->templates.emplace<Scale>(prefab);
+        b->templates.emplace<Matrix>(prefab);
+        b->templates.emplace<Cargo>(prefab);
+        b->templates.emplace<Identity>(prefab, 0U, i);
+        b->templates.emplace<Velocity>(prefab, 1.0F, 0.0F, 0.0F);
     }
     if (!is_spawn(s->workload))
         b->populate();
@@ -187,7 +195,9 @@ tally count_entt(void *context) {
     State &b = *static_cast<State *>(context);
     tally total{};
     for (auto [entity, position, identity] : b.registry.view<Position, Identity>().each()) {
-        total.entities++, total.x += position.x, total.lives += identity.lives;
+        total.entities++;
+        total.x += position.x;
+        total.lives += identity.lives;
         total.marks += b.registry.any_of<Extra, Tagged>(entity) ? identity.number : 0;
     }
     for (auto [entity, link] : b.registry.view<Link>().each())

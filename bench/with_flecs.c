@@ -121,14 +121,16 @@ static void *open_flecs(const setting *s) {
     ECS_IMPORT(world, FlecsPipeline);
     *b = (state){
         .s = *s, .world = world, .handles = allocate_or_exit(s->entities, sizeof(ecs_entity_t))};
-    b->position = add_component(world, sizeof(Position)),
+    b->position = add_component(world, sizeof(Position));
     b->rotation = add_component(world, sizeof(Rotation));
-    b->scale = add_component(world, sizeof(Scale)),
+    b->scale = add_component(world, sizeof(Scale));
     b->matrix = add_component(world, sizeof(Matrix));
-    b->identity = add_component(world, sizeof(Identity)),
+    b->identity = add_component(world, sizeof(Identity));
     b->velocity = add_component(world, sizeof(Velocity));
-    b->cargo = add_component(world, sizeof(Cargo)), b->extra = add_component(world, sizeof(Extra));
-    b->tag = ecs_new_low_id(world), b->alert = ecs_new_low_id(world);
+    b->cargo = add_component(world, sizeof(Cargo));
+    b->extra = add_component(world, sizeof(Extra));
+    b->tag = ecs_new_low_id(world);
+    b->alert = ecs_new_low_id(world);
     ecs_add_id(world, b->alert, EcsCanToggle);
     for (uint32_t i = 0; i < PREFABS; i++) {
         b->prefabs[i] = make_template(b, ecs_new(world), i);
@@ -219,7 +221,9 @@ static tally count_flecs(void *context) {
         bool marked = ecs_table_has_id(b->world, it.table, b->tag) ||
                       ecs_table_has_id(b->world, it.table, b->extra);
         for (int32_t i = 0; i < it.count; i++) {
-            total.entities++, total.x += position[i].x, total.lives += identity[i].lives;
+            total.entities++;
+            total.x += position[i].x;
+            total.lives += identity[i].lives;
             if (marked ||
                 (b->s.workload == TOGGLE && ecs_is_enabled_id(b->world, it.entities[i], b->alert)))
                 total.marks += identity[i].number;

@@ -52,7 +52,8 @@ static void spawn_batch(shoal_batch *batch) {
         const Identity *identity = shoal_read(batch, Identity);              \
         const shoal_entity *entity = shoal_batch_entities(batch);            \
         shoal_commands *commands = shoal_batch_commands(batch);              \
-        (void)round, (void)identity;                                         \
+        (void)round;                                                         \
+        (void)identity;                                                      \
         for (size_t i = 0, count = shoal_batch_count(batch); i < count; i++) \
             body;                                                            \
     }
@@ -287,7 +288,9 @@ static void tally_batch(shoal_batch *batch) {
     const bool *alert = shoal_read_enabled(batch, Alert);
     bool tagged = shoal_batch_has(batch, Tagged);
     for (size_t i = 0; i < shoal_batch_count(batch); i++) {
-        total->entities++, total->x += position[i].x, total->lives += identity[i].lives;
+        total->entities++;
+        total->x += position[i].x;
+        total->lives += identity[i].lives;
         total->marks +=
             tagged || (extra && extra[i].z == 3) || (alert && alert[i]) ? identity[i].number : 0;
         total->marks += link && shoal_same(shoal_parent_of(shoal_batch_world(batch), link[i].child),
@@ -300,7 +303,8 @@ static void tally_matrices(shoal_batch *batch) {
     tally *total = shoal_batch_data(batch);
     shoal_local_to_world *matrices = shoal_write(batch, shoal_local_to_world);
     for (size_t i = 0; i < shoal_batch_count(batch); i++) {
-        total->entities++, total->x += matrices[i].value[12];
+        total->entities++;
+        total->x += matrices[i].value[12];
         matrices[i].value[12] = 0;
     }
 }

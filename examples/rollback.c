@@ -60,8 +60,10 @@ static bool catch_up(peer *p, int first_tick, int now) {
            p->assumed[wrong][1] == best_guess(p, 1, wrong, now))
         wrong++;
     bool good = wrong >= p->tick || !shoal_world_restore(p->world, p->before[wrong % HISTORY]);
-    if (wrong < p->tick)
-        p->replayed += p->tick - wrong, p->tick = wrong;
+    if (wrong < p->tick) {
+        p->replayed += p->tick - wrong;
+        p->tick = wrong;
+    }
     while (good && p->tick <= now && p->tick < TICKS)
         good = simulate_tick(p, now);
     return good;

@@ -48,7 +48,8 @@ static void run_frames(run_state *run) {
     const app_options *options = run->options;
     bool endless = run->viewer && !options->frames_given;
     sh_progress_begin(options->progress, "running", endless ? 0 : options->frames);
-    uint64_t last_ns = run->start_ns = shoal_clock_ns();
+    run->start_ns = shoal_clock_ns();
+    uint64_t last_ns = run->start_ns;
     while (!run->failed && !sh_stop_signal() && (endless || run->frames < options->frames)) {
         shoal_pace pace = run->viewer ? shoal_viewer_poll(run->viewer) : SHOAL_STEP;
         double passed = pace == SHOAL_RUN ? seconds_since(last_ns) : FRAME_SECONDS;

@@ -145,7 +145,8 @@ static int verify_schedule(const app_options *options, shoal_world_desc other, c
     for (verify_side *side = v.sides; side < v.sides + 2 && (side == v.sides || v.sides[0].before);
          side++) {
         shoal_world_desc desc = side == v.sides ? (shoal_world_desc){.threads = 1} : other;
-        desc.after_system = after_system, desc.after_system_user = side;
+        desc.after_system = after_system;
+        desc.after_system_user = side;
         *side = (verify_side){&v, sh_open_world(options, desc, options->inputs[0]), NULL, 0};
         side->before = side->world ? shoal_snapshot_create(side->world) : NULL;
     }

@@ -162,7 +162,8 @@ static bool begin_conversion(shoal_conversion *conversion) {
     size_t count = scene->nodes.count;
     conversion->facts = take_block(scene->allocator, count, sizeof(node_facts));
     conversion->by_name = take_block(scene->allocator, count, sizeof(named_node));
-    conversion->types = json_object(), conversion->warned = json_object(),
+    conversion->types = json_object();
+    conversion->warned = json_object();
     conversion->texts = json_array();
     if (!conversion->facts || !conversion->by_name || !sh_index_types(conversion) ||
         !vector_reserve(scene->allocator, conversion->included, count) ||
@@ -170,7 +171,8 @@ static bool begin_conversion(shoal_conversion *conversion) {
         sh_conversion_run_short(conversion);
         return false;
     }
-    memset(scene->entities.items, 0, (scene->entities.count = count) * sizeof(shoal_entity));
+    scene->entities.count = count;
+    memset(scene->entities.items, 0, count * sizeof(shoal_entity));
     conversion->stage = shoal_world_create(&(shoal_world_desc){.threads = 1,
                                                                .allocator = scene->allocator,
                                                                .on_diagnostic = forward_diagnostic,
@@ -204,6 +206,8 @@ shoal_status shoal_scene_convert(shoal_scene *scene, shoal_entity *prefab) {
     give_block(scene->allocator, conversion.by_name, count, sizeof(named_node));
     vector_free(scene->allocator, conversion.included);
     vector_free(scene->allocator, conversion.value);
-    json_decref(conversion.types), json_decref(conversion.warned), json_decref(conversion.texts);
+    json_decref(conversion.types);
+    json_decref(conversion.warned);
+    json_decref(conversion.texts);
     return status;
 }

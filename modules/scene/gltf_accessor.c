@@ -57,8 +57,8 @@ static bool is_index_type(size_t type) {
 bool sh_gltf_open_accessor(gltf_reader *reader, const json_t *reference, gltf_accessor *accessor) {
     static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     *accessor = (gltf_accessor){0};
-    const json_t *json = accessor->json =
-        sh_gltf_item(reader, "accessors", reference, &accessor->index);
+    const json_t *json = sh_gltf_item(reader, "accessors", reference, &accessor->index);
+    accessor->json = json;
     const char *shape = json_string_value(json_object_get(json, "type"));
     for (size_t i = 0; shape && i < 4; i++)
         accessor->width = strcmp(shape, shapes[i]) == 0 ? i + 1 : accessor->width;

@@ -41,10 +41,12 @@ static uint64_t read_image(gltf_reader *reader, const json_t *reference) {
     const char *uri = json_string_value(json_object_get(image, "uri")), *why;
     shoal_status status = uri ? sh_gltf_fetch(reader, uri, &asset.image, &why) : SHOAL_OK;
     if (!uri && sh_gltf_view(reader, json_object_get(image, "bufferView"), &view, NULL)) {
-        if (vector_reserve(reader->scene->allocator, asset.image, view.size + 1))
-            memcpy(asset.image.items, view.at, asset.image.count = view.size);
-        else
+        if (vector_reserve(reader->scene->allocator, asset.image, view.size + 1)) {
+            memcpy(asset.image.items, view.at, view.size);
+            asset.image.count = view.size;
+        } else {
             status = SHOAL_ERROR_OUT_OF_MEMORY;
+        }
     }
     if (status == SHOAL_ERROR_OUT_OF_MEMORY)
         sh_gltf_run_short(reader);
@@ -115,7 +117,9 @@ static void unroll_triangles(shoal_index *corners, size_t count, size_t mode) {
         size_t odd = mode == MODE_STRIP && i % 2;
         shoal_index a = corners[mode == MODE_FAN ? 0 : i], b = corners[i + 1 + odd],
                     c = corners[i + 2 - odd];
-        corners[3 * i] = a, corners[3 * i + 1] = b, corners[3 * i + 2] = c;
+        corners[3 * i] = a;
+        corners[3 * i + 1] = b;
+        corners[3 * i + 2] = c;
     }
 }
 

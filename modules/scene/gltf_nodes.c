@@ -155,8 +155,8 @@ bool sh_gltf_read_nodes(gltf_reader *reader) {
         uint32_t id = read_node(reader, json, link.parent, !link.is_child && !link.placed);
         const json_t *children = json_object_get(json, "children");
         for (size_t k = 0; k < json_array_size(children); k++) {
-            size_t child = links[queued++].queued =
-                (size_t)json_number_value(json_array_get(children, k));
+            size_t child = (size_t)json_number_value(json_array_get(children, k));
+            links[queued++].queued = child;
             links[child].parent = id;
         }
     }

@@ -26,8 +26,11 @@ static shoal_status decode_data_uri(shoal_allocator allocator, const char *uri, 
         if (digit < 0)
             return SHOAL_ERROR_BAD_SCENE;
         bits = bits << 6 | (uint32_t)digit;
-        if ((held += 6) >= 8)
-            bytes->items[bytes->count++] = (char)(bits >> (held -= 8) & 0xFF);
+        held += 6;
+        if (held >= 8) {
+            held -= 8;
+            bytes->items[bytes->count++] = (char)(bits >> held & 0xFF);
+        }
     }
     return SHOAL_OK;
 }

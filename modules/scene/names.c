@@ -19,8 +19,10 @@ bool sh_names_match(const char *a, const char *b) {
 
 /* Whether up to two insertions, deletions, changes or swaps turn one into the other. */
 static bool within_edits(const char *a, const char *b, int edits) {
-    while (*a && *a == *b)
-        a++, b++;
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
     if (!edits || !*a || !*b)
         return strlen(a) + strlen(b) <= (size_t)edits;
     return within_edits(a + 1, b + 1, edits - 1) || within_edits(a + 1, b, edits - 1) ||

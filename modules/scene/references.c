@@ -28,8 +28,10 @@ void sh_index_nodes(shoal_conversion *conversion) {
     const scene_node *nodes = conversion->scene->nodes.items;
     node_facts *facts = conversion->facts;
     uint32_t count = (uint32_t)conversion->scene->nodes.count;
-    for (uint32_t id = count - 1; id > 0; id--)
-        facts[nodes[id].parent].size += ++facts[id].size;
+    for (uint32_t id = count - 1; id > 0; id--) {
+        facts[id].size++;
+        facts[nodes[id].parent].size += facts[id].size;
+    }
     /* Each size now starts again from one, and grows back as the children take their places. */
     facts[0].size = 1;
     for (uint32_t id = 1; id < count; id++) {

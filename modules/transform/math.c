@@ -118,7 +118,9 @@ bool shoal_decompose(const float matrix[16], shoal_vec3 *translation, shoal_quat
     const float *m = matrix;
     shoal_vec3 axes[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
     *translation = (shoal_vec3){m[12], m[13], m[14]};
-    scale->x = make_unit(&axes[0]), scale->y = make_unit(&axes[1]), scale->z = make_unit(&axes[2]);
+    scale->x = make_unit(&axes[0]);
+    scale->y = make_unit(&axes[1]);
+    scale->z = make_unit(&axes[2]);
     complete_axes(axes);
     if (dot3(cross3(axes[0], axes[1]), axes[2]) < 0) {
         scale->x = -scale->x;

@@ -166,17 +166,22 @@ static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth
                     : placed_nearby(levels, entities, matrices, row, parent.entity);
             if (!found && parent.depth > depth) {
                 left |= 1U << parent.depth;
-                first_left = first_left < row ? first_left : row, end_left = row + 1;
+                first_left = first_left < row ? first_left : row;
+                end_left = row + 1;
                 continue;
             }
-            last = parent.entity, above = found;
+            last = parent.entity;
+            above = found;
         }
         levels->placed[row] = true;
-        chosen->rows[count] = (uint16_t)row, chosen->parents[count++] = above;
+        chosen->rows[count] = (uint16_t)row;
+        chosen->parents[count] = above;
+        count++;
     }
     chosen->count = count;
     levels->present = (uint16_t)left;
-    levels->first = (uint16_t)first_left, levels->end = (uint16_t)end_left;
+    levels->first = (uint16_t)first_left;
+    levels->end = (uint16_t)end_left;
 }
 
 static void place_level(shoal_batch *batch, batch_levels *levels, uint32_t depth) {

@@ -131,7 +131,8 @@ static void add_instance(view_models *models, view_model *model, const float *ma
         for (size_t axis = 0; axis < 3; axis++) {
             float a = matrix[4 * axis + k] * model->box[0][axis],
                   b = matrix[4 * axis + k] * model->box[1][axis];
-            low += a < b ? a : b, high += a < b ? b : a;
+            low += a < b ? a : b;
+            high += a < b ? b : a;
         }
         if (low > -1e18F && high < 1e18F) {
             models->low.raw[k] = glm_min(models->low.raw[k], low);
@@ -158,7 +159,8 @@ static void gather_batch(shoal_batch *batch) {
 
 bool sh_models_gather(view_models *models) {
     models->failed = false;
-    models->low = glms_vec3_broadcast(FLT_MAX), models->high = glms_vec3_broadcast(-FLT_MAX);
+    models->low = glms_vec3_broadcast(FLT_MAX);
+    models->high = glms_vec3_broadcast(-FLT_MAX);
     for (size_t i = 0; i < models->all.count; i++)
         models->all.items[i].instances.count = 0;
     shoal_job_desc assets = {
@@ -173,8 +175,10 @@ bool sh_models_gather(view_models *models) {
                                 .data = models};
     bool gathered = !shoal_each(models->world, &assets) && !shoal_each(models->world, &instances);
     if (models->low.x > models->high.x || models->low.y > models->high.y ||
-        models->low.z > models->high.z)
-        models->low = glms_vec3_broadcast(-1), models->high = glms_vec3_broadcast(1);
+        models->low.z > models->high.z) {
+        models->low = glms_vec3_broadcast(-1);
+        models->high = glms_vec3_broadcast(1);
+    }
     return gathered && !models->failed;
 }
 

@@ -111,7 +111,8 @@ bool sh_renderer_resize(view_renderer *renderer, int width, int height) {
                                   GL_RENDERBUFFER, renderer->renderbuffers[i]);
         complete &= !i || glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     }
-    renderer->width = complete ? width : 0, renderer->height = height;
+    renderer->width = complete ? width : 0;
+    renderer->height = height;
     return complete;
 }
 

@@ -183,7 +183,8 @@ shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc
     shoal_viewer_desc desc;
     if (!read_descriptor(world, &desc, sizeof desc, given, given_size) || shoal_wait_all(world))
         return NULL;
-    desc.width = desc.width ? desc.width : 1280, desc.height = desc.height ? desc.height : 720;
+    desc.width = desc.width ? desc.width : 1280;
+    desc.height = desc.height ? desc.height : 720;
     if (desc.width > SHOAL_MAX_PICTURE || desc.height > SHOAL_MAX_PICTURE) {
         shoal_report(world, SHOAL_ERROR_LIMIT, "a picture is at most %d pixels on a side",
                      SHOAL_MAX_PICTURE);

@@ -32,7 +32,9 @@ static void *default_allocate(size_t size, size_t alignment, void *user) {
 }
 
 static void default_release(void *block, size_t size, size_t alignment, void *user) {
-    (void)size, (void)alignment, (void)user;
+    (void)size;
+    (void)alignment;
+    (void)user;
 #if defined(SH_MAPPED_FROM)
     if (size >= SH_MAPPED_FROM) {
         munmap(block, size);
