@@ -71,8 +71,9 @@ typedef struct setting {
 
 typedef struct tally {
     uint64_t entities;
-    double x; /* Of all positions; for `get` and `transforms`, of what was read or computed. */
-    uint64_t lives; /* Of all identities. A prefab's is its number. */
+    double x;       /* The sum of all positions, or for `get` and `transforms`, of what was read or
+                       computed. */
+    uint64_t lives; /* The sum over all identities. A prefab's `lives` is its number. */
     uint64_t marks; /* The numbers of those with the extra component, the tag or the switch; or the
                        sound references. */
 } tally;
@@ -124,7 +125,7 @@ extern "C" {
 
 extern const library shoal_library, floor_library, flecs_library, entt_library;
 
-/* Zeroed, or the end of the program. */
+/* Returns zeroed memory, and ends the program if there is none. */
 void *allocate_or_exit(size_t count, size_t size);
 
 /* Shoal alone: the simulations, and how costs scale. They print their own results. */

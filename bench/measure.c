@@ -34,7 +34,8 @@ static double tree_x(uint32_t number) {
     return position_for(number - node).x + (node > 2 ? 2.0 : node > 0);
 }
 
-/* What any library must end a round with, worked out with none. `before` is the last round's. */
+/* What any library must end a round with, worked out without a library. `before` is the last
+ * round's. */
 static tally expected_tally(const setting *s, uint32_t round, tally before, double *affected) {
     workload kind = s->workload;
     tally t = {.entities = kind == SPAWN_TREE ? 2 * spawns_in(s) : s->entities,
@@ -98,7 +99,8 @@ bool measure(setting s, const library *const *libraries, size_t count, double *n
         if (round >= WARM_UP + FEWEST_ROUNDS && shoal_clock_ns() > deadline)
             break;
         wanted = expected_tally(&s, round, wanted, &affected);
-        /* Whoever leads finds memory idle and is a few percent slower, so they take turns. */
+        /* The library that runs first finds memory idle and is a few percent slower, so each takes
+         * its turn at being first. */
         for (size_t turn = 0; turn < count; turn++) {
             size_t i = (round + turn) % count;
             if (!states[i])

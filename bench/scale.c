@@ -64,7 +64,7 @@ static double serial_share(uint32_t entities, workload kind) {
     return 100 * median(shares + 2, 7);
 }
 
-/* Into a new world, whose every page comes from the system. */
+/* Times a spawn into a new world, whose every page comes from the system. */
 static double time_cold_spawn(scale_run *run, double *bytes_each) {
     void *state = open_shoal_with(&(setting){SPAWN, run->entities, 1, NULL},
                                   (shoal_world_desc){.threads = 1});

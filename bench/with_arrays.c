@@ -19,7 +19,7 @@ typedef struct state {
     Velocity *velocity;
     Cargo *cargo;
     Extra *extra;
-    uint32_t *index; /* Whose each extra is, or each node's parent. */
+    uint32_t *index; /* The row that owns each extra, or each node's parent. */
     char *block, *copy;
     size_t payload;
     double read;
@@ -187,7 +187,10 @@ static void run_arrays(void *context, uint32_t round) {
         break;
     case SNAPSHOT:
         memcpy(b->copy, b->position, b->payload);
-        __asm__ volatile("" : : : "memory"); /* Or the copy back could be left out. */
+        __asm__ volatile(""
+                         :
+                         :
+                         : "memory"); /* Without this, the compiler could drop the copy back. */
         memcpy(b->position, b->copy, b->payload);
         break;
     default:

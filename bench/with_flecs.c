@@ -178,7 +178,7 @@ static void spawn_all(const state *b) {
 }
 
 /* Flipping a bit moves nothing, so it needs no command. */
-static void toggle_half(const state *b) {
+static void switch_half_on(const state *b) {
     for (ecs_iter_t it = ecs_query_iter(b->world, b->everyone); ecs_query_next(&it);) {
         const Identity *identity = ecs_field(&it, Identity, 0);
         for (int32_t i = 0; i < it.count; i++)
@@ -204,7 +204,7 @@ static void run_flecs(void *context, uint32_t round) {
     if (is_spawn(b->s.workload))
         spawn_all(b);
     else if (b->s.workload == TOGGLE)
-        toggle_half(b);
+        switch_half_on(b);
     else if (b->s.workload == GET)
         b->read = read_at_random(b);
     else

@@ -65,7 +65,7 @@ ROW_JOB(tag_batch, shoal_cmd_add(commands, entity[i], Tagged))
 ROW_JOB(destroy_batch,
         if (in_half(identity[i].number, round)) shoal_cmd_destroy(commands, entity[i]))
 
-static void toggle_batch(shoal_batch *batch) {
+static void switch_batch(shoal_batch *batch) {
     uint32_t round = ((const state *)shoal_batch_data(batch))->round;
     const Identity *identity = shoal_read(batch, Identity);
     bool *restrict alert = shoal_write_enabled(batch, Alert);
@@ -250,7 +250,7 @@ static void run_shoal(void *context, uint32_t round) {
         play_frame(b, remove_batch, QUERY(SHOAL_READ(Identity), SHOAL_WITH(Extra)));
         break;
     case TOGGLE:
-        play_frame(b, toggle_batch, QUERY(SHOAL_READ(Identity), SHOAL_TOGGLE(Alert)));
+        play_frame(b, switch_batch, QUERY(SHOAL_READ(Identity), SHOAL_TOGGLE(Alert)));
         break;
     case ITERATE:
         play_frame(b, move_batch, QUERY(SHOAL_WRITE(Position), SHOAL_READ(Velocity)));

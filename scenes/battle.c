@@ -107,7 +107,7 @@ static void shoot(shoal_batch *batch) {
     const shoal_translation *places = shoal_read(batch, shoal_translation);
     Reloading *reloading = shoal_write(batch, Reloading);
     bool *busy = shoal_write_enabled(batch, Reloading);
-    float range = 1.9F * arsenal->field; /* From one rear rank to the other. */
+    float range = 1.9F * arsenal->field; /* This reaches from one rear rank to the other. */
     shoal_commands *commands = shoal_batch_commands(batch);
     for (size_t i = 0; i < shoal_batch_count(batch); i++) {
         if (busy[i])

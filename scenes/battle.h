@@ -27,7 +27,7 @@ SHOAL_COMPONENT(Arsenal, SHOAL_PREFAB(soldier), SHOAL_PREFAB(arrow), SHOAL_PREFA
                 SHOAL_U32(strength), SHOAL_F32(field));
 
 typedef struct Soldier {
-    shoal_vec3 post; /* In the formation. */
+    shoal_vec3 post; /* The soldier's place in the formation. */
     int32_t health;
 } Soldier;
 SHOAL_COMPONENT(Soldier, SHOAL_F32(post), SHOAL_I32(health), SHOAL_DEFAULT(100));
@@ -68,7 +68,7 @@ SHOAL_COMPONENT(Casualties, SHOAL_U32(fallen), SHOAL_U32(overkills));
 enum { BATTLE_SOLDIERS = 1500 };
 
 void add_battle_systems(shoal_world *world);
-/* `soldiers` on each side. */
+/* Sets up a battle with `soldiers` on each side. */
 void populate_battle(shoal_world *world, uint32_t soldiers);
 
 #endif

@@ -70,7 +70,7 @@ static int print_version(const shoal_app_desc *app) {
     return putchar('\n') == EOF;
 }
 
-/* Leaves the line open. */
+/* Prints no newline, so that the caller can add to the line. */
 SHOAL_PRINTF(2, 0)
 static void begin_complaint(const app_options *options, const char *format, va_list arguments) {
     char text[LONGEST_COMPLAINT];

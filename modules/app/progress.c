@@ -43,10 +43,10 @@ enum { MOST_COLUMNS = 79 };
 
 struct progress_line {
     progress_thread thread;
-    progress_lock lock; /* For all that follows. */
+    progress_lock lock; /* It guards all that follows. */
     char stage[48];     /* Empty while it is hidden. */
     uint64_t done, total, stage_ns, due_ns;
-    int width; /* Of what is on the terminal. */
+    int width; /* The width of the text that is on the terminal. */
     bool closing;
 };
 

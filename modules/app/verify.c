@@ -63,7 +63,7 @@ typedef struct verify_side {
 typedef struct verifier {
     verify_side sides[2];
     enum { RUNNING, LISTING, PINPOINTING } stage;
-    VECTOR(uint64_t) hashes; /* Of the first side, after each system. */
+    VECTOR(uint64_t) hashes; /* The first world's hash after each system. */
     size_t parting_step;
     char system[SHOAL_MAX_NAME + 1], difference[640];
 } verifier;

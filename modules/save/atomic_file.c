@@ -9,7 +9,7 @@ enum { PATH_BYTES = 4096, MAGIC_BYTES = 8, NAME_DIGITS = 16, MOST_TRIES = 100 };
 
 typedef struct replacement {
     char target[PATH_BYTES], temporary[PATH_BYTES + 64];
-    int folder_length; /* Of both, with the last slash. */
+    int folder_length; /* Both paths start with this folder, slash included. */
     const char *bytes;
     size_t size;
     unfinished_fn is_unfinished;
@@ -287,6 +287,6 @@ int sh_replace_file(const char *path, const void *bytes, size_t size, unfinished
     int error = find_target(&r);
     if (error)
         return error;
-    remove_leftovers(&r); /* First, since they may be what fills the disk. */
+    remove_leftovers(&r); /* Leftovers go first, since they may be what fills the disk. */
     return write_and_rename(&r);
 }

@@ -12,12 +12,12 @@ enum { SAVE_VERSION = 1, COMPRESSION_LEVEL = 3 };
 /* An image is unpacked in steps, each GROWTH times as far as the last, and judged after each. */
 enum { FIRST_STEP_BYTES = 1 << 20, GROWTH = 4 };
 
-/* Like PNG's, it shows at once if a transfer has changed line ends or the top bit. */
+/* Like PNG's signature, this shows at once if a transfer has changed line ends or the top bit. */
 static const char save_magic[8] = {'\x89', 'S', 'H', 'O', 'A', 'L', '\r', '\n'};
 
 typedef struct save_header {
     char magic[8];
-    uint64_t checksum; /* Of all that follows it. */
+    uint64_t checksum; /* It covers every byte that follows it. */
     uint32_t version, flags;
     uint64_t image_bytes, packed_bytes;
 } save_header;

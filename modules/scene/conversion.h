@@ -15,7 +15,7 @@ typedef struct node_facts {
     bool included, prefab;
 } node_facts;
 
-/* The least deep of some nodes. */
+/* The node that is nearest to the root, among some nodes. */
 typedef struct highest_node {
     uint32_t depth, id; /* The id is zero if several are as high. */
 } highest_node;
@@ -31,8 +31,8 @@ struct shoal_conversion {
     shoal_world *stage;
     node_facts *facts;
     named_node *by_name;
-    VECTOR(uint32_t) included; /* In the order of discovery. */
-    json_t *types;             /* Indices, by folded name. */
+    VECTOR(uint32_t) included; /* The nodes that get entities, in the order of discovery. */
+    json_t *types;             /* Each authored type's index, by folded name. */
     json_t *warned, *texts;
     byte_vector value;
     bool declaring;

@@ -130,7 +130,9 @@ static void build_stage(shoal_conversion *conversion, bool as_prefab) {
     make_entities(conversion, as_prefab);
     if (conversion->status)
         return;
-    shoal_update_transforms(conversion->stage, NULL); /* Ahead of what may disable nodes. */
+    /* Matrices come first, because a property may disable a node, and the pass would then skip it.
+     */
+    shoal_update_transforms(conversion->stage, NULL);
     for (size_t i = 0;
          i < conversion->included.count && conversion->status != SHOAL_ERROR_OUT_OF_MEMORY; i++)
         sh_convert_properties(conversion, conversion->included.items[i]);

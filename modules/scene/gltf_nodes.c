@@ -5,7 +5,7 @@
 
 typedef struct node_link {
     size_t queued;   /* The node at this place in the queue. */
-    uint32_t parent; /* In the authoring tree, once that is known. */
+    uint32_t parent; /* Its parent's id in the authoring tree, once that is known. */
     bool is_child, placed;
 } node_link;
 
@@ -16,7 +16,8 @@ static void read_transform(gltf_reader *reader, const json_t *json, scene_node *
     sh_gltf_floats(reader, json, "scale", s, 3);
     node->translation.value = (shoal_vec3){t[0], t[1], t[2]};
     node->scale.value = (shoal_vec3){s[0], s[1], s[2]};
-    /* One that was typed to a digit or two would otherwise scale what it turns. */
+    /* Multiplying normalises the quaternion. One that was typed to a digit or two would otherwise
+     * scale what it turns. */
     node->rotation.value =
         shoal_quat_multiply((shoal_quat){0, 0, 0, 1}, (shoal_quat){r[0], r[1], r[2], r[3]});
     if (sh_gltf_floats(reader, json, "matrix", matrix, 16) &&

@@ -25,12 +25,13 @@ typedef struct gltf_reader {
     json_t *root;
     gltf_bytes binary_chunk;
     gltf_cached *buffers, *meshes, *images;
-    size_t elements; /* Read so far, for the limit. */
+    size_t elements; /* The vertices and indices read so far, which are limited. */
     bool has_lines;
     shoal_status status;
 } gltf_reader;
 
-/* These return false. Only the first failure is reported. */
+/* These fail the reader and return false, for the caller to return in turn. Only the first failure
+ * is reported. */
 bool sh_gltf_fail(gltf_reader *reader, const char *format, ...) SHOAL_PRINTF(2, 3);
 bool sh_gltf_run_short(gltf_reader *reader);
 

@@ -158,7 +158,8 @@ static void refuse_shape(value_place place, json_t *given, const char *wanted) {
     json_decref(parsed);
 }
 
-/* Its fields; or the value of its only field; or for a tag, whether it is there. */
+/* Reads a property that names no field. It gives an object of fields, or the value of the only
+ * field, or for a tag, whether the entity has it. */
 static void read_whole(component_reading *reading, json_t *given, char *value) {
     const shoal_type_info *type = reading->type;
     const shoal_field *only = type->field_count == 1 ? type->fields[0] : NULL;

@@ -81,7 +81,7 @@ static uint32_t common_ancestor(const shoal_conversion *conversion, uint32_t id,
     return id;
 }
 
-/* Zero if several are as high. */
+/* Returns the highest node of that name under the ancestor, or zero if several are as high. */
 static uint32_t highest_under(const shoal_conversion *conversion, uint32_t ancestor,
                               const char *name) {
     const node_facts *top = &conversion->facts[ancestor];

@@ -9,11 +9,11 @@ shoal_status sh_scene_out_of_memory(const shoal_scene *scene) {
 }
 
 shoal_scene *shoal_scene_create(shoal_world *world, const char *name) {
-    if (!shoal_type_by_index(world, 0)) /* That checks the world and the thread. */
+    if (!shoal_type_by_index(world, 0)) /* This call checks the world and the thread. */
         return NULL;
     shoal_scene fresh = {.world = world, .allocator = shoal_world_allocator(world)};
     name = name ? name : "scene";
-    size_t length = strlen(name); /* Of a long path, the end says the most. */
+    size_t length = strlen(name); /* A long path keeps its end, which says the most. */
     snprintf(fresh.name, sizeof fresh.name, "%s",
              name + (length < sizeof fresh.name ? 0 : length + 1 - sizeof fresh.name));
     shoal_scene *scene = take_block(fresh.allocator, 1, sizeof *scene);

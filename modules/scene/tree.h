@@ -22,7 +22,7 @@ typedef struct scene_node {
     shoal_camera camera;
 } scene_node;
 
-/* A mesh, or with `image`, an image. */
+/* An asset is an image if `image` has bytes, and otherwise a mesh. */
 typedef struct scene_asset {
     shoal_asset asset;
     VECTOR(shoal_vertex) vertices;
@@ -43,7 +43,7 @@ struct shoal_scene {
     VECTOR(scene_node) nodes; /* Number zero stands above the roots. */
     VECTOR(scene_asset) assets;
     VECTOR(scene_converter) converters;
-    VECTOR(shoal_entity) entities; /* By node, from the last conversion. */
+    VECTOR(shoal_entity) entities; /* Each node's entity in the last conversion. */
 };
 
 /* Takes over the node's JSON values. Zero, and reported, on failure. */

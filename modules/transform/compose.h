@@ -7,9 +7,9 @@
 
 /* Rotation and scale as a 3 by 3 matrix, held by its diagonals. */
 typedef struct sh_basis {
-    sh_lanes main;  /* Of column and row: 00, 11, 22. */
-    sh_lanes below; /* 01, 12, 20. */
-    sh_lanes above; /* 10, 21, 02. */
+    sh_lanes main;  /* The elements 00, 11 and 22, by column and then row. */
+    sh_lanes below; /* The elements 01, 12 and 20. */
+    sh_lanes above; /* The elements 10, 21 and 02. */
 } sh_basis;
 
 static inline sh_basis sh_basis_of(const shoal_quat *rotation, shoal_vec3 scale) {

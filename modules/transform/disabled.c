@@ -15,7 +15,8 @@ static void find_enabled_children(shoal_batch *batch) {
             *found = !shoal_lookup_enabled(batch, child, shoal_disabled);
 }
 
-/* Where many are disabled, it is cheaper to let the children ask. */
+/* Where many entities are disabled, this answers true without searching under them, because it is
+ * then cheaper for each child to look at its own parent. */
 bool sh_parents_may_be_disabled(shoal_world *world, const shoal_query *children) {
     shoal_query disabled = SHOAL_QUERY(SHOAL_WITH(shoal_disabled), SHOAL_WITH(shoal_local_to_world),
                                        SHOAL_LOOKUP(shoal_disabled));
@@ -28,7 +29,8 @@ bool sh_parents_may_be_disabled(shoal_world *world, const shoal_query *children)
     return found || status != SHOAL_OK;
 }
 
-/* The block, or a copy of at least `needed` bytes that goes on with zeros. Null without memory. */
+/* Returns the block if it holds `needed` bytes, or else a larger copy that is padded with zeros.
+ * Returns null if there is no memory. */
 static void *block_of_at_least(shoal_world *world, void *block, size_t *size, size_t needed) {
     if (needed <= *size)
         return block;

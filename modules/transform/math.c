@@ -76,7 +76,7 @@ static shoal_vec3 cross3(shoal_vec3 a, shoal_vec3 b) {
     return (shoal_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/* Returns the length that it had. */
+/* Scales the vector to length one, and returns the length that it had. */
 static float make_unit(shoal_vec3 *v) {
     double x = v->x, y = v->y, z = v->z, length = sqrt(x * x + y * y + z * z);
     if (length > 0)

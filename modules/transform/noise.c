@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* For whole numbers. The quotient may be off by one, which the corrections make good. */
+/* Both arguments must be whole numbers. The quotient may be off by one, which the corrections make
+ * good. */
 static inline float remainder_of(float number, float divisor) {
     float rest = number - (float)(int32_t)(number * (1 / divisor)) * divisor;
     return rest + divisor * (float)((rest < 0) - (rest >= divisor));
@@ -28,7 +29,7 @@ static float blend(float from, float to, float t) {
     return from + t * t * t * (t * (t * 6 - 15) + 10) * (to - from);
 }
 
-/* Of each corner: its lattice point, and the way from there to the sample. */
+/* Each corner has its lattice point (i, j), and the offset (dx, dy) from there to the sample. */
 typedef struct cell_corners {
     float i[4], j[4], dx[4], dy[4];
 } cell_corners;

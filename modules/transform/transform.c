@@ -44,7 +44,7 @@ static void place_roots(shoal_batch *batch) {
 typedef struct batch_levels {
     uint16_t present, stale; /* A bit for each depth. Placed rows are no longer present. */
     uint16_t first, end;     /* Rows outside these are placed. */
-    bool begun;              /* Until then, `placed` is not set up. */
+    bool begun;              /* While this is false, `placed` is not initialised. */
     bool overwritten;        /* Someone else may have written its matrices. */
     bool placed[SHOAL_MAX_BATCH];
     const shoal_parent *with_disabled; /* Its parents if any of them is disabled, or else null. */
@@ -68,7 +68,8 @@ static bool has_disabled_parent(shoal_batch *batch, const shoal_parent *parents)
     return false;
 }
 
-/* Where every row will be placed anyway, placing the first level finds out what else there is. */
+/* Notes which depths a batch holds. A changed batch claims all depths without reading its rows,
+ * because every row will be placed anyway and placing the first level finds the real ones. */
 static void survey_children(shoal_batch *batch) {
     const level_pass *pass = shoal_batch_data(batch);
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
@@ -136,7 +137,7 @@ static const shoal_local_to_world *placed_nearby(const batch_levels *levels,
     return NULL;
 }
 
-/* Parents can be anywhere, so all are asked for before the first is needed. */
+/* Parents can be anywhere in memory, so all their matrices are prefetched before one is read. */
 static const shoal_local_to_world *look_up_ahead(shoal_batch *batch, shoal_entity parent) {
     const shoal_local_to_world *matrix = shoal_lookup(batch, parent, shoal_local_to_world);
 #if defined(__GNUC__)
@@ -152,7 +153,7 @@ static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     const shoal_entity *entities = shoal_batch_entities(batch);
     shoal_entity last = shoal_no_entity();    /* Siblings are often neighbours. */
-    const shoal_local_to_world *above = NULL; /* Its matrix. */
+    const shoal_local_to_world *above = NULL; /* The matrix of `last`. */
     size_t count = 0, first_left = SHOAL_MAX_BATCH, end_left = 0;
     uint32_t left = 0;
     for (size_t row = levels->first, end = levels->end; row < end; row++) {

@@ -9,7 +9,7 @@ typedef struct view_camera {
     bool taken_over;
     shoal_camera lens;
     vec3s eye, forward, up;
-    float distance; /* To the point that it orbits. */
+    float distance; /* How far the eye is from the point that it orbits. */
     float aspect, reach;
 } view_camera;
 

@@ -20,11 +20,11 @@ typedef struct input_ray {
 
 typedef struct input_audience {
     uint64_t clicks_heard;
-    uint8_t presses[KEY_CODES]; /* That it has yet to see. */
-    bool saw_down[KEY_CODES];   /* In its last turn. */
+    uint8_t presses[KEY_CODES]; /* The presses that this audience has yet to see. */
+    bool saw_down[KEY_CODES];   /* Whether it saw the key down in its last turn. */
 } input_audience;
 
-/* Start with zeros. */
+/* A zeroed struct is ready for use. */
 typedef struct view_input {
     input_ray ray;
     input_ray clicks[MOST_WAITING_CLICKS]; /* A ring. */
@@ -33,8 +33,8 @@ typedef struct view_input {
     int dragged;    /* Pixels since it, or else another button, went down. */
 
     uint8_t held[KEY_PLACES][2]; /* The code of each key that is down, and of what it typed. */
-    uint32_t typing_place;       /* Of the key that last went down. */
-    bool repeating;              /* That was the keyboard's own repeat. */
+    uint32_t typing_place;       /* The place of the key that last went down. */
+    bool repeating;              /* That key went down by the keyboard's own repeat. */
 
     bool paused, closed, homing;
     uint32_t steps;
@@ -50,7 +50,8 @@ void sh_input_key_up(view_input *input, uint32_t place);
 /* What the key that last went down has typed, with its modifiers, in UTF-8. */
 void sh_input_text(view_input *input, const char *text);
 
-/* These three go with the pointer at `input->ray`. The second returns whether it is a drag. */
+/* These three take the pointer's place from `input->ray`. sh_input_drag() returns whether the
+ * pointer has moved far enough to count as a drag. */
 void sh_input_button_down(view_input *input, bool left);
 bool sh_input_drag(view_input *input, int pixels);
 void sh_input_button_up(view_input *input, bool left);

@@ -198,7 +198,7 @@ bool sh_models_init(view_models *models, shoal_world *world) {
     return true;
 }
 
-/* What is on the GPU goes with the context. */
+/* Nothing on the GPU is freed here, because destroying the context does that. */
 void sh_models_finish(view_models *models) {
     for (size_t i = 0; i < models->all.count; i++) {
         vector_free(models->allocator, models->all.items[i].primitives);

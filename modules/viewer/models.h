@@ -15,7 +15,7 @@ typedef struct view_instance {
     float matrix[16], colour[4];
 } view_instance;
 
-/* A mesh, or with a texture, an image. */
+/* A model is an image if it has a texture, and otherwise a mesh. */
 typedef struct view_model {
     uint64_t id;
     GLuint vertex_array, buffers[3], texture; /* Vertices, indices, instances. */
@@ -28,7 +28,7 @@ typedef struct view_models {
     shoal_world *world;
     shoal_allocator allocator;
     VECTOR(view_model) all; /* The stock shapes, then the assets by id. */
-    vec3s low, high;        /* Around this frame's instances. */
+    vec3s low, high;        /* The corners of a box around this frame's instances. */
     bool failed;
 } view_models;
 

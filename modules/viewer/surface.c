@@ -41,7 +41,7 @@ static void use_without_display(const view_surface *surface) {
     eglMakeCurrent(surface->display, NULL, NULL, surface->context);
 }
 
-/* The display is the whole process's, and stays. */
+/* The EGL display stays open, because the whole process shares it. */
 static void close_without_display(const view_surface *surface) {
     if (!surface->context)
         return;

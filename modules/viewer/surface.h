@@ -1,4 +1,4 @@
-/* An OpenGL 3.3 context: SDL's, with a window, or EGL's, with nothing. */
+/* An OpenGL 3.3 context: SDL's if there is a window, and otherwise EGL's. */
 #ifndef SH_SURFACE_H
 #define SH_SURFACE_H
 
@@ -13,7 +13,7 @@ typedef struct view_surface {
     void *display, *context;
 } view_surface;
 
-/* Null, or why there is none. Close it either way. */
+/* Returns null on success, or else the reason for failure. Close the surface either way. */
 const char *sh_surface_open(view_surface *surface, const shoal_viewer_desc *desc);
 void sh_surface_use(const view_surface *surface);
 void sh_surface_close(view_surface *surface);

@@ -167,7 +167,7 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
     if (!viewer->desc.window)
         return SHOAL_OK;
     viewer->last_shown_ns = shoal_clock_ns();
-    show_window(viewer); /* Which gives the first click a camera. */
+    show_window(viewer); /* Drawing once now gives the first click a camera. */
     viewer->system = shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_VIEWER,
                                                                   .group = SHOAL_PRESENTATION,
                                                                   .place = SHOAL_LAST,

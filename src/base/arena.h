@@ -8,7 +8,7 @@ typedef struct sh_arena {
     struct sh_arena_block *blocks; /* Newest first. */
     char *next;
     size_t left;
-    size_t capacity; /* Of all blocks. */
+    size_t capacity; /* The bytes of all blocks together. */
 } sh_arena;
 
 /* Starts a new block with room for `size` bytes. */
@@ -48,7 +48,7 @@ static inline size_t sh_arena_used(const sh_arena *arena) {
 
 /* Takes everything back. What needed several blocks gets one as large for next time. */
 void sh_arena_rewind(sh_heap *heap, sh_arena *arena);
-/* The same for a small arena. A large one leaves its blocks to the pool until it needs them. */
+/* Rewinds a small arena. A large one leaves its blocks to the pool until it needs them. */
 void sh_arena_reset(sh_heap *heap, sh_arena *arena);
 void sh_arena_free(sh_heap *heap, sh_arena *arena);
 

@@ -28,7 +28,7 @@ typedef SH_ARRAY(char) sh_bytes;
 #define sh_array_fit(heap, array) \
     sh_array_resize(heap, &(array), (array).count, sizeof *(array).items)
 
-/* The same, if most of it is spare. */
+/* Gives back spare capacity only if most of the array is spare. */
 #define sh_array_slim(heap, array) \
     ((array).capacity > 4 * (array).count + 64 ? (void)sh_array_fit(heap, array) : (void)0)
 

@@ -76,12 +76,12 @@ static sh_spare **find_spares(sh_heap *heap, size_t size) {
     return link;
 }
 
-/* Needs the mutex. */
+/* The caller must hold the mutex. */
 static size_t bytes_in_use(const sh_heap *heap) {
     return (size_t)sh_atomic_load64(&heap->bytes) - heap->spare_bytes;
 }
 
-/* Needs the mutex. */
+/* The caller must hold the mutex. */
 static sh_spare *take_newest(sh_heap *heap, sh_spare **link) {
     sh_spare *spare = *link;
     if (spare->same_size)

@@ -37,15 +37,15 @@ enum { SH_POOL_SHELVES = 64, SH_POOL_SMALLEST = 32, SH_PATIENCE = 75 /* Frames. 
 typedef struct sh_heap {
     shoal_allocator allocator;
     sh_mutex mutex;
-    uint64_t bytes; /* From the allocator, with the pool's. */
-    uint64_t age;   /* In frames. No restore rewinds it, and it moves only while no job runs. */
+    uint64_t bytes; /* All that is held from the allocator, the pool included. */
+    uint64_t age;   /* It counts frames, only while no job runs. No restore rewinds it. */
 
     /* Frees what else is spare before an allocation fails. Any thread calls it; it may be null. */
     void (*relieve)(void *owner);
     void *owner;
 
-    size_t spare_bytes; /* In the pool. */
-    size_t most_used;   /* Outside it, since it last gave anything back. */
+    size_t spare_bytes; /* The bytes that wait in the pool. */
+    size_t most_used;   /* The peak of bytes in use since the pool last gave anything back. */
     struct sh_spare *shelves[SH_POOL_SHELVES];
 } sh_heap;
 

@@ -46,7 +46,7 @@ bool sh_map_make_room(sh_heap *heap, sh_map *map, uint32_t more);
 /* Cannot fail while the map holds fewer entries than it once did. */
 bool sh_map_add(sh_heap *heap, sh_map *map, uint64_t key, uint32_t value);
 void sh_map_clear(sh_map *map);
-/* The same for a small map. A large one leaves its table to the pool. */
+/* Clears a small map. A large one leaves its table to the pool. */
 void sh_map_reset(sh_heap *heap, sh_map *map);
 /* Shrinks a table that is mostly empty, if a smaller one can be had. */
 void sh_map_fit(sh_heap *heap, sh_map *map);

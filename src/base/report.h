@@ -49,7 +49,7 @@ typedef struct sh_reporter {
     sh_held_report held[SH_HELD_REPORTS];
     uint64_t overflow; /* Reports from further sites than fit. */
 
-    SH_ARRAY(sh_held_report) printed; /* By the default handler, which prints each site once. */
+    SH_ARRAY(sh_held_report) printed; /* The default handler prints each site only once. */
 } sh_reporter;
 
 void sh_reporter_init(sh_reporter *reporter, sh_heap *heap, shoal_diagnostic_fn handler,

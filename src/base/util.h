@@ -44,7 +44,7 @@
             return status_;                   \
     } while (0)
 
-enum { SH_CACHE_LINE = 64, SH_LOOK_AHEAD = 24 /* Steps of a loop, to prefetch for. */ };
+enum { SH_CACHE_LINE = 64, SH_LOOK_AHEAD = 24 /* Loops prefetch this many steps ahead. */ };
 
 static inline size_t sh_align_up(size_t size, size_t alignment) {
     return (size + alignment - 1) & ~(alignment - 1);

@@ -2,7 +2,7 @@
 #include "job/backend.h"
 
 enum {
-    MOST_JOBS = 1024,        /* Between two waits for all. */
+    MOST_JOBS = 1024,        /* At this many, all are waited for. */
     CLAIMS_PER_THREAD = 16,  /* Enough to even out unequal items. */
     WORTH_SHARING_NS = 30000 /* About what waking a worker and hearing back costs. */
 };

@@ -20,12 +20,12 @@ typedef struct sh_job {
     void *context;
     size_t count;
     bool serial;        /* One thread runs all items, in order. */
-    const char *name;   /* For the profiler. */
-    const char *system; /* To blame for the job's mistakes. */
-    uint64_t order;     /* The place of their reports. */
+    const char *name;   /* The profiler shows this name. */
+    const char *system; /* Reports of the job's mistakes name this system. */
+    uint64_t order;     /* Those reports are delivered in this order among jobs. */
     uint64_t *busy_ns;  /* If not null, receives the time that threads spend in the job. */
 
-    /* The scheduler's. */
+    /* Only the scheduler uses these. */
     struct sh_scheduler *scheduler;
     uint64_t id;
     uint64_t claimed;
@@ -47,11 +47,11 @@ typedef struct sh_worker {
 typedef struct sh_scheduler {
     uintptr_t main_thread;
     const sh_job *main_job; /* The job that the main thread is inside. */
-    uint32_t threads;       /* With the main thread. */
+    uint32_t threads;       /* This count includes the main thread. */
 
     sh_heap *heap;
     sh_arena arena;
-    SH_ARRAY(sh_job *) jobs; /* Since the last wait for all. */
+    SH_ARRAY(sh_job *) jobs; /* The jobs submitted since the last wait for all. */
     uint64_t first_id;
 
     shoal_executor executor;
@@ -106,7 +106,8 @@ void sh_job_run_here(sh_scheduler *scheduler, sh_job *job);
 
 bool sh_job_is_done(const sh_scheduler *scheduler, uint64_t id);
 bool sh_jobs_are_done(const sh_scheduler *scheduler);
-/* Whether a wait for all has passed since, which unlike being done does not depend on timing. */
+/* Whether all jobs have been waited for since this one was submitted. Unlike being done, that does
+ * not depend on timing. */
 static inline bool sh_job_is_forgotten(const sh_scheduler *scheduler, uint64_t id) {
     return id < scheduler->first_id;
 }
@@ -115,7 +116,7 @@ static inline bool sh_job_exists(const sh_scheduler *scheduler, uint64_t id) {
 }
 
 void sh_job_wait(sh_scheduler *scheduler, uint64_t id);
-/* Also takes back the arena. */
+/* Waits for every job, and takes back the arena that they lived in. */
 void sh_job_wait_all(sh_scheduler *scheduler);
 
 /* Runs `count` items and waits for them; this cannot fail. `cost` is their rough total in

@@ -142,7 +142,8 @@ void sh_workers_wait(sh_job *job) {
             scheduler->main_asleep = false;
         }
     }
-    call_worker(scheduler); /* For what the main thread released and will not run. */
+    /* The main thread may have released jobs that it will not run itself. */
+    call_worker(scheduler);
     sh_unlock(&scheduler->mutex);
 }
 
