@@ -15,22 +15,13 @@
 #define SH_EDITS_H
 
 #include "command/phase.h"
+#include "store/cascade.h"
 #include "store/growth.h"
-#include "store/hierarchy.h"
 
 enum { SH_SLICE_COMMANDS = 4096 };
 
 /* A outcome is a status, with these bits. */
 enum { SH_OUTCOME_STATUS = 63, SH_OUTCOME_FRESH = 64, SH_OUTCOME_WRITES = 128 };
-
-/* What the hierarchy has brought upon a row so far, as bits. */
-enum {
-    SH_FATE_DOOMED = 1,
-    SH_FATE_DISABLED = 2,
-    SH_FATE_ENABLED = 4,
-    SH_FATE_REVERSED = 8, /* It has had both of those. */
-    SH_FATE_OF_TREE = 16  /* All its descendants have the same one as it has. */
-};
 
 /* Consecutive commands of a slice that concern one chunk. */
 typedef struct sh_segment {
@@ -45,7 +36,6 @@ typedef struct sh_bucket {
     sh_plan *plan;
     sh_segment *segments;
     uint32_t segment_count;
-    uint8_t *fates;   /* For each row, or null. */
     uint32_t returns; /* A bit for each band in which a row left its archetype and came back. */
     bool writes, grows, changes_disabled, failed;
 } sh_bucket;

@@ -138,7 +138,7 @@ static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_segment *segm
 static void fold_fates(folder *fold, sh_bucket *bucket) {
     sh_plan *plan = bucket->plan;
     for (uint32_t row = 0; row < plan->rows; row++) {
-        uint8_t fate = bucket->fates[row];
+        uint8_t fate = plan->fates[row];
         if (!(fate & (SH_FATE_DISABLED | SH_FATE_ENABLED)))
             continue;
         sh_edit edit = {fate & SH_FATE_DISABLED ? SH_ADD : SH_REMOVE,

@@ -53,14 +53,14 @@ static SH_NOINLINE void locate_carefully(const sh_phase *phase, sh_slice *slice,
         status = SHOAL_ERROR_DEAD_ENTITY;
     slice->locations[index] = location;
     slice->outcomes[index] = (uint8_t)status;
-    slice->cascades |= location != SH_NOWHERE && sh_edit_cascades(edit.verb, edit.type) &&
+    slice->cascades |= location != SH_NOWHERE && sh_fate_of_edit(edit.verb, edit.type) &&
                        sh_has_relatives(phase->store, sh_slot(target));
 }
 
 static bool needs_care(const sh_store *store, const sh_signature *signature) {
     return signature->status ||
            (signature->type && signature->count && signature->type->reference_count) ||
-           (sh_has_hierarchy(store) && sh_edit_cascades(signature->verb, signature->type));
+           (sh_has_hierarchy(store) && sh_fate_of_edit(signature->verb, signature->type));
 }
 
 /* A job that treats all its rows alike names them in order, so their records need not be read. */

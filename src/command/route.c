@@ -3,14 +3,15 @@
 
 static sh_bucket *bucket_for(sh_store *store, sh_location location) {
     sh_plan *plan = sh_chunk_at(store, location)->plan;
-    if (SH_LIKELY(plan))
+    if (SH_LIKELY(plan && plan->owner))
         return plan->owner;
     sh_bucket *bucket = sh_scratch(store, 1, sizeof *bucket);
     plan = bucket ? sh_plan_for(store, sh_chunk_id(location)) : NULL;
     if (!plan)
         return NULL;
     *bucket = (sh_bucket){.plan = plan};
-    return plan->owner = bucket;
+    plan->owner = bucket;
+    return bucket;
 }
 
 static bool add_segment(sh_edits *edits, sh_location location, sh_segment segment) {
@@ -35,42 +36,11 @@ static bool route_range(sh_edits *edits, uint32_t slice, uint32_t first, uint32_
     return true;
 }
 
-static uint8_t fate_at(const sh_store *store, sh_location location) {
-    const sh_plan *plan = sh_chunk_at(store, location)->plan;
-    const sh_bucket *bucket = plan ? plan->owner : NULL;
-    return bucket && bucket->fates ? bucket->fates[sh_row(location)] : 0;
-}
-
-/* Null if there is no memory. */
-static uint8_t *open_fate(sh_store *store, sh_location location) {
-    sh_bucket *bucket = bucket_for(store, location);
-    if (bucket && !bucket->fates && (bucket->fates = sh_scratch(store, bucket->plan->rows, 1)))
-        memset(bucket->fates, 0, bucket->plan->rows);
-    return bucket && bucket->fates ? &bucket->fates[sh_row(location)] : NULL;
-}
-
 /* Whether the row's entity is no longer alive at this point of the phase. */
 static bool is_doomed(const sh_store *store, sh_location location) {
     return location == SH_NOWHERE ||
            (sh_chunk_at(store, location)->archetype->traits & SH_HAS_DESTROYED) ||
-           (fate_at(store, location) & SH_FATE_DOOMED);
-}
-
-static bool doom(sh_store *store, sh_location location) {
-    uint8_t *fate = open_fate(store, location);
-    if (fate)
-        *fate |= SH_FATE_DOOMED;
-    return fate != NULL;
-}
-
-/* Notes that the trees of `slot` and its ancestors may no longer have one fate throughout. */
-static void break_up_fates(sh_store *store, uint32_t slot) {
-    for (; slot; slot = sh_ties_of(store, slot).parent) {
-        sh_location location = store->records.items[slot].location;
-        if (!(fate_at(store, location) & SH_FATE_OF_TREE))
-            return;
-        *open_fate(store, location) &= (uint8_t)~SH_FATE_OF_TREE;
-    }
+           (sh_fate_at(store, location) & SH_FATE_DOOMED);
 }
 
 static bool reparent(sh_edits *edits, uint32_t child, uint32_t parent) {
@@ -85,54 +55,45 @@ static uint32_t slot_at(const sh_store *store, sh_location location) {
     return sh_slot(sh_entities(sh_chunk_at(store, location))[sh_row(location)]);
 }
 
-static bool destroy_tree(sh_edits *edits, uint32_t slice, uint32_t index) {
-    sh_store *store = edits->phase->store;
-    sh_location origin = edits->slices[slice].locations[index];
+/* A command that reaches descendants. */
+typedef struct cascading_command {
+    sh_edits *edits;
+    uint32_t slice, index;
+} cascading_command;
+
+static shoal_status reach_to_destroy(void *context, sh_location location) {
+    const cascading_command *command = context;
+    sh_edits *edits = command->edits;
+    sh_segment segment = {NULL, command->slice, (uint16_t)command->index, 0,
+                          (uint16_t)sh_row(location)};
+    bool own_row = location == edits->slices[command->slice].locations[command->index];
+    bool routed = own_row ? bucket_for(edits->phase->store, location) != NULL
+                          : add_segment(edits, location, segment);
+    return routed ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+/* Only the last of these fates counts for a row, so folding reads them from the plan. */
+static shoal_status reach_to_disable_or_enable(void *store, sh_location location) {
+    sh_bucket *bucket = bucket_for(store, location);
+    if (bucket)
+        bucket->changes_disabled = true;
+    return bucket ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+/* Repeats a command on the descendants of its entity. False if there is no memory. */
+static bool cascade(cascading_command command, uint8_t fate) {
+    sh_store *store = command.edits->phase->store;
+    sh_location origin = command.edits->slices[command.slice].locations[command.index];
     uint32_t root = slot_at(store, origin);
-    for (uint32_t slot = root; (slot = sh_walk(store, root, slot, true));) {
-        sh_location location = store->records.items[slot].location;
-        sh_segment segment = {NULL, slice, (uint16_t)index, 0, (uint16_t)sh_row(location)};
-        if (!add_segment(edits, location, segment) || !doom(store, location))
-            return false;
-    }
-    return doom(store, origin) && reparent(edits, root, 0);
-}
-
-/* Only the last fate of each row counts, so a subtree that has this one already is passed over, and
- * commands for every entity of a deep tree take linear time. */
-static bool disable_or_enable_tree(sh_store *store, uint32_t root, uint8_t wanted) {
-    sh_forget_uniform_trees(store);
-    uint8_t opposite = wanted ^ (SH_FATE_DISABLED | SH_FATE_ENABLED);
-    sh_location origin = store->records.items[root].location;
-    if (!sh_ties_of(store, root).first && !fate_at(store, origin))
-        return true; /* The command itself does all there is to do. */
-    if (fate_at(store, origin) & opposite)
-        break_up_fates(store, sh_ties_of(store, root).parent);
-    for (uint32_t slot = root; slot;) {
-        sh_location location = store->records.items[slot].location;
-        uint8_t *fate = open_fate(store, location);
-        if (!fate)
-            return false;
-        bool known = (*fate & wanted) && (*fate & SH_FATE_OF_TREE);
-        if (*fate & opposite)
-            *fate ^= opposite | (*fate & SH_FATE_REVERSED ? 0 : SH_FATE_REVERSED);
-        *fate |= wanted | SH_FATE_OF_TREE;
-        bucket_for(store, location)->changes_disabled = true;
-        slot = sh_walk(store, root, slot, !known);
-    }
-    return true;
-}
-
-/* Repeats a command on the descendants of its entity. */
-static bool cascade(sh_edits *edits, uint32_t slice, uint32_t index, sh_verb verb) {
-    sh_store *store = edits->phase->store;
-    sh_location origin = edits->slices[slice].locations[index];
     if (is_doomed(store, origin))
         return true;
-    if (verb == SH_DESTROY)
-        return destroy_tree(edits, slice, index);
-    return disable_or_enable_tree(store, slot_at(store, origin),
-                                  verb == SH_ADD ? SH_FATE_DISABLED : SH_FATE_ENABLED);
+    if (fate == SH_FATE_DOOMED)
+        return !sh_cascade(store, root, fate, reach_to_destroy, &command) &&
+               reparent(command.edits, root, 0);
+    sh_forget_uniform_trees(store);
+    if (!sh_ties_of(store, root).first && !sh_fate_at(store, origin))
+        return true; /* The command itself does all there is to do. */
+    return !sh_cascade(store, root, fate, reach_to_disable_or_enable, store);
 }
 
 static bool play_set_parent(sh_edits *edits, sh_slice *slice, uint32_t index) {
@@ -156,7 +117,7 @@ static bool play_set_parent(sh_edits *edits, sh_slice *slice, uint32_t index) {
         slice->consecutive = false;
         return true;
     }
-    break_up_fates(store, sh_slot(parent));
+    sh_break_up_fates(store, sh_slot(parent));
     return (!attaches ||
             (sh_reserve_ties(store, sh_slot(child)) && sh_reserve_ties(store, sh_slot(parent)))) &&
            sh_scratch_push(store, edits->reparented, sh_slot(child)) &&
@@ -174,7 +135,8 @@ static bool route_with_hierarchy(sh_edits *edits, uint32_t slice_index) {
             continue;
         if (signature->verb == SH_SET_PARENT && !play_set_parent(edits, slice, i))
             return false;
-        if (!sh_edit_cascades(signature->verb, signature->type))
+        uint8_t fate = sh_fate_of_edit(signature->verb, signature->type);
+        if (!fate)
             continue;
         const sh_store *store = edits->phase->store;
         if (sh_ties_of(store, slot_at(store, slice->locations[i])).first) {
@@ -182,7 +144,7 @@ static bool route_with_hierarchy(sh_edits *edits, uint32_t slice_index) {
                 return false;
             routed = i + 1;
         }
-        if (!cascade(edits, slice_index, i, signature->verb))
+        if (!cascade((cascading_command){edits, slice_index, i}, fate))
             return false;
     }
     return route_range(edits, slice_index, routed, slice->count);

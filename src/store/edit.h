@@ -10,11 +10,6 @@
 /* Whether the verb suits the type at all. */
 shoal_status sh_edit_check(sh_edit edit);
 
-/* Whether descendants undergo it too. */
-static inline bool sh_edit_cascades(sh_verb verb, const sh_type *type) {
-    return verb == SH_DESTROY || (type && (type->id == SH_DISABLED || type->id == SH_PREFAB));
-}
-
 /* The archetype after the edit, null for death; or why an entity of `from` refuses it. */
 shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edit,
                                 sh_archetype **to);

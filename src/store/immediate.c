@@ -1,6 +1,6 @@
 #include "store/immediate.h"
 
-#include "store/hierarchy.h"
+#include "store/cascade.h"
 
 enum { LARGE_TREE = 64 };
 
@@ -38,22 +38,25 @@ static shoal_status mark_slot(sh_store *store, uint32_t slot, sh_edit edit) {
     return mark_rows(store, (sh_rows){store->records.items[slot].location, 1}, edit, true);
 }
 
-static bool has_undergone(const sh_store *store, uint32_t root, sh_edit edit) {
-    if (!edit.type)
-        return false;
-    return edit.type->id == SH_PREFAB ? sh_is_prefab(store, sh_entity_in(store, root))
-                                      : sh_tree_is_uniform(store, root, edit.verb == SH_ADD);
+typedef struct tree_edit {
+    sh_store *store;
+    sh_edit edit;
+    size_t reached;
+} tree_edit;
+
+static shoal_status reach_to_mark(void *context, sh_location location) {
+    tree_edit *tree = context;
+    tree->reached++;
+    return mark_rows(tree->store, (sh_rows){location, 1}, tree->edit, true);
 }
 
-/* It passes over trees that are marked, or have undergone the edit already, so nested selections
- * take linear time. Adds the number of entities that it visits to `*visited`. */
+/* Adds the number of entities that it reaches to `*visited`. */
 static shoal_status mark_tree(sh_store *store, uint32_t root, sh_edit edit, size_t *visited) {
-    for (uint32_t slot = root; slot; ++*visited) {
-        bool fresh = !is_marked(store, slot);
-        if (fresh)
-            SH_TRY(mark_slot(store, slot, edit));
-        slot = sh_walk(store, root, slot, fresh && !has_undergone(store, slot, edit));
-    }
+    if (!sh_ties_of(store, root).first)
+        return mark_slot(store, root, edit);
+    tree_edit tree = {store, edit, 0};
+    SH_TRY(sh_cascade(store, root, sh_fate_of_edit(edit.verb, edit.type), reach_to_mark, &tree));
+    *visited += tree.reached;
     return SHOAL_OK;
 }
 
@@ -68,7 +71,7 @@ typedef struct rows_edit {
 
 static shoal_status mark_selection(rows_edit *work) {
     sh_store *store = work->store;
-    bool cascades = sh_has_hierarchy(store) && sh_edit_cascades(work->edit.verb, work->edit.type);
+    bool cascades = sh_has_hierarchy(store) && sh_fate_of_edit(work->edit.verb, work->edit.type);
     sh_for (const sh_rows, rows, *work->selection) {
         work->culprit = entity_at(store, rows->first);
         if (!cascades)

@@ -26,6 +26,7 @@ typedef struct sh_plan {
     sh_archetype *source;
     uint32_t chunk, rows;
     void *owner;                    /* It is for the caller to use. */
+    uint8_t *fates;                 /* For each row, or null: see cascade.h. */
     struct sh_delivery *deliveries; /* See growth.h. */
 
     /* Worked out by the steps that follow. */
