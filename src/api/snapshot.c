@@ -1,8 +1,8 @@
 /* shoal/snapshot.h. */
 #include "api/guard.h"
+#include "persist/persist.h"
 #include "snapshot/merge.h"
 #include "store/validate.h"
-#include "system/persist.h"
 
 struct shoal_snapshot {
     sh_heap heap;

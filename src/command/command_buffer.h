@@ -1,6 +1,6 @@
-/* Command buffers, and the queues that play them.
+/* Command buffers.
  *
- * A buffer is a list of rosters, each a row of writers: one for each batch of a job, or each key.
+ * A buffer is a list of rosters, each with a writer for every batch of a job, or every key.
  * The main thread's writer comes last; when a roster is opened after it, its contents move to a
  * roster of their own. Writers stay with their buffer and place from frame to frame, so their
  * memory is soon the right size.
@@ -26,15 +26,16 @@ typedef struct sh_command_env {
     sh_map blueprints_by_source;
 } sh_command_env;
 
+/* It stands for the job of a roster that serves an iteration or keys. */
 #define SH_IN_USE UINT64_MAX
 
 typedef struct sh_roster {
     shoal_command_buffer *buffer;
     uint64_t first_serial;
     size_t count;
-    uint64_t job; /* That may still record here; SH_IN_USE for an iteration or keys; or zero. */
-    uint64_t needed_at;                 /* When a fair share of `writers` was last wanted. */
-    uint32_t used;                      /* Whether any of its writers was asked for. */
+    uint64_t job;       /* The job that may still record here, SH_IN_USE, or zero. */
+    uint64_t needed_at; /* When a fair share of `writers` was last wanted. */
+    uint32_t used;      /* Whether any of its writers was asked for. */
     SH_ARRAY(shoal_commands *) writers; /* Made on first use. */
     const char *system;
     sh_tally *tally;
@@ -49,8 +50,8 @@ struct shoal_command_buffer {
     bool playing;               /* A playback of it has begun and not ended. */
     const char *owner;          /* The name of the system that requested it, or null. */
     uint64_t request;           /* Tells apart the updates that it was requested in. */
-    uint64_t recorded;          /* Roughly, for the limit. */
-    uint32_t lost_writer;       /* There was no memory for one. */
+    uint64_t recorded;          /* Roughly how many commands it holds, for the limit. */
+    uint32_t lost_writer;       /* Whether there was no memory for a writer. */
 
     SH_ARRAY(sh_roster *) rosters; /* Those from `roster_count` on are spare. */
     size_t roster_count;
@@ -59,35 +60,6 @@ struct shoal_command_buffer {
     SH_ARRAY(uint64_t) producers;
     shoal_commands main;
 };
-
-/* The entities that one writer's placeholders became. */
-typedef struct sh_resolution {
-    uint64_t base;
-    size_t first; /* In the queue's `resolved`. */
-    uint32_t count;
-    const shoal_commands *writer; /* During playback. */
-} sh_resolution;
-
-/* A point in a playback. */
-typedef struct sh_cursor {
-    size_t writer;
-    uint32_t run, command;
-} sh_cursor;
-
-/* What a barrier has, and a buffer of the user's. */
-typedef struct sh_queue {
-    SH_ARRAY(shoal_command_buffer *) buffers;
-    SH_ARRAY(sh_resolution) resolutions; /* Of the last playback, by base. */
-    SH_ARRAY(shoal_entity) resolved;
-    uint64_t resolved_needed_at;
-    sh_tally tally;
-
-    /* Of a playback that has begun. */
-    size_t playing; /* Buffers in it; zero if there is none. */
-    sh_cursor at, phase_end;
-    sh_cursor tight_end; /* Up to here the world is too nearly full to spawn early. */
-    bool spawned;        /* The spawns up to `phase_end` are done, and its commands are not. */
-} sh_queue;
 
 void sh_command_env_review(sh_command_env *env, sh_review *review);
 
@@ -102,6 +74,9 @@ void sh_command_buffer_relieve(shoal_command_buffer *buffer);
 /* Makes room for one more in `producers`. False if there is no memory. */
 bool sh_command_buffer_reserve_producer(shoal_command_buffer *buffer);
 bool sh_command_buffer_is_empty(shoal_command_buffer *buffer);
+/* Makes the commands point only to the world's own copies of types, and to call sites in `strings`.
+ * False if there is no memory. */
+bool sh_keep_commands(shoal_command_buffer *buffer, sh_strings *strings);
 
 static inline uint64_t sh_reserve_serials(sh_command_env *env, size_t count) {
     env->next_serial += count;
@@ -127,14 +102,5 @@ static inline bool sh_share_placeholders(const shoal_command_buffer *a,
     return a == b ||
            (!a->own_queue && !b->own_queue && a->owner == b->owner && a->request == b->request);
 }
-
-/* Puts a buffer last in a barrier's queue, which must have room. */
-void sh_queue_append(sh_queue *queue, shoal_command_buffer *buffer);
-/* Empties a barrier's buffers and forgets its placeholders. */
-void sh_queue_clear(sh_queue *queue);
-void sh_queue_review(sh_queue *queue, sh_review *review);
-void sh_queue_free(sh_heap *heap, sh_queue *queue);
-/* Null if the placeholder was not in the queue's last playback. */
-const sh_resolution *sh_queue_find(const sh_queue *queue, shoal_entity placeholder);
 
 #endif

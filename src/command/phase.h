@@ -2,7 +2,7 @@
 #ifndef SH_PHASE_H
 #define SH_PHASE_H
 
-#include "command/command_buffer.h"
+#include "command/queue.h"
 
 /* The commands from one cursor up to another. */
 typedef struct sh_phase {

@@ -11,7 +11,7 @@
 #ifndef SH_PLAYBACK_H
 #define SH_PLAYBACK_H
 
-#include "command/command_buffer.h"
+#include "command/queue.h"
 
 /* Waits for the producers, and plays. A barrier's buffers then leave the queue. If the queue is
  * still `playing` afterwards, memory ran out, nothing was lost, and the next call resumes. */

@@ -85,7 +85,11 @@ static SH_NOINLINE shoal_entity spawn_among_others(shoal_commands *writer, shoal
     sh_cohort *cohort = &writer->cohorts.items[at];
     sh_run *last = &sh_last(writer->runs);
     uint32_t goes_on = cohort == writer->open_cohort;
-    last[1] = (sh_run){at, cohort->count++, writer->ordinals++, 1, last->commands_before};
+    /* There is room for one more run, so it is written either way, and counted only if it is new.
+     */
+    last[1] = (sh_run){at, cohort->count, writer->ordinals, 1, last->commands_before};
+    cohort->count++;
+    writer->ordinals++;
     last->count += goes_on;
     writer->runs.count += 1 - goes_on;
     writer->open_cohort = cohort;

@@ -52,6 +52,7 @@ typedef struct sh_staged {
     sh_bytes values;
 } sh_staged;
 
+/* A writer's spawns that have one source and one call site. */
 typedef struct sh_cohort {
     shoal_entity source;
     const char *site;
@@ -60,10 +61,10 @@ typedef struct sh_cohort {
     bool clones;     /* False for create. */
     bool many;       /* It is one `_many` call, which makes all its entities or none. */
 
-    /* Playback's. */
+    /* Playback works these out. */
     uint8_t status;       /* Why not all that are due were made. */
     uint32_t played, due; /* Spawns in earlier phases, and in this one. */
-    uint32_t made;        /* The first so many of those that are due. */
+    uint32_t made;        /* How many of those that are due there was room for. */
     size_t first_number;
     const struct sh_blueprint *blueprint;
 } sh_cohort;
@@ -80,7 +81,7 @@ typedef struct sh_child {
     shoal_entity part;
     const char *site;
     uint32_t ordinal;
-    uint32_t instance;      /* Its ordinal. */
+    uint32_t instance;      /* The ordinal of the instance. */
     uint32_t cohort, index; /* Its place; `cohort` is SH_ABSENT if it is no spawn of this writer. */
 } sh_child;
 
@@ -97,7 +98,7 @@ struct shoal_commands {
     shoal_entity open_spawn; /* The last thing recorded was this spawn, or was staged for it. */
     sh_cohort *open_cohort;
     uint32_t credit;   /* Commands until the next look at the limit; zero if failed or closed. */
-    uint32_t ordinals; /* Handed out. */
+    uint32_t ordinals; /* How many placeholders it has handed out. */
     uint64_t base;     /* Placeholder number zero. */
     SH_ARRAY(sh_run) runs;
     SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
@@ -120,7 +121,7 @@ struct shoal_commands {
     shoal_command_buffer *buffer;
     shoal_commands *earlier; /* Holds what the main thread recorded before a job came between. */
 
-    /* Playback's. */
+    /* Playback works these out. */
     shoal_entity *resolved;
     uint32_t ready; /* Ordinals below this are resolved. */
     uint32_t children_played;

@@ -1,5 +1,7 @@
 #include "query/sweep.h"
 
+#include "query/strict.h"
+
 void sh_sweep_over_rows(sh_sweep *sweep, uint32_t batch_size) {
     /* A power of two, so that no batch straddles a band or a chunk. */
     sweep->batch_size = SHOAL_MAX_BATCH;
@@ -93,40 +95,6 @@ static void run_rows(shoal_batch *batch) {
         batch->sweep->run(batch);
 }
 
-/* Zero for what the job may write. */
-static uint64_t hash_read_only(const sh_query *query, const sh_term *term, const sh_chunk *chunk,
-                               uint32_t row, size_t count) {
-    for (uint32_t i = 0; i < query->count; i++)
-        if (query->terms[i].type == term->type && (query->terms[i].flags & SHOAL_TERM_WRITE))
-            return 0;
-    const sh_column *column = sh_find_column(chunk->archetype, term->type);
-    if (!column || !(term->flags & SHOAL_TERM_READ))
-        return 0;
-    return column->shared ? sh_hash_bytes(0, column->shared, term->type->size)
-                          : sh_hash_bytes(0, sh_cell(chunk, column, row), count * column->stride);
-}
-
-/* Strict mode: notices a write through a cast-away const. */
-static SH_NOINLINE void run_rows_watched(shoal_batch *batch) {
-    const sh_query *query = &batch->sweep->query;
-    const sh_chunk *chunk = batch->chunk;
-    uint32_t row = batch->row, terms = query->count;
-    size_t count = batch->count;
-    uint64_t before[SHOAL_MAX_TERMS];
-    for (uint32_t i = 0; i < terms; i++)
-        before[i] = hash_read_only(query, &query->terms[i], chunk, row, count);
-    run_rows(batch);
-    for (uint32_t i = 0; i < terms; i++) {
-        if (before[i] == hash_read_only(query, &query->terms[i], chunk, row, count))
-            continue;
-        sh_problem problem = {SHOAL_ERROR_READ_ONLY,
-                              sh_batch_origin(batch, batch->sweep->origin.site),
-                              sh_entities(chunk)[row], query->terms[i].type->name, 1};
-        sh_report(batch->sweep->store->reporter, problem,
-                  "the job changed %s, which it declared read-only; use SHOAL_WRITE", problem.type);
-    }
-}
-
 static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
     size_t low = 0;
     for (size_t high = sweep->stretch_count; high - low > 1;) {
@@ -175,7 +143,7 @@ static SH_ALWAYS_INLINE void run_batch_of_rows(shoal_batch *batch, const sh_swee
         !sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since))
         return;
     if (sweep->strict)
-        run_rows_watched(batch);
+        sh_run_strictly(batch, run_rows);
     else
         run_rows(batch);
 }

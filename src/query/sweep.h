@@ -31,14 +31,14 @@ typedef struct sh_sweep {
     void *result;
     size_t result_size;
 
-    /* Of this run. */
+    /* The rest are set for each run. */
     sh_origin origin;        /* `order` is that of batch 0, or zero on the main thread. */
     uint64_t since, version; /* For change filters, and to stamp with. */
     uint64_t seed;
     shoal_time time;
     sh_stretch *stretches;
     size_t stretch_count, batch_count;
-    char *parts; /* Of the result. */
+    char *parts; /* Each batch's part of the result. */
 } sh_sweep;
 
 struct shoal_batch {

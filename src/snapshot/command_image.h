@@ -3,7 +3,7 @@
 #ifndef SH_COMMAND_IMAGE_H
 #define SH_COMMAND_IMAGE_H
 
-#include "command/command_buffer.h"
+#include "command/queue.h"
 #include "snapshot/image.h"
 
 void sh_write_command_buffer(sh_image_output *out, shoal_command_buffer *buffer);

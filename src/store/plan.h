@@ -29,7 +29,7 @@ typedef struct sh_plan {
     uint8_t *fates;                 /* For each row, or null: see cascade.h. */
     struct sh_delivery *deliveries; /* See growth.h. */
 
-    /* Worked out by the steps that follow. */
+    /* Reserving and committing work out the rest. */
     uint16_t *leavers; /* The rows that leave, route by route. */
     sh_route *routes, few_routes[2];
     uint32_t leaving, route_count, holes, first_filler;

@@ -18,7 +18,7 @@ typedef struct sh_node {
     shoal_entity entity; /* What it copies, or null. */
     sh_location source;  /* Where that is, or SH_NOWHERE. */
     sh_archetype *archetype;
-    sh_ties ties; /* Nodes, counted from one. */
+    sh_ties ties; /* They name nodes, counted from one, and not slots. */
     uint32_t depth;
 } sh_node;
 
@@ -52,7 +52,7 @@ typedef struct sh_copies {
 
     /* Set by sh_spawn_add and sh_spawn_reserve. */
     size_t first_number;
-    uint32_t *first_rows; /* Of each node. */
+    uint32_t *first_rows; /* For each node, the row of its first copy. */
     sh_block ***blocks;   /* For each node and column; null if none can be needed. */
     struct sh_copies *next;
 } sh_copies;
@@ -72,7 +72,7 @@ shoal_status sh_spawn_add(sh_spawn *spawn, sh_copies request);
 shoal_status sh_spawn_reserve(sh_spawn *spawn);
 void sh_spawn_commit(sh_spawn *spawn);
 
-/* From sh_spawn_reserve until the next entity is destroyed. */
+/* This works from sh_spawn_reserve until the next entity is destroyed. */
 static inline shoal_entity sh_spawn_handle(const sh_spawn *spawn, size_t number) {
     return number < spawn->reused_count
                ? spawn->reused[number]

@@ -44,7 +44,7 @@ typedef struct sh_column {
     sh_type *type;
     size_t offset, switches;         /* In a chunk. */
     const void *shared;              /* The canonical value of a shared type. */
-    struct sh_archetype *next_alike; /* With that value, perhaps: see sh_first_with_value. */
+    struct sh_archetype *next_alike; /* The next with that value: see sh_first_with_value. */
     uint32_t alike;                  /* In the first of such a list, its length. */
     uint32_t stride;
     uint32_t version; /* Its slot in a band's versions. Slot 0 serves those that store nothing. */
@@ -72,7 +72,7 @@ typedef struct sh_archetype {
 typedef struct sh_chunk {
     char *data;
     sh_archetype *archetype;
-    struct sh_plan *plan; /* During a bulk operation. */
+    struct sh_plan *plan; /* Null outside bulk operations. */
     uint32_t index;       /* In its archetype; in a free chunk, the next free id. */
 } sh_chunk;
 
@@ -108,13 +108,13 @@ typedef struct sh_store {
     sh_reporter *reporter;
     bool poison; /* Unused rows are poisoned for AddressSanitizer. */
 
-    /* For the bulk operation under way. */
+    /* The rest serve the bulk operation that is under way. */
     sh_mutex mutex; /* Guards archetypes and scratch during its parallel steps. */
     sh_arena scratch;
     SH_ARRAY(struct sh_plan *) plans;
     SH_ARRAY(sh_archetype *) touched;
     struct sh_reservation *reservations; /* Of blocks: see value.h. */
-    sh_map nodes;                        /* Of blueprints. */
+    sh_map nodes;                        /* Which node of which blueprint copies a slot. */
     uint32_t blueprint_count;
 } sh_store;
 

@@ -28,7 +28,7 @@ enum {
 /* A place in a value that holds an entity. */
 typedef struct sh_reference {
     uint32_t offset;
-    bool follows; /* Into a prefab's instances. */
+    bool follows; /* Whether instances of a prefab point it at their own parts. */
 } sh_reference;
 
 typedef struct sh_type {
@@ -50,11 +50,11 @@ typedef struct sh_type {
     bool dense;                /* No padding and no text: equal values have equal bytes. */
     uint64_t name_hash, fingerprint;
 
-    SH_ARRAY(struct sh_archetype *) archetypes; /* That have it, oldest first. */
+    SH_ARRAY(struct sh_archetype *) archetypes; /* Those that have it, oldest first. */
     shoal_type declaration;
     struct sh_revision *revision; /* Holds its clauses once they have changed; null until then. */
-    bool bound;                   /* To a declaration of the program's. */
-    bool hides_member;            /* That has been reported. */
+    bool bound;                   /* Whether one of the program's declarations binds it. */
+    bool hides_member;            /* Whether a hidden member has been reported. */
     char *default_value;          /* The one in `info`. */
     size_t bytes;                 /* Of the block that holds this and all it points to. */
 } sh_type;

@@ -6,7 +6,7 @@
 
 typedef struct sh_type_users {
     uint64_t writer;            /* The last job to write it. */
-    SH_ARRAY(uint64_t) readers; /* Those since. */
+    SH_ARRAY(uint64_t) readers; /* The jobs that have read it since. */
 } sh_type_users;
 
 typedef struct sh_access {

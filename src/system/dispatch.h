@@ -51,7 +51,7 @@ static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
     }
 }
 
-/* Once its batches are counted. */
+/* Call this once the job's batches are counted. */
 static inline void sh_allow_recording(shoal_world *world, sh_request *request) {
     request->roster = NULL;
     request->mute = false;

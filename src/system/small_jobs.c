@@ -66,7 +66,7 @@ bool sh_run_plain_system(shoal_world *world, shoal_system *system) {
     world->current = system;
     sh_begin_run(world, system, request);
     sh_allow_recording(world, request);
-    sh_job job; /* Only to take the blame. */
+    sh_job job; /* It is never run, but tells whose mistake a call on the world is. */
     job.system = system->name;
     job.order = request->sweep.origin.order;
     world->scheduler.main_job = &job;

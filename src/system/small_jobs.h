@@ -15,7 +15,7 @@ void sh_place_own_job(shoal_world *world, shoal_system *system);
 /* Runs a `plain` system, unless something needs the long way this time. Returns whether it did. */
 bool sh_run_plain_system(shoal_world *world, shoal_system *system);
 
-/* Of the members after the one that a group is at. */
+/* Asks for the memory of the members after the one that a group is at. */
 static inline void sh_prefetch_members(const shoal_system *group) {
     if (group->cursor + 2 >= group->order.count)
         return;

@@ -7,7 +7,7 @@
 #ifndef SH_SYSTEM_H
 #define SH_SYSTEM_H
 
-#include "command/command_buffer.h"
+#include "command/queue.h"
 #include "query/trail.h"
 #include "system/request.h"
 
@@ -66,21 +66,21 @@ struct shoal_system {
     bool restored; /* The image that is being read has it. */
     const sh_type *state_type;
     void *state;
-    SH_ARRAY(shoal_command_buffer *) buffers; /* That it has ever requested. */
+    SH_ARRAY(shoal_command_buffer *) buffers; /* All that it has ever requested. */
     sh_tally tally;
     uint64_t skips, update_ns, job_ns;
 
-    /* A group's. */
+    /* Only a group has these. */
     sh_system_list members, order;
     size_t cursor;
     bool unsorted;
     uint32_t position; /* Among its group's members, while they are being sorted. */
 
-    /* A barrier's. */
+    /* Only a barrier has this. */
     sh_queue queue;
 };
 
-/* If it `has_query`. */
+/* The system must have one. */
 static inline const sh_query *sh_own_query(const shoal_system *system) {
     return &system->request.sweep.query;
 }

@@ -1,72 +1,9 @@
-#include "system/persist.h"
+#include "persist/persist.h"
 
 #include "snapshot/command_image.h"
 #include "snapshot/store_image.h"
 
 #include <float.h>
-
-enum { IMAGE_VERSION = 1, SYSTEM_ENABLED = 1, SYSTEM_RUNNING = 2 };
-
-/* Writing. */
-
-static void write_clock(sh_image_output *out, const shoal_world *world) {
-    const sh_clock *clock = &world->clock;
-    sh_put_f64(out, clock->time.now);
-    sh_put_f64(out, clock->time.delta);
-    sh_put_f64(out, clock->backlog);
-    sh_put_f64(out, clock->fixed_step);
-    sh_put_f64(out, clock->max_catch_up);
-    uint64_t counters[] = {clock->time.frame, clock->time.tick,    clock->seed,
-                           clock->request,    clock->outside_jobs, world->command_env.next_serial};
-    sh_put_bytes(out, counters, sizeof counters);
-}
-
-static void write_system(sh_image_output *out, const shoal_system *system) {
-    sh_system_progress progress = system->progress;
-    sh_put_text(out, system->name);
-    sh_put_u32(out,
-               (progress.enabled ? SYSTEM_ENABLED : 0U) | (progress.running ? SYSTEM_RUNNING : 0U));
-    sh_put_u64(out, progress.runs);
-    sh_put_u64(out, progress.last_version);
-    const sh_type *state = system->state_type;
-    if (state && out->for_storage && (state->kinds & SHOAL_KIND_NOT_SAVED))
-        state = NULL;
-    sh_put_type(out, state);
-    if (state)
-        sh_put_values(out, state, system->state, 1);
-
-    sh_write_resolutions(out, &system->queue);
-    uint32_t waiting = 0;
-    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
-        waiting += !sh_command_buffer_is_empty(*buffer);
-    sh_put_u32(out, waiting);
-    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
-        if (!sh_command_buffer_is_empty(*buffer)) {
-            sh_put_text(out, (*buffer)->owner);
-            sh_put_u64(out, (*buffer)->request);
-            sh_write_command_buffer(out, *buffer);
-        }
-}
-
-/* Otherwise a save would name every system that its game has ever had. */
-static bool is_written(const sh_image_output *out, const shoal_system *system) {
-    return !out->for_storage || !sh_system_is_blank(system);
-}
-
-void sh_write_world(sh_image_output *out, shoal_world *world) {
-    sh_put_u32(out, IMAGE_VERSION);
-    write_clock(out, world);
-    sh_write_store(out, &world->store);
-    uint32_t count = 0;
-    sh_for (shoal_system *, system, world->systems.records)
-        count += is_written(out, *system);
-    sh_put_u32(out, count);
-    sh_for (shoal_system *, system, world->systems.records)
-        if (is_written(out, *system))
-            write_system(out, *system);
-}
-
-/* Reading. */
 
 typedef struct system_image {
     shoal_system *system;
@@ -171,8 +108,8 @@ static void read_system(world_image *image, system_image *saved) {
     saved->system = system;
     system->restored = true;
     uint32_t flags = sh_get_u32(in);
-    saved->progress.enabled = flags & SYSTEM_ENABLED;
-    saved->progress.running = flags & SYSTEM_RUNNING;
+    saved->progress.enabled = flags & SH_SYSTEM_ENABLED;
+    saved->progress.running = flags & SH_SYSTEM_RUNNING;
     saved->progress.runs = sh_get_u64(in);
     saved->progress.last_version = sh_get_u64(in);
     read_state(image, saved);
@@ -183,9 +120,9 @@ static void read_system(world_image *image, system_image *saved) {
 static void read_image(world_image *image) {
     sh_image_input *in = &image->in;
     uint32_t version = sh_get_u32(in);
-    sh_image_require(in, version == IMAGE_VERSION,
-                     version > IMAGE_VERSION ? "it is from a later release of Shoal"
-                                             : "it is empty");
+    sh_image_require(in, version == SH_IMAGE_VERSION,
+                     version > SH_IMAGE_VERSION ? "it is from a later release of Shoal"
+                                                : "it is empty");
     read_clock(image);
     sh_read_store(in, &image->store);
     uint32_t count = sh_get_count(in, 8 * sizeof(uint32_t));

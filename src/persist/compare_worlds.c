@@ -1,5 +1,5 @@
 /* What hashes and diffs cover beyond the store: the clock, systems' state, and waiting commands. */
-#include "system/persist.h"
+#include "persist/persist.h"
 
 #include <inttypes.h>
 

@@ -7,6 +7,11 @@
 #include "snapshot/image.h"
 #include "system/world.h"
 
+enum { SH_IMAGE_VERSION = 1 };
+
+/* The flags of a system in an image. */
+enum { SH_SYSTEM_ENABLED = 1, SH_SYSTEM_RUNNING = 2 };
+
 void sh_write_world(sh_image_output *out, shoal_world *world);
 
 /* All or nothing, and reports. Bytes that are not trusted are checked only as far as reading them

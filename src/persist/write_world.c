@@ -1,0 +1,61 @@
+#include "persist/persist.h"
+
+#include "snapshot/command_image.h"
+#include "snapshot/store_image.h"
+
+static void write_clock(sh_image_output *out, const shoal_world *world) {
+    const sh_clock *clock = &world->clock;
+    sh_put_f64(out, clock->time.now);
+    sh_put_f64(out, clock->time.delta);
+    sh_put_f64(out, clock->backlog);
+    sh_put_f64(out, clock->fixed_step);
+    sh_put_f64(out, clock->max_catch_up);
+    uint64_t counters[] = {clock->time.frame, clock->time.tick,    clock->seed,
+                           clock->request,    clock->outside_jobs, world->command_env.next_serial};
+    sh_put_bytes(out, counters, sizeof counters);
+}
+
+static void write_system(sh_image_output *out, const shoal_system *system) {
+    sh_system_progress progress = system->progress;
+    sh_put_text(out, system->name);
+    sh_put_u32(out, (progress.enabled ? SH_SYSTEM_ENABLED : 0U) |
+                        (progress.running ? SH_SYSTEM_RUNNING : 0U));
+    sh_put_u64(out, progress.runs);
+    sh_put_u64(out, progress.last_version);
+    const sh_type *state = system->state_type;
+    if (state && out->for_storage && (state->kinds & SHOAL_KIND_NOT_SAVED))
+        state = NULL;
+    sh_put_type(out, state);
+    if (state)
+        sh_put_values(out, state, system->state, 1);
+
+    sh_write_resolutions(out, &system->queue);
+    uint32_t waiting = 0;
+    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
+        waiting += !sh_command_buffer_is_empty(*buffer);
+    sh_put_u32(out, waiting);
+    sh_for (shoal_command_buffer *const, buffer, system->queue.buffers)
+        if (!sh_command_buffer_is_empty(*buffer)) {
+            sh_put_text(out, (*buffer)->owner);
+            sh_put_u64(out, (*buffer)->request);
+            sh_write_command_buffer(out, *buffer);
+        }
+}
+
+/* Otherwise a save would name every system that its game has ever had. */
+static bool is_written(const sh_image_output *out, const shoal_system *system) {
+    return !out->for_storage || !sh_system_is_blank(system);
+}
+
+void sh_write_world(sh_image_output *out, shoal_world *world) {
+    sh_put_u32(out, SH_IMAGE_VERSION);
+    write_clock(out, world);
+    sh_write_store(out, &world->store);
+    uint32_t count = 0;
+    sh_for (shoal_system *, system, world->systems.records)
+        count += is_written(out, *system);
+    sh_put_u32(out, count);
+    sh_for (shoal_system *, system, world->systems.records)
+        if (is_written(out, *system))
+            write_system(out, *system);
+}
