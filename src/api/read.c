@@ -170,7 +170,7 @@ shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoa
         return (shoal_buffer){0};
     sh_await_type(world, place.type, write);
     if (place.column && write)
-        sh_stamp(place.chunk, place.column, place.row, world->store.version);
+        sh_stamp(place.chunk, place.column, place.row, world->store.now);
     return sh_make_view((sh_view){
         .store = &world->store,
         .buffer = place.column ? sh_buffer_at(place.chunk, place.column, place.row) : NULL,
@@ -201,7 +201,7 @@ const void *shoal_get_singleton_at(shoal_world *world, const shoal_type *type, c
 }
 
 static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
-                                  const sh_archetype *archetype, uint64_t since) {
+                                  const sh_archetype *archetype, sh_since since) {
     size_t total = 0;
     for (uint32_t row = 0; row < archetype->count; row += SH_BAND_ROWS) {
         const sh_chunk *chunk = sh_chunk_at(store, sh_row_location(archetype, row));
@@ -256,7 +256,7 @@ size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char 
     for (const sh_term *term = terms; term < terms + query.count; term++)
         if ((term->flags & SHOAL_TERM_CHANGED) || sh_is_enableable(term->type))
             sh_await_type(world, term->type, false);
-    uint64_t since = world->current ? world->current->changes_with->progress.last_version : 0;
+    sh_since since = sh_since_last_run(world->current);
     size_t total = 0;
     for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
         total += query.filters_changes || query.filters_switches

@@ -143,7 +143,7 @@ static SH_ALWAYS_INLINE const sh_column *open_column(shoal_batch *batch, const s
                                                      uint32_t rights) {
     const sh_column *column = sh_find_column(batch->chunk->archetype, type);
     if (column && rights == SHOAL_TERM_WRITE)
-        sh_stamp(batch->chunk, column, batch->row, batch->sweep->version);
+        sh_stamp(batch->chunk, column, batch->row, batch->sweep->now);
     return column;
 }
 
@@ -246,8 +246,7 @@ bool shoal_batch_changed_at(shoal_batch *batch, const shoal_type *declared, cons
     if (!type)
         return false;
     const sh_column *column = open_column(batch, type, 0);
-    return sh_changed_since(batch->chunk, column ? column : &(sh_column){0}, batch->row,
-                            batch->sweep->since);
+    return sh_changed_since(batch->chunk, column, batch->row, batch->sweep->since);
 }
 
 /* Other entities. */
@@ -285,7 +284,7 @@ static SH_ALWAYS_INLINE found_cell look_up(shoal_batch *batch, shoal_entity enti
     found.row = sh_row(location);
     found.column = sh_find_column(found.chunk->archetype, found.type);
     if (found.column && rights == SHOAL_TERM_WRITE)
-        sh_stamp(found.chunk, found.column, found.row, batch->sweep->version);
+        sh_stamp(found.chunk, found.column, found.row, batch->sweep->now);
     return found;
 }
 
@@ -337,6 +336,5 @@ bool shoal_lookup_changed_at(shoal_batch *batch, shoal_entity entity, const shoa
                              const char *site) {
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ANY_FORM, site);
     return found.chunk &&
-           sh_changed_since(found.chunk, found.column ? found.column : &(sh_column){0}, found.row,
-                            batch->sweep->since);
+           sh_changed_since(found.chunk, found.column, found.row, batch->sweep->since);
 }

@@ -149,13 +149,13 @@ const sh_archetype **sh_list_matches(const sh_store *store, const sh_query *quer
 }
 
 bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,
-                             uint64_t since) {
+                             sh_since since) {
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
         if (!(term->flags & SHOAL_TERM_CHANGED))
             continue;
         /* An optional type that is absent counts as changed in rows that have just arrived. */
         const sh_column *column = sh_find_column(chunk->archetype, term->type);
-        if (sh_changed_since(chunk, column ? column : &(sh_column){0}, row, since))
+        if (sh_changed_since(chunk, column, row, since))
             return true;
     }
     return false;

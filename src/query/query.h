@@ -124,7 +124,7 @@ const sh_archetype **sh_list_matches(const sh_store *store, const sh_query *quer
 
 /* Whether a band has changed since a version, as the query's change filter sees it. */
 bool sh_query_passes_changes(const sh_query *query, const sh_chunk *chunk, uint32_t row,
-                             uint64_t since);
+                             sh_since since);
 
 /* Writes which of up to SHOAL_MAX_BATCH rows pass the switches, and returns true; or returns false
  * if no switch has a say in this archetype. */

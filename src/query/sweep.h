@@ -32,8 +32,9 @@ typedef struct sh_sweep {
     size_t result_size;
 
     /* The rest are set for each run. */
-    sh_origin origin;        /* `order` is that of batch 0, or zero on the main thread. */
-    uint64_t since, version; /* For change filters, and to stamp with. */
+    sh_origin origin; /* `order` is that of batch 0, or zero on the main thread. */
+    sh_since since;   /* For change filters. */
+    sh_when now;      /* To stamp with. */
     uint64_t seed;
     shoal_time time;
     sh_stretch *stretches;

@@ -283,7 +283,7 @@ static void commit_column(column_image *saved, const sh_column *column, table_pi
 
 static void commit_versions(const char *versions, uint32_t slot, table_piece piece) {
     for (uint32_t row = 0; row < piece.count; row += SH_BAND_ROWS)
-        sh_versions(piece.chunk, row)[slot] =
+        sh_stamps(piece.chunk, row)[slot].version =
             sh_load64(versions + (piece.first + row) / SH_BAND_ROWS * sizeof(uint64_t));
 }
 
@@ -338,7 +338,7 @@ static void commit_table(sh_store *store, const sh_table_image *table) {
 void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted) {
     const sh_record dead = {SH_NO_GENERATION, SH_NOWHERE};
     sh_store_drop_rows(store);
-    store->version = image->version;
+    store->now = (sh_when){image->version, store->now.moment + 1};
     store->records.count = image->slot_count;
     store->free.count = image->free_count;
     sh_copy(store->free.items, image->free, image->free_count * sizeof(shoal_entity));
@@ -357,4 +357,5 @@ void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted)
     }
     for (uint32_t i = 0; i < image->table_count; i++)
         commit_table(store, &image->tables[i]);
+    store->now.moment++; /* The stamps of the last one hold older versions. */
 }

@@ -7,7 +7,7 @@ static void write_versions(sh_image_output *out, const sh_store *store,
                            const sh_archetype *archetype, uint32_t slot) {
     sh_for_chunks (chunk, store, archetype)
         for (uint32_t row = 0; row < sh_rows_in(chunk); row += SH_BAND_ROWS)
-            sh_put_u64(out, sh_versions(chunk, row)[slot]);
+            sh_put_u64(out, sh_stamps(chunk, row)[slot].version);
 }
 
 static void write_items(void *out, const sh_type *type, sh_items items) {
@@ -94,7 +94,7 @@ void sh_write_store(sh_image_output *out, sh_store *store) {
     sh_archetype **tables = sh_list_archetypes(store, &count);
     out->failed |= !tables;
     reserve_estimate(out, store);
-    sh_put_u64(out, store->version);
+    sh_put_u64(out, store->now.version);
     write_slots(out, store);
     sh_put_u32(out, (uint32_t)count);
     for (size_t i = 0; i < count && !out->failed; i++)

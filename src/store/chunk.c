@@ -3,7 +3,7 @@
 enum { FIRST_CHUNK_ROWS = 4, TINY_CHUNK_BYTES = 2048 /* Not worth shrinking. */ };
 
 static size_t version_bytes(const sh_archetype *archetype, uint32_t rows) {
-    return sh_divide_up(rows, SH_BAND_ROWS) * archetype->version_slots * sizeof(uint64_t);
+    return sh_divide_up(rows, SH_BAND_ROWS) * archetype->version_slots * sizeof(sh_when);
 }
 
 /* In a full chunk each array starts a cache line later than it could: they would otherwise all lie
@@ -207,9 +207,9 @@ void sh_transfer_chunk(sh_store *store, uint32_t id, sh_archetype *to) {
 }
 
 void sh_stamp_band(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
-    uint64_t *versions = sh_versions(chunk, row);
+    sh_when *stamps = sh_stamps(chunk, row);
     for (uint32_t slot = 0; slot < chunk->archetype->version_slots; slot++)
-        versions[slot] = store->version;
+        stamps[slot] = store->now;
 }
 
 void sh_stamp_rows(const sh_store *store, const sh_archetype *archetype, uint32_t first,

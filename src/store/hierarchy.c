@@ -123,7 +123,7 @@ static bool write_parent(sh_store *store, uint32_t slot, bool reparented) {
     if (moved || reparented) {
         value->entity = sh_entity_in(store, parent);
         value->depth = depth;
-        sh_stamp(chunk, column, sh_row(location), store->version);
+        sh_stamp(chunk, column, sh_row(location), store->now);
     }
     return moved;
 }

@@ -191,7 +191,7 @@ static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit ed
     const sh_chunk *chunk = sh_chunk_at(store, location);
     const sh_column *column = sh_find_column(archetype, edit.type);
     SH_TRY(sh_grow_and_write(store->heap, column, sh_cell(chunk, column, sh_row(location)), edit));
-    sh_stamp(chunk, column, sh_row(location), store->version);
+    sh_stamp(chunk, column, sh_row(location), store->now);
     return SHOAL_OK;
 }
 

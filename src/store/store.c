@@ -9,7 +9,7 @@
 bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
                    const shoal_world_desc *desc) {
     *store = (sh_store){
-        .version = 1,
+        .now = {1, 1},
         .max_entities = desc->max_entities,
         .first_free_chunk = SH_NOWHERE,
         .crowded_above = SH_FEW_ARCHETYPES,

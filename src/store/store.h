@@ -40,6 +40,19 @@ typedef struct sh_record {
     sh_location location;
 } sh_record;
 
+/* When something changed, on two clocks. The version is the simulation's: snapshots hold it, a
+ * restore rewinds it, and nothing local moves it. The moment only ever rises, with every version
+ * and whenever something outside the simulation has looked. */
+typedef struct sh_when {
+    uint64_t version, moment;
+} sh_when;
+
+/* The last time that somebody looked, on one of those clocks. */
+typedef struct sh_since {
+    uint64_t time;
+    bool is_moment;
+} sh_since;
+
 typedef struct sh_column {
     sh_type *type;
     size_t offset, switches;         /* In a chunk. */
@@ -87,7 +100,7 @@ typedef struct sh_store {
     SH_ARRAY(sh_record) records;
     SH_ARRAY(sh_chunk) chunks;
     sh_types types;
-    uint64_t version;    /* What changes are stamped with. */
+    sh_when now;         /* What changes are stamped with. */
     uint64_t operations; /* Rises with each one that may have moved rows. */
 
     SH_ARRAY(shoal_entity) free;
@@ -275,23 +288,27 @@ static inline uint32_t sh_rows_in(const sh_chunk *chunk) {
     return count > first ? SH_MIN(count - first, (uint32_t)SH_CHUNK_ROWS) : 0;
 }
 
-/* Change versions. Batches smaller than a band share its stamps, hence the atomics. */
+/* Change stamps. Batches smaller than a band share them, hence the atomics. */
 
-static inline uint64_t *sh_versions(const sh_chunk *chunk, uint32_t row) {
+static inline sh_when *sh_stamps(const sh_chunk *chunk, uint32_t row) {
     size_t band = row / SH_BAND_ROWS;
-    return (uint64_t *)(void *)chunk->data + band * chunk->archetype->version_slots;
+    return (sh_when *)(void *)chunk->data + band * chunk->archetype->version_slots;
 }
 
 static inline void sh_stamp(const sh_chunk *chunk, const sh_column *column, uint32_t row,
-                            uint64_t version) {
-    uint64_t *stamp = &sh_versions(chunk, row)[column->version];
-    if (sh_atomic_load64(stamp) != version)
-        sh_atomic_store64(stamp, version);
+                            sh_when now) {
+    sh_when *stamp = &sh_stamps(chunk, row)[column->version];
+    if (sh_atomic_load64(&stamp->moment) == now.moment)
+        return;
+    sh_atomic_store64(&stamp->version, now.version);
+    sh_atomic_store64(&stamp->moment, now.moment);
 }
 
+/* With no column, it asks whether rows have arrived, or gained or lost a sparse component. */
 static inline bool sh_changed_since(const sh_chunk *chunk, const sh_column *column, uint32_t row,
-                                    uint64_t since) {
-    return sh_atomic_load64(&sh_versions(chunk, row)[column->version]) > since;
+                                    sh_since since) {
+    const sh_when *stamp = &sh_stamps(chunk, row)[column ? column->version : 0];
+    return sh_atomic_load64(since.is_moment ? &stamp->moment : &stamp->version) > since.time;
 }
 
 #endif

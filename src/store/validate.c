@@ -17,7 +17,7 @@ static bool slot_is_used(const sh_store *store, uint32_t slot) {
 static const char *cells_fault(const sh_store *store, const sh_chunk *chunk, uint32_t row) {
     sh_for_columns (column, chunk->archetype) {
         const sh_type *type = column->type;
-        REQUIRE(sh_versions(chunk, row)[column->version] <= store->version,
+        REQUIRE(sh_stamps(chunk, row)[column->version].version <= store->now.version,
                 "a change is stamped in the future");
         REQUIRE(!column->switches || (unsigned char)chunk->data[column->switches + row] <= 1,
                 "a switch is neither on nor off");

@@ -153,7 +153,7 @@ shoal_status sh_grow_and_write(sh_heap *heap, const sh_column *column, char *cel
 /* Returns the cell, stamped so that change filters will see it. */
 static inline char *sh_open_cell(const sh_store *store, const sh_chunk *chunk,
                                  const sh_column *column, uint32_t row) {
-    sh_stamp(chunk, column, row, store->version);
+    sh_stamp(chunk, column, row, store->now);
     return sh_cell(chunk, column, row);
 }
 

@@ -41,8 +41,8 @@ static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
                         ? system->name_hash + (system->progress.runs << 20) + system->jobs_this_run
                         : world->clock.outside_jobs;
     sh_sweep *sweep = &request->sweep;
-    sweep->since = system ? system->changes_with->progress.last_version : 0;
-    sweep->version = world->store.version;
+    sweep->since = sh_since_last_run(system);
+    sweep->now = world->store.now;
     sweep->seed = world->clock.seed * SH_GOLDEN + seed;
     sweep->time = world->time;
     if (request->placement != SH_AS_EACH) {

@@ -31,7 +31,7 @@ typedef SH_ARRAY(shoal_system *) sh_system_list;
 /* What a snapshot holds of a system, beside its state and queue. */
 typedef struct sh_system_progress {
     uint64_t runs;
-    uint64_t last_version; /* When it last ran, for change filters. */
+    uint64_t last_version; /* When it last ran; for a local system, a moment. */
     bool enabled, running;
 } sh_system_progress;
 
@@ -41,6 +41,7 @@ struct shoal_system {
     shoal_system *group;
     shoal_system_kind kind;
     bool added, bound, always, has_query;
+    bool local, nondeterministic;
     bool plain;    /* It is a job and nothing else: see small_jobs.h. */
     bool resuming; /* The frame stopped inside it. */
     uint32_t jobs_this_run;
@@ -83,6 +84,12 @@ struct shoal_system {
 /* The system must have one. */
 static inline const sh_query *sh_own_query(const shoal_system *system) {
     return &system->request.sweep.query;
+}
+
+/* `system` may be null, and then everything has changed. */
+static inline sh_since sh_since_last_run(const shoal_system *system) {
+    return system ? (sh_since){system->changes_with->progress.last_version, system->local}
+                  : (sh_since){0, false};
 }
 
 static inline bool sh_is_barrier(const shoal_system *system) {

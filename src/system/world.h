@@ -65,18 +65,23 @@ static inline bool sh_is_observed(const shoal_world *world) {
     return world->desc.time_systems || world->desc.on_span || world->desc.after_system;
 }
 
-/* A system's changes bear a version of their own, so that its filters can leave them aside. */
+static inline void sh_advance(shoal_world *world, const shoal_system *system) {
+    world->store.now.moment++;
+    world->store.now.version += !system->local;
+    world->clock.request += !system->local;
+}
+
+/* A system's changes bear a stamp of their own, so that its filters can leave them aside. */
 static inline void sh_begin_update(shoal_world *world, shoal_system *system) {
-    world->store.version++;
-    world->clock.request++;
+    sh_advance(world, system);
     system->jobs_this_run = 0;
 }
 
 static inline void sh_end_update(shoal_world *world, const shoal_system *system) {
+    sh_when now = world->store.now;
     if (system->added)
-        system->changes_with->progress.last_version = world->store.version;
-    world->store.version++;
-    world->clock.request++;
+        system->changes_with->progress.last_version = system->local ? now.moment : now.version;
+    sh_advance(world, system);
 }
 
 /* For a report from the main thread. */
