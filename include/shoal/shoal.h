@@ -10,6 +10,7 @@
 #include "shoal/diagnostics.h"
 #include "shoal/entity.h"
 #include "shoal/job.h"
+#include "shoal/local.h"
 #include "shoal/query.h"
 #include "shoal/snapshot.h"
 #include "shoal/system.h"

@@ -73,6 +73,10 @@ typedef struct shoal_system_desc {
     const shoal_type *state;  /**< Described state, which snapshots, saves and hashes cover. */
     const char *changes_with; /**< An existing system. Both see changes since either last ran. */
     const char *library;      /**< The name by which shoal_world_unbind() finds the system. */
+
+    bool local; /**< It is outside the simulation: see local.h. Not for groups and barriers. */
+    bool
+        nondeterministic; /**< It is simulated and may use local types, so peers may drift apart. */
 } shoal_system_desc;
 
 /** What a system has done. */

@@ -36,9 +36,12 @@ typedef enum shoal_kind {
     SHOAL_KIND_ENABLEABLE = 1, /**< Can be switched off per entity with no structural change. */
     SHOAL_KIND_SHARED =
         2, /**< One value per chunk. It cannot hold references or ignored members. */
-    SHOAL_KIND_BUFFER = 4,    /**< A growable array per entity. */
-    SHOAL_KIND_CLEANUP = 8,   /**< Outlives destruction until it is removed; never cloned. */
-    SHOAL_KIND_NOT_SAVED = 16 /**< Left out of hashes, diffs and saves. */
+    SHOAL_KIND_BUFFER = 4,     /**< A growable array per entity. */
+    SHOAL_KIND_CLEANUP = 8,    /**< Outlives destruction until it is removed; never cloned. */
+    SHOAL_KIND_NOT_SAVED = 16, /**< Left out of hashes, diffs and saves. */
+    SHOAL_KIND_SPARSE = 32,    /**< Kept beside the archetypes, so adding it moves no row. */
+    SHOAL_KIND_LOCAL = 64,     /**< Sparse, and outside the simulation: see local.h. */
+    SHOAL_KIND_OWNED = 128     /**< Local, and its values own things: see shoal_own(). */
 } shoal_kind;
 
 /** The clauses that are not fields. */
@@ -122,6 +125,16 @@ typedef struct shoal_type {
 #define SHOAL_SHARED SHOAL_KIND_(SHOAL_KIND_SHARED, 0)         /**< One value per chunk. */
 #define SHOAL_CLEANUP SHOAL_KIND_(SHOAL_KIND_CLEANUP, 0)       /**< Outlives its entity. */
 #define SHOAL_NOT_SAVED SHOAL_KIND_(SHOAL_KIND_NOT_SAVED, 0)   /**< Left out of saves. */
+/** For what comes and goes often. It cannot be shared, a buffer or cleanup. A call of a job that
+ * names it covers rows of one archetype that agree on which sparse terms they have, and the job's
+ * arrays may be copies, which are written back when the call returns. */
+#define SHOAL_SPARSE SHOAL_KIND_(SHOAL_KIND_SPARSE, 0)
+/** For what only this machine has. It implies ::SHOAL_SPARSE, and members may be left undescribed.
+ */
+#define SHOAL_LOCAL SHOAL_KIND_(SHOAL_KIND_LOCAL, 0)
+/** For values that hold resources. It implies ::SHOAL_LOCAL. It cannot be a tag or hold references.
+ * A job that reads or writes it is called for one row at a time. */
+#define SHOAL_OWNED SHOAL_KIND_(SHOAL_KIND_OWNED, 0)
 /** A dynamic buffer of `T`, which keeps up to `inline_items` in the chunk. */
 #define SHOAL_BUFFER(inline_items) SHOAL_KIND_(SHOAL_KIND_BUFFER, inline_items)
 /** @} */

@@ -4,6 +4,11 @@ shoal_status sh_refuse_caller(shoal_world *world, const char *site) {
     if (!world)
         return sh_report_without_world(site, "the world, system or buffer is null");
     const sh_job *job = sh_scheduler_current_job(&world->scheduler);
+    if (sh_thread_id() == world->scheduler.main_thread && world->store.in_hook)
+        return sh_report(
+            &world->reporter,
+            (sh_problem){.code = SHOAL_ERROR_REENTRANT, .origin = {site, NULL, UINT64_MAX}},
+            "a hook called the world; note what is to be done, and do it after the call");
     if (job)
         return sh_report(
             &world->reporter,

@@ -157,7 +157,8 @@ void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *t
     if (!place.column)
         return NULL;
     sh_await_type(world, place.type, true);
-    return sh_open_cell(&world->store, place.chunk, place.column, place.row);
+    sh_stamp(place.chunk, place.column, place.row, world->store.now);
+    return sh_cell(place.chunk, place.column, place.row);
 }
 
 shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoal_type *type,

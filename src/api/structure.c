@@ -6,7 +6,8 @@
 
 static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_archetype *archetype,
                               size_t count, shoal_entity *entities, const char *site) {
-    shoal_status status = sh_spawn_now(&world->store, source, archetype, count, entities);
+    shoal_status status = sh_spawn_now(&world->store, source,
+                                       (sh_copies){.root = archetype, .count = count}, entities);
     return status ? sh_report_shortage(&world->reporter, status, sh_origin_at(world, site),
                                        "making entities")
                   : SHOAL_OK;

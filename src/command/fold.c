@@ -27,7 +27,7 @@ static SH_NOINLINE void learn_step(sh_store *store, step *learnt, sh_archetype *
     learnt->outcome = (uint8_t)sh_edit_transition(store, from, edit, &learnt->to);
     sh_unlock(&store->mutex);
     if (learnt->outcome || !sh_verb_has(edit.verb, SH_KEEPS) || edit.type->id == SH_PARENT ||
-        !sh_find_column(learnt->to, edit.type)->version)
+        sh_is_sparse(edit.type) || !sh_find_column(learnt->to, edit.type)->version)
         return;
     learnt->adds = sh_verb_has(edit.verb, SH_ADDS) && !sh_find_column(from, edit.type);
     learnt->outcome = edit.verb == SH_ADD ? 0 : SH_OUTCOME_WRITES;
@@ -59,7 +59,7 @@ static sh_edit structural_edit(const folder *fold, const sh_slice *slice, uint32
         return edit;
     bool attaches = !shoal_is_null(sh_recorded_parent(writer, &slice->commands[index]));
     return (sh_edit){attaches ? SH_ADD : SH_REMOVE, fold->store->types.all.items[SH_PARENT], NULL,
-                     0};
+                     0, NULL};
 }
 
 /* Goes on from `index` for as long as commands have its signature and their rows are unmarked, and
@@ -142,7 +142,7 @@ static void fold_fates(folder *fold, sh_bucket *bucket) {
         if (!(fate & (SH_FATE_DISABLED | SH_FATE_ENABLED)))
             continue;
         sh_edit edit = {fate & SH_FATE_DISABLED ? SH_ADD : SH_REMOVE,
-                        fold->store->types.all.items[SH_DISABLED], NULL, 0};
+                        fold->store->types.all.items[SH_DISABLED], NULL, 0, NULL};
         const step *taken = step_for(fold, sh_planned(plan, row), edit);
         bucket->failed |= taken->outcome == SHOAL_ERROR_OUT_OF_MEMORY;
         if (taken->outcome)

@@ -1,6 +1,7 @@
 #include "snapshot/compare.h"
 
 #include "store/hierarchy.h"
+#include "store/set.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -85,13 +86,6 @@ void sh_diff_values(sh_differ *differ, shoal_difference where, const char *owner
     }
 }
 
-/* One side of a comparison: an entity's row, and the column at hand. */
-typedef struct diff_side {
-    const sh_chunk *chunk;
-    uint32_t row;
-    const sh_column *column;
-} diff_side;
-
 /* Of a list, only the first item that differs is reported. */
 static void diff_items(sh_differ *differ, shoal_difference where, const char *owner,
                        const sh_type *type, sh_items left, sh_items right) {
@@ -111,8 +105,8 @@ static void diff_items(sh_differ *differ, shoal_difference where, const char *ow
     }
 }
 
-static void diff_columns(sh_differ *differ, shoal_difference where, const char *owner, diff_side a,
-                         diff_side b) {
+static void diff_columns(sh_differ *differ, shoal_difference where, const char *owner, sh_place a,
+                         sh_place b) {
     const sh_type *type = a.column->type;
     where.component = type->name;
     if (!same_layouts(differ, where, owner, type, b.column->type))
@@ -126,7 +120,7 @@ static void diff_columns(sh_differ *differ, shoal_difference where, const char *
 }
 
 /* Moves to the next column that is saved. False past the last. */
-static bool next_column(diff_side *side) {
+static bool next_column(sh_place *side) {
     const sh_archetype *archetype = side->chunk->archetype;
     side->column = side->column ? side->column + 1 : archetype->columns;
     const sh_column *end = archetype->columns + archetype->column_count;
@@ -135,7 +129,7 @@ static bool next_column(diff_side *side) {
     return side->column < end;
 }
 
-static void diff_entity(sh_differ *differ, shoal_entity entity, diff_side a, diff_side b) {
+static void diff_entity(sh_differ *differ, shoal_entity entity, sh_place a, sh_place b) {
     shoal_label owner = shoal_entity_label(entity);
     for (bool more_a = next_column(&a), more_b = next_column(&b); more_a || more_b;) {
         int order = !more_a ? 1 : !more_b ? -1 : strcmp(a.column->type->name, b.column->type->name);
@@ -157,9 +151,39 @@ static shoal_entity occupant(const sh_store *store, uint32_t slot) {
                : shoal_no_entity();
 }
 
-static diff_side side_of(const sh_store *store, shoal_entity entity) {
+static sh_place side_of(const sh_store *store, shoal_entity entity) {
     sh_location location = sh_locate(store, entity);
-    return (diff_side){sh_chunk_at(store, location), sh_row(location), NULL};
+    return (sh_place){sh_chunk_at(store, location), NULL, sh_row(location)};
+}
+
+/* Reports the entities of both stores that have the type only in `ours`, and in the first store's
+ * turn, those whose values differ. */
+static void diff_set(sh_differ *differ, const sh_store *ours, const sh_type *type,
+                     const sh_store *theirs, bool first) {
+    const sh_type *other = sh_type_named(&theirs->types, type->name);
+    sh_for_chunks (chunk, ours, type->table)
+        for (uint32_t row = 0; row < sh_rows_in(chunk) && !differ->stopped; row++) {
+            shoal_difference where = {.entity = sh_entities(chunk)[row], .component = type->name};
+            sh_location location = sh_locate(theirs, where.entity);
+            if (location == SH_NOWHERE)
+                continue;
+            sh_place place = {0};
+            if (other && sh_is_sparse(other) && sh_is_saved(other))
+                place = sh_place_of(theirs, where.entity, location, other);
+            shoal_label owner = shoal_entity_label(where.entity);
+            if (!place.column)
+                sh_differ_report(differ, where, "%s %s: only in the %s", owner.text, type->name,
+                                 first ? "first" : "second");
+            else if (first)
+                diff_columns(differ, where, owner.text,
+                             (sh_place){chunk, type->table->columns, row}, place);
+        }
+}
+
+static void diff_sets(sh_differ *differ, const sh_store *ours, const sh_store *theirs, bool first) {
+    sh_for (sh_type *const, type, ours->sets)
+        if (sh_is_saved(*type))
+            diff_set(differ, ours, *type, theirs, first);
 }
 
 void sh_diff_stores(sh_differ *differ, const sh_store *a, const sh_store *b) {
@@ -177,6 +201,8 @@ void sh_diff_stores(sh_differ *differ, const sh_store *a, const sh_store *b) {
             sh_differ_report(differ, where, "%s: its next sibling differs",
                              shoal_entity_label(left).text);
     }
+    diff_sets(differ, a, b, true);
+    diff_sets(differ, b, a, false);
     if (differ->count == before &&
         (a->records.count != b->records.count || a->free.count != b->free.count ||
          (a->free.count &&

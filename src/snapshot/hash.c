@@ -91,12 +91,17 @@ typedef struct hash_total {
     uint64_t sum;
 } hash_total;
 
+/* The rows of a sparse type's table are summed like those of any archetype. */
+static bool is_hashed(const sh_archetype *archetype) {
+    return archetype && (!(archetype->traits & SH_IS_SET) || sh_is_saved(archetype->columns->type));
+}
+
 static void hash_chunks_task(void *context, size_t first, size_t end) {
     hash_total *total = context;
     uint64_t sum = 0;
     for (size_t id = first; id < end; id++) {
         const sh_chunk *chunk = &total->store->chunks.items[id];
-        uint32_t rows = chunk->archetype ? sh_rows_in(chunk) : 0;
+        uint32_t rows = is_hashed(chunk->archetype) ? sh_rows_in(chunk) : 0;
         for (uint32_t row = 0; row < rows; row += ROWS_TOGETHER)
             sum += hash_rows(total->store, chunk, row, SH_MIN(rows - row, (uint32_t)ROWS_TOGETHER));
     }

@@ -3,6 +3,8 @@
 #include "snapshot/merge.h"
 
 #include "store/archetype.h"
+#include "store/owned.h"
+#include "store/set.h"
 #include "store/spawn.h"
 
 typedef struct merged_chunk {
@@ -25,10 +27,35 @@ static shoal_status learn_their_types(merger *merge, sh_origin origin) {
         return sh_report_shortage(merge->store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
                                   "merging");
     sh_for (sh_type *, type, merge->from->types.all)
-        if ((*type)->archetypes.count)
+        if ((*type)->archetypes.count || sh_set_count(*type))
             SH_TRY(sh_type_learn(&merge->store->types, merge->store->reporter, origin,
                                  &(*type)->declaration, &merge->types[(*type)->id]));
     return SHOAL_OK;
+}
+
+/* An owned value keeps its address, so its new world must be able to end it and to free it. */
+static shoal_status check_owned_values(const merger *merge, sh_origin origin) {
+    shoal_allocator ours = merge->store->heap->allocator, theirs = merge->from->heap->allocator;
+    bool alike = ours.release == theirs.release && ours.user == theirs.user;
+    sh_for (sh_type *, type, merge->from->sets)
+        if (sh_is_owned(*type) && sh_set_count(*type) &&
+            !(alike && sh_has_hooks(merge->types[(*type)->id])))
+            return sh_report(merge->store->reporter,
+                             (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = (*type)->name},
+                             "cannot merge the owned values of %s: %s", (*type)->name,
+                             alike ? "this world has no hooks for them; call shoal_own first"
+                                   : "give both worlds the same allocator");
+    return SHOAL_OK;
+}
+
+static shoal_status reserve_sets(const merger *merge) {
+    sh_for (sh_type *, type, merge->from->sets)
+        sh_for_chunks (chunk, merge->from, (*type)->table)
+            for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
+                if (!sh_set_expect(merge->store, merge->types[(*type)->id],
+                                   sh_slot(merge->heirs[sh_slot(sh_entities(chunk)[row])])))
+                    return SHOAL_ERROR_OUT_OF_MEMORY;
+    return sh_sets_reserve(merge->store);
 }
 
 static shoal_status request_archetype(merger *merge, const sh_archetype *source,
@@ -79,7 +106,7 @@ static shoal_status reserve_merge(merger *merge) {
                 !sh_reserve_ties(merge->store, sh_slot(merge->heirs[slot])))
                 return SHOAL_ERROR_OUT_OF_MEMORY;
         }
-    return SHOAL_OK;
+    return reserve_sets(merge);
 }
 
 static shoal_entity heir_of(const void *context, shoal_entity entity) {
@@ -116,16 +143,41 @@ static void finish_chunks_task(void *context, size_t first, size_t end) {
     }
 }
 
+static void merge_set_row(const merger *merge, const sh_chunk *chunk, uint32_t row) {
+    const sh_column *source = chunk->archetype->columns;
+    const sh_type *type = merge->types[source->type->id];
+    sh_location to = sh_set_append(merge->store, type, heir_of(merge, sh_entities(chunk)[row]));
+    sh_cells cells = {sh_chunk_at(merge->store, to), type->table->columns, sh_row(to), 1};
+    if (sh_is_owned(type)) {
+        sh_copy_switches(cells, sh_source_at(chunk, source, row, false));
+        sh_transfer_box(type, sh_cell(cells.chunk, cells.column, cells.row),
+                        sh_cell(chunk, source, row));
+    } else {
+        sh_copy_values(cells, sh_source_at(chunk, source, row, false), NULL);
+        sh_translate_references(cells, heir_of, merge);
+    }
+}
+
+static void merge_sets(const merger *merge) {
+    sh_for (sh_type *, type, merge->from->sets)
+        sh_for_chunks (chunk, merge->from, (*type)->table)
+            for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
+                merge_set_row(merge, chunk, row);
+}
+
 shoal_status sh_merge(sh_store *store, sh_store *from, sh_origin origin, shoal_entity *entities,
                       size_t count) {
     merger merge = {.store = store, .from = from, .spawn = {.store = store}};
     shoal_status status = learn_their_types(&merge, origin);
+    if (!status)
+        status = check_owned_values(&merge, origin);
     if (!status && (status = reserve_merge(&merge)))
         sh_report_shortage(store->reporter, status, origin, "merging");
     if (!status) {
         sh_spawn_commit(&merge.spawn);
         sh_parallel(store->scheduler, "merge", merge.chunk_count, 10 * merge.spawn.total,
                     finish_chunks_task, &merge);
+        merge_sets(&merge);
         for (size_t i = 0; i < count; i++)
             entities[i] = heir_of(&merge, entities[i]);
     }

@@ -103,6 +103,13 @@ static sh_archetype *build_archetype(sh_store *store, const sh_recipe *recipe) {
     return archetype;
 }
 
+sh_archetype *sh_build_table(sh_store *store, sh_type *type) {
+    sh_archetype *table = build_archetype(store, &(sh_recipe){1, false, {{type, NULL}}});
+    if (table)
+        table->traits |= SH_IS_SET;
+    return table;
+}
+
 sh_archetype *sh_first_with_value(const sh_store *store, const sh_type *type, const void *value) {
     uint64_t key = sh_hash_value(type->name_hash, type, value);
     uint32_t probe = 0, id;

@@ -25,6 +25,9 @@ void sh_recipe_keep_cleanup(sh_recipe *recipe, bool cleanup);
 
 shoal_status sh_archetype_for(sh_store *store, const sh_recipe *recipe, sh_archetype **archetype);
 
+/* The table for a sparse type, which the store does not list. Null if there is no memory. */
+sh_archetype *sh_build_table(sh_store *store, sh_type *type);
+
 /* The archetypes in which a shared type has this value form a list, through `next_alike` in that
  * type's column. This is the first, or null. */
 sh_archetype *sh_first_with_value(const sh_store *store, const sh_type *type, const void *value);

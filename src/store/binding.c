@@ -97,7 +97,7 @@ static bool warn_of_other_defaults(sh_heap *heap, sh_reporter *reporter, sh_orig
 /* A type that is not saved loses nothing by a hidden member, unless it is shared. */
 static bool warn_of_hidden_member(sh_heap *heap, sh_reporter *reporter, sh_origin origin,
                                   sh_type *type, const shoal_type *declared) {
-    bool harmless = (type->kinds & SHOAL_KIND_NOT_SAVED) && !sh_is_shared(type);
+    bool harmless = !sh_is_saved(type) && !sh_is_shared(type);
     if (harmless || type->hides_member || !sh_has_probe(declared) ||
         !memchr(type->mask, 0, type->size))
         return true;

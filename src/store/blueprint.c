@@ -1,5 +1,7 @@
 #include "shoal/entity.h"
 #include "store/archetype.h"
+#include "store/owned.h"
+#include "store/set.h"
 #include "store/spawn.h"
 
 /* Reads no record: during a fill, other threads are writing those of dead slots. */
@@ -39,6 +41,24 @@ static void tie_node(sh_node *nodes, uint32_t index, uint32_t parent) {
     nodes[above->first - 1].ties.previous = index + 1;
 }
 
+static bool list_sparse_parts(sh_store *store, sh_blueprint *blueprint, uint32_t index,
+                              uint32_t slot) {
+    sh_for (sh_type *, type, store->sets) {
+        bool cloned = !sh_is_owned(*type) || (sh_has_hooks(*type) && (*type)->owner->hooks.clone);
+        if (cloned && sh_set_find(*type, slot) != SH_NOWHERE &&
+            !sh_scratch_push(store, blueprint->sparse, (sh_sparse_part){index, *type}))
+            return false;
+    }
+    return true;
+}
+
+bool sh_blueprint_has(const sh_blueprint *blueprint, const sh_type *type) {
+    for (size_t i = 0; i < blueprint->sparse.count && !blueprint->sparse.items[i].node; i++)
+        if (blueprint->sparse.items[i].type == type)
+            return true;
+    return sh_find_column(blueprint->nodes[0].archetype, type) != NULL;
+}
+
 static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t index,
                              uint32_t slot) {
     sh_node *node = &blueprint->nodes[index];
@@ -47,6 +67,8 @@ static shoal_status add_node(sh_store *store, sh_blueprint *blueprint, uint32_t 
     SH_TRY(clone_archetype(store, sh_chunk_at(store, node->source)->archetype, index == 0,
                            &node->archetype));
     blueprint->traits |= node->archetype->traits;
+    if (!list_sparse_parts(store, blueprint, index, slot))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
     if (index == 0)
         return SHOAL_OK;
     shoal_entity parent = sh_entity_in(store, sh_ties_of(store, slot).parent);
@@ -64,7 +86,7 @@ shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blue
     sh_node *nodes = sh_scratch(store, count, sizeof *nodes);
     if (!blueprint || !nodes)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    *blueprint = (sh_blueprint){nodes, count, 0, (uint64_t)store->blueprint_count++ << 32};
+    *blueprint = (sh_blueprint){nodes, count, .key = (uint64_t)store->blueprint_count++ << 32};
     *result = blueprint;
     if (!root) {
         nodes[0] = (sh_node){.source = SH_NOWHERE};

@@ -38,6 +38,13 @@ static void construct_buffer(char *cell, uint32_t length, sh_block block) {
     *buffer_in(cell) = (sh_buffer){length, (uint32_t)block.size, block.bytes};
 }
 
+static void copy_buffer(const sh_type *type, char *cell, const char *from, sh_block block) {
+    sh_buffer *source = buffer_in(sh_unconst(from));
+    construct_buffer(cell, source->count, block);
+    sh_copy(sh_buffer_items(type, buffer_in(cell)), sh_buffer_items(type, source),
+            (size_t)source->count * type->size);
+}
+
 static void free_block(sh_heap *heap, sh_buffer buffer) {
     if (buffer.block)
         sh_pool_give(heap, buffer.block, buffer.block_bytes);
@@ -103,6 +110,7 @@ void sh_shape_buffer(sh_type *type) {
         .length = buffer_length,
         .block_size = buffer_block_size,
         .construct = construct_buffer,
+        .copy = copy_buffer,
         .grow = grow_buffer,
         .write = write_buffer,
         .drop = drop_buffer,

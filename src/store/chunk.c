@@ -66,7 +66,7 @@ static bool set_chunk_rows(sh_store *store, sh_archetype *archetype, size_t want
         rows *= 2;
     if (rows == archetype->chunk_rows)
         return true;
-    chunk_layout layout;
+    chunk_layout layout = {0};
     measure_chunk(archetype, rows, &layout);
     if (archetype->chunks.count) {
         sh_chunk *chunk = &store->chunks.items[archetype->chunks.items[0]];

@@ -2,7 +2,7 @@
 
 enum {
     ALL_KINDS = SHOAL_KIND_ENABLEABLE | SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP |
-                SHOAL_KIND_NOT_SAVED,
+                SHOAL_KIND_NOT_SAVED | SHOAL_KIND_SPARSE | SHOAL_KIND_LOCAL | SHOAL_KIND_OWNED,
     MOST_CLAUSES = 8 * SHOAL_MAX_FIELDS
 };
 
@@ -24,7 +24,8 @@ uint32_t sh_declaration_kinds(const shoal_type *declared) {
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
         if (clause->kind == SHOAL_CLAUSE_KIND)
             kinds |= clause->offset;
-    return kinds;
+    kinds |= kinds & SHOAL_KIND_OWNED ? SHOAL_KIND_LOCAL : 0U;
+    return kinds | (kinds & SHOAL_KIND_LOCAL ? SHOAL_KIND_SPARSE : 0U);
 }
 
 static const char *member_fault(const shoal_type *declared, const shoal_clause *member) {
@@ -42,6 +43,9 @@ static const char *member_fault(const shoal_type *declared, const shoal_clause *
     if (sh_family_of(member->kind) == SH_REFERENCE &&
         (sh_declaration_kinds(declared) & SHOAL_KIND_SHARED))
         return "is shared, so it cannot hold a reference";
+    if (sh_family_of(member->kind) == SH_REFERENCE &&
+        (sh_declaration_kinds(declared) & SHOAL_KIND_OWNED))
+        return "is owned, so it cannot hold a reference; keep that in another component";
     for (const shoal_clause *earlier = declared->clauses; earlier != member; earlier++)
         if (takes_bytes(earlier) && (strcmp(earlier->text, member->text) == 0 ||
                                      (earlier->offset < member->offset + member->size &&
@@ -95,6 +99,11 @@ static const char *kinds_fault(const shoal_type *declared) {
         return "is a tag, so it cannot be shared or a buffer";
     if ((kinds & SHOAL_KIND_SHARED) && (kinds & (SHOAL_KIND_BUFFER | SHOAL_KIND_ENABLEABLE)))
         return "is shared, so it cannot be a buffer or enableable";
+    if ((kinds & SHOAL_KIND_SPARSE) &&
+        (kinds & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP)))
+        return "is sparse, local or owned, so it cannot be shared, a buffer or cleanup";
+    if (!declared->size && (kinds & SHOAL_KIND_OWNED))
+        return "is a tag, so it has nothing to own";
     return NULL;
 }
 
@@ -149,7 +158,7 @@ const char *sh_declaration_fault(const shoal_type *declared, const char **member
     if (fault)
         return fault;
     *member = NULL;
-    return leaves_a_member_out(declared)
+    return !(sh_declaration_kinds(declared) & SHOAL_KIND_LOCAL) && leaves_a_member_out(declared)
                ? "leaves a member out; describe it, or name it in SHOAL_IGNORED"
                : NULL;
 }
@@ -264,5 +273,6 @@ bool sh_declares_plain_cells(const shoal_type *declared) {
     for (size_t i = 0; i < SH_LENGTH(built_in); i++)
         if (strcmp(declared->name, built_in[i]) == 0)
             return false;
-    return !(sh_declaration_kinds(declared) & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER));
+    return !(sh_declaration_kinds(declared) &
+             (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_LOCAL));
 }

@@ -2,6 +2,7 @@
 
 #include "store/archetype.h"
 #include "store/hierarchy.h"
+#include "store/owned.h"
 
 shoal_status sh_edit_check(sh_edit edit) {
     const sh_type *type = edit.type;
@@ -10,6 +11,8 @@ shoal_status sh_edit_check(sh_edit edit) {
     if (type->id == SH_PARENT || type->id == SH_DESTROYED ||
         (type->id == SH_PREFAB && edit.verb == SH_REMOVE))
         return SHOAL_ERROR_MANAGED;
+    if (sh_is_owned(type) && sh_verb_has(edit.verb, SH_ADDS) && !sh_has_hooks(type))
+        return SHOAL_ERROR_WRONG_KIND;
     bool suits = true;
     if (sh_verb_has(edit.verb, SH_REPLACES))
         suits = type->size && (edit.count == 1 || !sh_has_one_value(type));
@@ -39,6 +42,8 @@ shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edi
         return from ? after_destruction(store, from, to) : SHOAL_OK;
     if (!from)
         return SHOAL_ERROR_DEAD_ENTITY;
+    if (sh_is_sparse(edit.type))
+        return from->traits & SH_HAS_DESTROYED ? SHOAL_ERROR_DEAD_ENTITY : SHOAL_OK;
     bool has = sh_find_column(from, edit.type), adds = sh_verb_has(edit.verb, SH_ADDS);
     bool destroyed = from->traits & SH_HAS_DESTROYED;
     if (destroyed && (!has || adds))
@@ -67,10 +72,10 @@ char *sh_edit_write(const sh_store *store, sh_location location, sh_edit edit, b
     if (!column || !column->version)
         return NULL;
     uint32_t row = sh_row(location);
-    char *cell = sh_open_cell(store, chunk, column, row);
+    sh_stamp(chunk, column, row, store->now);
     if (column->switches && (fresh || sh_verb_has(edit.verb, SH_SWITCHES)))
         sh_switches(chunk, column)[row] = edit.verb != SH_SWITCH_OFF;
-    return sh_write_value(cell, edit, fresh);
+    return sh_write_value(sh_cell(chunk, column, row), edit, fresh);
 }
 
 shoal_entity sh_edit_placeholder(sh_edit edit) {

@@ -1,6 +1,7 @@
 #include "store/immediate.h"
 
 #include "store/cascade.h"
+#include "store/set_edit.h"
 
 enum { LARGE_TREE = 64 };
 
@@ -103,8 +104,9 @@ static shoal_status find_detached(rows_edit *work) {
                 continue;
             work->detached[work->detached_count++] = sh_slot(entity);
             if (!destroys)
-                SH_TRY(mark_slot(store, sh_slot(entity),
-                                 (sh_edit){SH_REMOVE, store->types.all.items[SH_PARENT], NULL, 0}));
+                SH_TRY(mark_slot(
+                    store, sh_slot(entity),
+                    (sh_edit){SH_REMOVE, store->types.all.items[SH_PARENT], NULL, 0, NULL}));
         }
     return SHOAL_OK;
 }
@@ -172,7 +174,9 @@ shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *
         work.culprit = entity_at(store, selection->items[0].first);
     shoal_status status = check_edit(edit);
     if (!status)
-        status = edit_rows(&work);
+        status = edit.type && sh_is_sparse(edit.type)
+                     ? sh_edit_sets(store, selection, edit, &work.culprit)
+                     : edit_rows(&work);
     sh_store_settle(store, status);
     return conclude(store, status, origin, work.culprit, edit);
 }
@@ -183,15 +187,15 @@ static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit ed
     if (sh_is_placeholder(entity))
         return SHOAL_ERROR_PLACEHOLDER;
     SH_TRY(sh_edit_transition(store, archetype, edit, &archetype));
-    sh_location location = sh_locate(store, entity);
-    if (!sh_verb_has(edit.verb, SH_TAKES_VALUES)) {
-        sh_edit_write(store, location, edit, false);
-        return SHOAL_OK;
-    }
-    const sh_chunk *chunk = sh_chunk_at(store, location);
-    const sh_column *column = sh_find_column(archetype, edit.type);
-    SH_TRY(sh_grow_and_write(store->heap, column, sh_cell(chunk, column, sh_row(location)), edit));
-    sh_stamp(chunk, column, sh_row(location), store->now);
+    sh_place place = sh_place_of(store, entity, sh_locate(store, entity), edit.type);
+    if (!place.column)
+        return SHOAL_ERROR_MISSING_COMPONENT;
+    if (sh_verb_has(edit.verb, SH_SWITCHES))
+        sh_switches(place.chunk, place.column)[place.row] = edit.verb == SH_SWITCH_ON;
+    else
+        SH_TRY(sh_grow_and_write(store->heap, place.column,
+                                 sh_cell(place.chunk, place.column, place.row), edit));
+    sh_stamp(place.chunk, place.column, place.row, store->now);
     return SHOAL_OK;
 }
 
@@ -212,10 +216,10 @@ static shoal_status set_parent(sh_store *store, shoal_entity child, shoal_entity
 
     sh_type **types = store->types.all.items;
     if (sh_is_prefab(store, parent) && !sh_is_prefab(store, child))
-        SH_TRY(mark_tree(store, sh_slot(child), (sh_edit){SH_ADD, types[SH_PREFAB], NULL, 0},
+        SH_TRY(mark_tree(store, sh_slot(child), (sh_edit){SH_ADD, types[SH_PREFAB], NULL, 0, NULL},
                          &(size_t){0}));
     SH_TRY(mark_slot(store, sh_slot(child),
-                     (sh_edit){attaches ? SH_ADD : SH_REMOVE, types[SH_PARENT], NULL, 0}));
+                     (sh_edit){attaches ? SH_ADD : SH_REMOVE, types[SH_PARENT], NULL, 0, NULL}));
     SH_TRY(sh_plans_reserve(store));
     sh_reparent(store, sh_slot(child), sh_slot(parent), NULL);
     sh_plans_commit(store, (sh_initial){0});

@@ -5,14 +5,6 @@
 
 #include "store/edit.h"
 
-/* Consecutive rows of one chunk. */
-typedef struct sh_rows {
-    sh_location first;
-    uint32_t count;
-} sh_rows;
-
-typedef SH_ARRAY(sh_rows) sh_selection;
-
 /* Appends rows. A selection lives in the store's scratch. False if there is no memory. */
 bool sh_select(sh_store *store, sh_selection *selection, sh_location first, uint32_t count);
 

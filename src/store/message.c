@@ -1,5 +1,7 @@
 #include "store/message.h"
 
+#include "store/owned.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -16,7 +18,7 @@ shoal_label shoal_entity_label(shoal_entity entity) {
     return label;
 }
 
-static const char *why_refused(shoal_status code, sh_verb verb) {
+static const char *why_refused(shoal_status code, sh_verb verb, const sh_type *type) {
     switch (code) {
     case SHOAL_ERROR_DEAD_ENTITY:
         return verb == SH_SET_PARENT ? ": it or the parent is dead; check with shoal_alive"
@@ -25,7 +27,13 @@ static const char *why_refused(shoal_status code, sh_verb verb) {
         return ", which has none; use add";
     case SHOAL_ERROR_MANAGED:
         return ": only the library does that; use set_parent, destroy or instantiate";
+    case SHOAL_ERROR_LOCAL:
+        return ": a command on simulated state cannot name a local type";
     case SHOAL_ERROR_WRONG_KIND:
+        if (type && sh_is_owned(type) && !sh_verb_has(verb, SH_SWITCHES))
+            return sh_has_hooks(type) ? ": an owned value goes to one entity, once; more need a "
+                                        "`clone` hook, and the first to be alive"
+                                      : ": it is owned, and has no hooks; call shoal_own first";
         return sh_verb_has(verb, SH_SWITCHES)
                    ? ": declare the type SHOAL_ENABLEABLE first"
                    : ": a tag takes no value, and only a SHOAL_BUFFER takes items";
@@ -54,5 +62,5 @@ shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb,
     problem.type = type ? type->name : NULL;
     return sh_report(store->reporter, problem, "%s%s%s%s%s", words[verb][0], type ? type->name : "",
                      words[verb][1], shoal_entity_label(problem.entity).text,
-                     why_refused(problem.code, verb));
+                     why_refused(problem.code, verb, type));
 }

@@ -1,6 +1,7 @@
 /* Carrying out plans: the steps that cannot fail. */
 #include "store/hierarchy.h"
 #include "store/plan.h"
+#include "store/set.h"
 
 enum {
     MOVE_COST = 25,   /* Rough nanoseconds for a row, to decide whether a step is worth sharing. */
@@ -209,6 +210,8 @@ static void retire_slots(sh_store *store, size_t first_freed) {
 void sh_plans_commit(sh_store *store, sh_initial initial) {
     size_t first_freed = store->free.count, plans = store->plans.count;
     plan_commit commit = {store, initial};
+    if (store->sets.count)
+        sh_sets_bury(store);
     size_t moving = assign_arrivals(store), waiting = assign_fillers(store);
     sh_parallel(store->scheduler, "move rows", plans, moving * MOVE_COST, move_rows_task, &commit);
     if (waiting)

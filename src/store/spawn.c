@@ -1,7 +1,8 @@
 #include "store/spawn.h"
 
 #include "shoal/entity.h"
-#include "store/chunk.h"
+#include "store/births.h"
+#include "store/set.h"
 
 enum { TASK_ENTITIES = 2048, SPAWN_COST = 15 };
 
@@ -10,6 +11,12 @@ typedef struct sh_fill_task {
     const sh_copies *copies;
     uint32_t first, count;
 } sh_fill_task;
+
+/* A sparse component that one node of each copy gets. */
+typedef struct sh_set_copies {
+    sh_sparse_part part;
+    sh_block *blocks;
+} sh_set_copies;
 
 static sh_archetype *archetype_of_node(const sh_copies *copies, uint32_t node) {
     return node ? copies->blueprint->nodes[node].archetype : copies->root;
@@ -52,9 +59,8 @@ shoal_status sh_spawn_add(sh_spawn *spawn, sh_copies request) {
 static sh_source blueprint_source(const sh_store *store, const sh_node *node, const sh_type *type) {
     if (node->source == SH_NOWHERE || (type->traits & SH_HAS_CLEANUP))
         return (sh_source){0};
-    const sh_chunk *chunk = sh_chunk_at(store, node->source);
-    const sh_column *column = sh_find_column(chunk->archetype, type);
-    return column ? sh_source_at(chunk, column, sh_row(node->source), true) : (sh_source){0};
+    sh_place place = sh_place_of(store, node->entity, node->source, type);
+    return place.column ? sh_source_at(place.chunk, place.column, place.row, true) : (sh_source){0};
 }
 
 static sh_source source_of_column(const sh_store *store, const sh_copies *copies, uint32_t node,
@@ -64,9 +70,11 @@ static sh_source source_of_column(const sh_store *store, const sh_copies *copies
         const sh_overlay *overlay = &copies->overlays[i];
         if (overlay->type == type && overlay->values.switches)
             source = overlay->values;
-        else if (overlay->type == type)
+        else if (overlay->type == type && overlay->values.cells.first)
             source.cells = overlay->values.cells;
     }
+    if (!source.cells.first && sh_is_owned(type))
+        source.cells = (sh_heads){type->initial, 0}; /* Even its default needs a block. */
     return source;
 }
 
@@ -87,6 +95,39 @@ static shoal_status reserve_blocks(sh_store *store, sh_copies *copies) {
     return copies->blocks ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
 }
 
+static shoal_status expect_part(const sh_spawn *spawn, sh_copies *copies, sh_sparse_part part) {
+    sh_store *store = spawn->store;
+    size_t nodes = copies->blueprint->node_count;
+    for (size_t i = 0; i < copies->count; i++) {
+        shoal_entity entity = sh_spawn_handle(spawn, copies->first_number + i * nodes + part.node);
+        if (!sh_set_expect(store, part.type, sh_slot(entity)))
+            return SHOAL_ERROR_OUT_OF_MEMORY;
+    }
+    sh_set_copies set = {part, NULL};
+    SH_TRY(sh_reserve_blocks(store, part.type,
+                             source_of_column(store, copies, part.node, part.type).cells,
+                             copies->count, &set.blocks));
+    return sh_scratch_push(store, copies->sparse, set) ? SHOAL_OK : SHOAL_ERROR_OUT_OF_MEMORY;
+}
+
+static bool expects_for_root(const sh_copies *copies, const sh_type *type) {
+    sh_for (const sh_set_copies, set, copies->sparse)
+        if (!set->part.node && set->part.type == type)
+            return true;
+    return false;
+}
+
+static shoal_status expect_sparse_parts(const sh_spawn *spawn, sh_copies *copies) {
+    sh_for (const sh_sparse_part, part, copies->blueprint->sparse)
+        SH_TRY(expect_part(spawn, copies, *part));
+    for (uint32_t i = 0; i < copies->overlay_count; i++) {
+        sh_type *type = copies->overlays[i].type;
+        if (sh_is_sparse(type) && !expects_for_root(copies, type))
+            SH_TRY(expect_part(spawn, copies, (sh_sparse_part){0, type}));
+    }
+    return SHOAL_OK;
+}
+
 static shoal_status reserve_copies(sh_spawn *spawn, sh_copies *copies) {
     size_t step = copies_per_task(copies), nodes = copies->blueprint->node_count;
     for (size_t first = 0; first < copies->count; first += step)
@@ -100,6 +141,7 @@ static shoal_status reserve_copies(sh_spawn *spawn, sh_copies *copies) {
             return SHOAL_ERROR_OUT_OF_MEMORY;
         last_page = slot / SH_TIE_PAGE;
     }
+    SH_TRY(expect_sparse_parts(spawn, copies));
     uint32_t traits = copies->blueprint->traits | copies->root->traits;
     return traits & SH_HAS_BLOCKS ? reserve_blocks(spawn->store, copies) : SHOAL_OK;
 }
@@ -121,7 +163,9 @@ shoal_status sh_spawn_reserve(sh_spawn *spawn) {
 
     for (sh_copies *copies = spawn->first; copies; copies = copies->next)
         SH_TRY(reserve_copies(spawn, copies));
-    return SHOAL_OK;
+    if (!sh_reserve_births(store, store->records.count + spawn->total - spawn->reused_count))
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    return sh_sets_reserve(store);
 }
 
 /* Filling. */
@@ -152,6 +196,8 @@ static void fill_entities(node_rows rows) {
         entities[i] = entity;
         records[sh_slot(entity)] = (sh_record){sh_generation(entity), rows.to + i};
     }
+    for (uint32_t i = 0; sh_notes_births(store) && i < rows.count; i++)
+        store->births.by_slot.items[sh_slot(entities[i])] = store->restores;
 }
 
 static uint32_t tied_slot(const node_rows *rows, uint32_t copy, uint32_t tie) {
@@ -240,10 +286,30 @@ static void fill_task(void *context, size_t first, size_t end) {
         fill_copies(spawn, spawn->tasks[i]);
 }
 
+static void fill_set(const sh_spawn *spawn, const sh_copies *copies, sh_set_copies set) {
+    const sh_type *type = set.part.type;
+    node_rows rows = {spawn, copies, set.part.node, 0, 0, 0};
+    for (; rows.first_copy < copies->count; rows.first_copy += rows.count) {
+        rows.to = sh_row_location(type->table, type->table->count);
+        rows.count =
+            SH_MIN((uint32_t)copies->count - rows.first_copy, SH_CHUNK_ROWS - sh_row(rows.to));
+        for (uint32_t i = 0; i < rows.count; i++)
+            sh_set_append(spawn->store, type, clone_of(&rows, i, rows.node));
+        fill_column(&rows,
+                    (sh_cells){sh_chunk_at(spawn->store, rows.to), type->table->columns,
+                               sh_row(rows.to), rows.count},
+                    set.blocks);
+    }
+}
+
 void sh_spawn_commit(sh_spawn *spawn) {
     sh_store *store = spawn->store;
     sh_parallel(store->scheduler, "fill rows", spawn->task_count, spawn->total * SPAWN_COST,
                 fill_task, spawn);
+    for (const sh_copies *copies = spawn->first; store->touched_sets && copies;
+         copies = copies->next)
+        sh_for (const sh_set_copies, set, copies->sparse)
+            fill_set(spawn, copies, *set);
     store->free.count -= spawn->reused_count;
     store->records.count += spawn->total - spawn->reused_count;
     store->entity_count += (uint32_t)spawn->total;
@@ -264,12 +330,11 @@ static shoal_status spawn_copies(sh_spawn *spawn, shoal_entity source, sh_copies
     return SHOAL_OK;
 }
 
-shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_archetype *archetype,
-                          size_t count, shoal_entity *roots) {
+shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_copies request,
+                          shoal_entity *roots) {
     sh_spawn spawn = {.store = store};
-    shoal_status status =
-        spawn_copies(&spawn, source, (sh_copies){.root = archetype, .count = count});
-    for (size_t i = 0; !status && roots && i < count; i++)
+    shoal_status status = spawn_copies(&spawn, source, request);
+    for (size_t i = 0; !status && roots && i < request.count; i++)
         roots[i] = sh_spawn_handle(&spawn, i * spawn.first->blueprint->node_count);
     sh_store_settle(store, status);
     return status;

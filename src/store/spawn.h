@@ -22,12 +22,19 @@ typedef struct sh_node {
     uint32_t depth;
 } sh_node;
 
+/* A sparse component of one node. */
+typedef struct sh_sparse_part {
+    uint32_t node;
+    sh_type *type;
+} sh_sparse_part;
+
 /* How to clone one tree. It lives in scratch. */
 typedef struct sh_blueprint {
     sh_node *nodes; /* Parents first. */
     uint32_t node_count;
     uint32_t traits; /* All that its nodes have. */
     uint64_t key;
+    SH_ARRAY(sh_sparse_part) sparse; /* Those of the root come first. */
 } sh_blueprint;
 
 /* `source` is alive, or null for a blueprint of one entity with no components. */
@@ -36,9 +43,12 @@ shoal_status sh_blueprint_of(sh_store *store, shoal_entity source, const sh_blue
 uint32_t sh_blueprint_node(const sh_store *store, const sh_blueprint *blueprint,
                            shoal_entity entity);
 
+/* Whether the root of each copy will have the type. */
+bool sh_blueprint_has(const sh_blueprint *blueprint, const sh_type *type);
+
 /* Values that take the place of the blueprint's, one for each copy's root. */
 typedef struct sh_overlay {
-    const sh_type *type;
+    sh_type *type;    /* A sparse one is added where it is missing. */
     sh_source values; /* Where it has no switches, those of the blueprint stay. */
 } sh_overlay;
 
@@ -54,6 +64,7 @@ typedef struct sh_copies {
     size_t first_number;
     uint32_t *first_rows; /* For each node, the row of its first copy. */
     sh_block ***blocks;   /* For each node and column; null if none can be needed. */
+    SH_ARRAY(struct sh_set_copies) sparse;
     struct sh_copies *next;
 } sh_copies;
 
@@ -79,9 +90,9 @@ static inline shoal_entity sh_spawn_handle(const sh_spawn *spawn, size_t number)
                : sh_handle((uint32_t)(spawn->first_fresh_slot + number - spawn->reused_count), 1);
 }
 
-/* A whole operation for one blueprint. `archetype` replaces the root's unless it is null, and
- * `roots` may be null. */
-shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_archetype *archetype,
-                          size_t count, shoal_entity *roots);
+/* A whole operation. It makes the blueprint of `source` for `request`, whose root may be null to
+ * take the blueprint's. `roots` may be null. */
+shoal_status sh_spawn_now(sh_store *store, shoal_entity source, sh_copies request,
+                          shoal_entity *roots);
 
 #endif

@@ -4,7 +4,9 @@
 #include "store/buffer.h"
 #include "store/chunk.h"
 #include "store/hierarchy.h"
+#include "store/owned.h"
 #include "store/plan.h"
+#include "store/set.h"
 
 bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
                    const shoal_world_desc *desc) {
@@ -34,11 +36,22 @@ void sh_store_drop_rows(sh_store *store) {
             }
         (*archetype)->count = 0;
     }
+    sh_for (sh_type *, type, store->sets)
+        if (!sh_is_local(*type))
+            sh_set_clear(store, *type);
     store->entity_count = 0;
     sh_forget_uniform_trees(store);
 }
 
+static void clear_sets(sh_store *store) {
+    sh_for (sh_type *, type, store->sets)
+        sh_set_clear(store, *type);
+    sh_sets_settle(store);
+    sh_run_hooks(store);
+}
+
 void sh_store_empty(sh_store *store) {
+    clear_sets(store);
     sh_store_drop_rows(store);
     sh_free_ties(store);
     for (uint32_t slot = 1; slot < store->records.count; slot++) {
@@ -59,6 +72,10 @@ static void free_working_memory(sh_store *store) {
 }
 
 void sh_store_finish(sh_store *store) {
+    clear_sets(store);
+    sh_sets_finish(store);
+    sh_owners_finish(store);
+    sh_array_free(store->heap, store->births.by_slot);
     sh_store_drop_rows(store);
     sh_drop_empty_archetypes(store, 0);
     sh_free_ties(store);
@@ -75,6 +92,8 @@ void sh_store_finish(sh_store *store) {
 
 static void fit_slots(sh_store *store) {
     sh_trim_ties(store);
+    sh_sets_review(store);
+    sh_array_fit(store->heap, store->births.by_slot);
     sh_array_fit(store->heap, store->records);
     sh_array_fit(store->heap, store->free);
 }
@@ -92,6 +111,7 @@ static void review_slots(sh_store *store, sh_review *review) {
 void sh_store_review(sh_store *store, sh_review *review) {
     sh_review_archetypes(store, review);
     review_slots(store, review);
+    sh_sets_review(store);
     sh_map_reset(store->heap, &store->uniform_trees);
     if (review->trims)
         free_working_memory(store);
@@ -114,6 +134,7 @@ void sh_store_settle(sh_store *store, shoal_status status) {
         archetype->needed_at = store->heap->age;
         sh_release_spare_rows(store, archetype);
     }
+    sh_sets_settle(store);
     /* Only a structural change may move items, so this is when buffers can shrink. */
     if (store->touched.count && !status && store->spill_audit.last_at != store->heap->age)
         sh_audit_spills(store);
@@ -128,6 +149,7 @@ void sh_store_settle(sh_store *store, shoal_status status) {
         fit_slots(store);
         sh_pool_trim(store->heap);
     }
+    sh_run_hooks(store);
 }
 
 /* Records grow by a quarter, not by doubling: they count against the bytes for each entity. */

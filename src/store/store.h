@@ -96,6 +96,16 @@ typedef struct sh_spill_audit {
     size_t next_chunk, allowance;
 } sh_spill_audit;
 
+typedef struct sh_box_queue {
+    struct sh_box *first, *last;
+} sh_box_queue;
+
+/* After how many restores of its world each entity was made: see births.h. */
+typedef struct sh_births {
+    uint32_t usual; /* That of the slots beyond the array. */
+    SH_ARRAY(uint32_t) by_slot;
+} sh_births;
+
 typedef struct sh_store {
     SH_ARRAY(sh_record) records;
     SH_ARRAY(sh_chunk) chunks;
@@ -116,6 +126,14 @@ typedef struct sh_store {
     size_t crowded_above; /* With more archetypes than this, the empty ones should go at once. */
     sh_spill_audit spill_audit;
 
+    SH_ARRAY(sh_type *) sets; /* The sparse types that have a table, in the order of their names. */
+    SH_ARRAY(struct sh_owner *)
+    owners;                        /* Recording threads read this, so no job runs when it grows. */
+    sh_box_queue starting, ending; /* Owned values whose hooks are due. */
+    bool in_hook;
+    sh_births births;
+    uint32_t restores;
+
     sh_heap *heap;
     sh_scheduler *scheduler;
     sh_reporter *reporter;
@@ -126,6 +144,7 @@ typedef struct sh_store {
     sh_arena scratch;
     SH_ARRAY(struct sh_plan *) plans;
     SH_ARRAY(sh_archetype *) touched;
+    sh_type *touched_sets;
     struct sh_reservation *reservations; /* Of blocks: see value.h. */
     sh_map nodes;                        /* Which node of which blueprint copies a slot. */
     uint32_t blueprint_count;
@@ -136,14 +155,15 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
 void sh_store_finish(sh_store *store);
 /* Moves no row, and no buffer's items. */
 void sh_store_review(sh_store *store, sh_review *review);
-/* Drops every row, and frees their buffers. Records, ties and the free list are left stale. */
+/* Drops every row but those of local types, and frees their buffers. Records, ties and the free
+ * list are left stale. */
 void sh_store_drop_rows(sh_store *store);
 
 /* Makes every entity dead. The free list must have room for every slot. */
 void sh_store_empty(sh_store *store);
 
-/* Ends a bulk operation, and takes back its scratch. If `status` says that it ran short, whatever
- * it reserved goes back to the allocator. */
+/* Ends a bulk operation, takes back its scratch, and runs the hooks that it has called for. If
+ * `status` says that it ran short, whatever it reserved goes back to the allocator. */
 void sh_store_settle(sh_store *store, shoal_status status);
 /* Lists an archetype as part of the bulk operation. False if there is no memory. */
 bool sh_store_touch(sh_store *store, sh_archetype *archetype);

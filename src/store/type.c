@@ -66,6 +66,8 @@ static sh_type shape_of(const shoal_type *declared) {
     type.traits = type.kinds & SHOAL_KIND_CLEANUP ? SH_HAS_CLEANUP : 0;
     if (sh_is_buffer(&type))
         sh_shape_buffer(&type);
+    else if (sh_is_owned(&type))
+        sh_shape_owned(&type);
     else
         sh_shape_flat(&type);
     return type;

@@ -22,7 +22,8 @@ enum {
     SH_HAS_DISABLED = 4,
     SH_HAS_DESTROYED = 8,
     SH_HAS_BLOCKS = 16, /* A value may hold memory beyond its cell. */
-    SH_HAS_CLEANUP = 32
+    SH_HAS_CLEANUP = 32,
+    SH_IS_SET = 64 /* The archetype is the table of a sparse type. */
 };
 
 /* A place in a value that holds an entity. */
@@ -51,6 +52,13 @@ typedef struct sh_type {
     uint64_t name_hash, fingerprint;
 
     SH_ARRAY(struct sh_archetype *) archetypes; /* Those that have it, oldest first. */
+
+    /* Only a sparse type has these: see set.h. */
+    struct sh_archetype *table;
+    SH_ARRAY(struct sh_set_page *) pages;
+    struct sh_type *next_touched;
+    struct sh_owner *owner; /* The hooks of an owned type, or null: see owned.h. */
+
     shoal_type declaration;
     struct sh_revision *revision; /* Holds its clauses once they have changed; null until then. */
     bool bound;                   /* Whether one of the program's declarations binds it. */
@@ -94,19 +102,37 @@ static inline bool sh_is_buffer(const sh_type *type) {
 /* Each kind's file has one of these. It sets `kind`, and the size and alignment of a cell. */
 void sh_shape_flat(sh_type *type);
 void sh_shape_buffer(sh_type *type);
+void sh_shape_owned(sh_type *type);
 
 /* Whether an entity that has the type has exactly one value of it. */
 static inline bool sh_has_one_value(const sh_type *type) {
     return type->size && !sh_is_buffer(type);
 }
 
-/* Whether a column of the type is an array of its values. */
+/* Whether each row has one value of its own. */
 static inline bool sh_is_plain(const sh_type *type) {
     return type->stride && !sh_is_buffer(type);
 }
 
 static inline bool sh_is_shared(const sh_type *type) {
     return type->kinds & SHOAL_KIND_SHARED;
+}
+
+static inline bool sh_is_sparse(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_SPARSE;
+}
+
+static inline bool sh_is_local(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_LOCAL;
+}
+
+static inline bool sh_is_owned(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_OWNED;
+}
+
+/* Whether hashes, diffs and saves cover it. */
+static inline bool sh_is_saved(const sh_type *type) {
+    return !(type->kinds & (SHOAL_KIND_NOT_SAVED | SHOAL_KIND_LOCAL));
 }
 
 static inline bool sh_is_enableable(const sh_type *type) {

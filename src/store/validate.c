@@ -2,7 +2,7 @@
 
 #include "shoal/entity.h"
 #include "store/hierarchy.h"
-#include "store/value.h"
+#include "store/set.h"
 
 #define REQUIRE(condition, fault) \
     do {                          \
@@ -86,6 +86,26 @@ static const char *archetype_fault(const sh_store *store, const sh_archetype *ar
     return NULL;
 }
 
+static const char *set_fault(const sh_store *store, const sh_type *type, shoal_entity *culprit) {
+    size_t indexed = 0;
+    sh_for (sh_set_page *const, page, type->pages)
+        indexed += *page ? (*page)->count : 0;
+    REQUIRE(indexed == type->table->count && !type->table->touched,
+            "a sparse type's index and rows disagree");
+    for (uint32_t row = 0; row < type->table->count; row++) {
+        sh_location location = sh_row_location(type->table, row);
+        const sh_chunk *chunk = sh_chunk_at(store, location);
+        *culprit = sh_entities(chunk)[sh_row(row)];
+        REQUIRE(sh_is_alive(store, *culprit), "a dead entity has a sparse component");
+        REQUIRE(sh_set_find(type, sh_slot(*culprit)) == location,
+                "a sparse type's index and rows disagree");
+        const char *fault = cells_fault(store, chunk, sh_row(row));
+        REQUIRE(!fault, fault);
+    }
+    *culprit = shoal_no_entity();
+    return NULL;
+}
+
 /* Borrows the records of free slots as marks, to find one that is listed twice. */
 static const char *free_list_fault(sh_store *store) {
     size_t marked = 0;
@@ -132,6 +152,10 @@ const char *sh_store_fault(sh_store *store, shoal_entity *culprit) {
         rows += (*archetype)->count;
     }
     REQUIRE(rows == store->entity_count, "the count of entities is wrong");
+    sh_for (sh_type *, type, store->sets) {
+        const char *fault = set_fault(store, *type, culprit);
+        REQUIRE(!fault, fault);
+    }
     const char *fault = free_list_fault(store);
     return fault ? fault : slots_fault(store);
 }

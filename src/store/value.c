@@ -124,13 +124,9 @@ void sh_fill(char *restrict to, const void *restrict cell, size_t size, size_t c
 
 void sh_construct_values(sh_cells to, sh_heads heads, sh_block *blocks) {
     const sh_kind *kind = to.column->type->kind;
-    for (uint32_t i = 0; !kind->flat && i < to.count; i++) {
+    for (uint32_t i = 0; !kind->flat && i < to.count; i++)
         kind->construct(sh_cell(to.chunk, to.column, to.row + i),
-                        kind->length(heads.first + i * heads.stride),
-                        blocks ? blocks[i] : (sh_block){0});
-        if (blocks)
-            blocks[i].bytes = NULL;
-    }
+                        kind->length(heads.first + i * heads.stride), sh_take_block(blocks, i));
 }
 
 void sh_copy_switches(sh_cells to, sh_source from) {
@@ -157,13 +153,9 @@ void sh_copy_values(sh_cells to, sh_source from, sh_block *blocks) {
     } else if (sh_is_flat(type)) {
         sh_fill(cells, from.cells.first, column->stride, to.count);
     } else {
-        sh_construct_values(to, from.cells, blocks);
-        for (uint32_t i = 0; i < to.count; i++) {
-            const char *cell = from.cells.first + i * from.cells.stride;
-            sh_items items = type->kind->locate(column, sh_unconst(cell));
-            sh_copy(sh_items_at(to.chunk, column, to.row + i).first, items.first,
-                    (size_t)items.count * type->size);
-        }
+        for (uint32_t i = 0; i < to.count; i++)
+            type->kind->copy(type, cells + (size_t)i * column->stride,
+                             from.cells.first + i * from.cells.stride, sh_take_block(blocks, i));
     }
 }
 

@@ -31,13 +31,16 @@ typedef struct sh_kind {
     uint32_t head_size;
     sh_items (*locate)(const sh_column *column, char *cell);
 
-    /* The rest are only for kinds that are not flat. */
+    /* The rest are only for kinds that are not flat. One that is always local is in no image and
+     * holds one item, so it needs no `construct` and no `grow`. */
 
     uint32_t (*length)(const char *head);
     /* The size of the block for so many items: zero for none, SIZE_MAX past the limit. */
     size_t (*block_size)(const sh_type *type, size_t length);
     /* Starts a value of that length, whose items are yet to be written. It takes the block. */
     void (*construct)(char *cell, uint32_t length, sh_block block);
+    /* Starts a value as a copy of the one in cell `from`. It takes the block. */
+    void (*copy)(const sh_type *type, char *cell, const char *from, sh_block block);
     /* Makes room for that length, and keeps the items. */
     shoal_status (*grow)(sh_heap *heap, const sh_type *type, char *cell, size_t length);
     /* See sh_write_value. */
@@ -98,6 +101,14 @@ shoal_status sh_reserve_block(sh_store *store, const sh_type *type, size_t lengt
                               sh_block **block);
 void sh_return_untaken_blocks(sh_store *store);
 
+static inline sh_block sh_take_block(sh_block *blocks, size_t index) {
+    if (!blocks)
+        return (sh_block){0};
+    sh_block block = blocks[index];
+    blocks[index].bytes = NULL;
+    return block;
+}
+
 /* Constructing. None of these can fail, and `blocks` has an entry for each row unless it is null.
  */
 
@@ -149,13 +160,6 @@ static inline char *sh_write_value(char *cell, sh_edit edit, bool fresh) {
 
 /* The same for a cell that may lack the room, and for values that may be the cell's own. */
 shoal_status sh_grow_and_write(sh_heap *heap, const sh_column *column, char *cell, sh_edit edit);
-
-/* Returns the cell, stamped so that change filters will see it. */
-static inline char *sh_open_cell(const sh_store *store, const sh_chunk *chunk,
-                                 const sh_column *column, uint32_t row) {
-    sh_stamp(chunk, column, row, store->now);
-    return sh_cell(chunk, column, row);
-}
 
 /* Dropping. It spares the types that `keeper` has, which may be null. */
 

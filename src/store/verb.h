@@ -23,6 +23,7 @@ typedef struct sh_edit {
     sh_type *type;
     const void *values;
     size_t count;
+    struct sh_box *box; /* The owned value that a command holds, in which `values` lie; or null. */
 } sh_edit;
 
 enum sh_verb_property {
