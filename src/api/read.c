@@ -187,7 +187,7 @@ shoal_entity shoal_singleton_at(shoal_world *world, const shoal_type *declared, 
     if (sh_enter(world, site) || sh_use_type(world, declared, site, &type))
         return shoal_no_entity();
     sh_location location;
-    size_t count = sh_find_singleton(type, &location);
+    size_t count = sh_find_singleton(&world->store, type, &location);
     if (count > 1)
         sh_report(
             &world->reporter,

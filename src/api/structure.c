@@ -153,7 +153,7 @@ shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, 
     SH_TRY(sh_enter(world, site));
     SH_TRY(sh_use_type(world, type, site, &edit.type));
     sh_location location;
-    if (!sh_find_singleton(edit.type, &location)) {
+    if (!sh_find_singleton(&world->store, edit.type, &location)) {
         /* The entity is made only for a value that will be accepted. */
         sh_problem problem = {.code = value ? sh_edit_check(edit) : SHOAL_ERROR_ARGUMENT,
                               .origin = sh_origin_at(world, site)};

@@ -1,5 +1,5 @@
 /* What a job may ask of its batch. Every access is checked against the job's terms. */
-#include "query/sweep.h"
+#include "query/gather.h"
 #include "store/declaration.h"
 #include "store/view.h"
 
@@ -16,6 +16,8 @@ size_t shoal_batch_index(const shoal_batch *batch) {
 }
 
 const shoal_entity *shoal_batch_entities(const shoal_batch *batch) {
+    if (batch->gathering)
+        return batch->gathering->entities;
     return batch->chunk ? sh_entities(batch->chunk) + batch->row : NULL;
 }
 
@@ -127,13 +129,18 @@ static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch
 }
 
 /* Null, and reported, if the access is refused. */
-static SH_ALWAYS_INLINE const sh_type *permit(shoal_batch *batch, batch_access access) {
+static SH_ALWAYS_INLINE const sh_term *permit_term(shoal_batch *batch, batch_access access) {
     const sh_term *term = find_term(batch, access.declared, access.place);
     if (SH_LIKELY(term && (term->flags & access.rights) == access.rights &&
                   has_form(term->type, access.form)))
-        return term->type;
+        return term;
     refuse_access(batch, term, access);
     return NULL;
+}
+
+static SH_ALWAYS_INLINE const sh_type *permit(shoal_batch *batch, batch_access access) {
+    const sh_term *term = permit_term(batch, access);
+    return term ? term->type : NULL;
 }
 
 /* The batch's own rows. A parallel for has no terms for these, so it is refused before it could
@@ -147,11 +154,21 @@ static SH_ALWAYS_INLINE const sh_column *open_column(shoal_batch *batch, const s
     return column;
 }
 
+static sh_place place_of_row(const shoal_batch *batch, const sh_term *term, size_t row) {
+    if (batch->gathering)
+        return sh_gathered_place(batch, term, row);
+    return (sh_place){batch->chunk, sh_find_column(batch->chunk->archetype, term->type),
+                      batch->row + (uint32_t)row};
+}
+
 static SH_ALWAYS_INLINE void *own_rows(shoal_batch *batch, batch_access access) {
-    const sh_type *type = permit(batch, access);
-    if (!type)
+    const sh_term *term = permit_term(batch, access);
+    if (!term)
         return sh_stand_in_for(batch, access.declared, batch->count);
-    const sh_column *column = open_column(batch, type, access.rights);
+    if (batch->gathering)
+        return sh_gathered_array(batch, term, access.form == SWITCH,
+                                 access.rights == SHOAL_TERM_WRITE);
+    const sh_column *column = open_column(batch, term->type, access.rights);
     if (!column)
         return NULL;
     return access.form == SWITCH ? (char *)(sh_switches(batch->chunk, column) + batch->row)
@@ -203,11 +220,11 @@ const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *declared, co
         type = NULL;
     }
     sh_location location = 0;
-    if (!type || (singleton && !sh_find_singleton(type, &location)))
+    if (!type || (singleton && !sh_find_singleton(batch->sweep->store, type, &location)))
         return sh_stand_in_for(batch, declared, 1);
     const sh_chunk *chunk = singleton ? sh_chunk_at(batch->sweep->store, location) : batch->chunk;
     const sh_column *column = sh_find_column(chunk->archetype, type);
-    return !column ? NULL : column->shared ? column->shared : sh_cell(chunk, column, 0);
+    return column ? sh_value_at((sh_place){chunk, column, sh_row(location)}) : NULL;
 }
 
 static shoal_buffer view_for(shoal_batch *batch, const sh_type *type, const shoal_type *declared,
@@ -220,7 +237,8 @@ static shoal_buffer view_for(shoal_batch *batch, const sh_type *type, const shoa
 shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_type *declared,
                                    bool write, const char *site) {
     uint32_t rights = write ? SHOAL_TERM_WRITE : SHOAL_TERM_READ;
-    const sh_type *type = permit(batch, (batch_access){declared, 0, rights, ITEMS, site});
+    const sh_term *term = permit_term(batch, (batch_access){declared, 0, rights, ITEMS, site});
+    const sh_type *type = term ? term->type : NULL;
     if (type && row >= batch->count) {
         sh_problem problem = {SHOAL_ERROR_ARGUMENT, sh_batch_origin(batch, site),
                               .type = type->name};
@@ -229,24 +247,29 @@ shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_t
     }
     if (!type || row >= batch->count)
         return (shoal_buffer){0};
-    const sh_column *column = open_column(batch, type, rights);
+    sh_place place = place_of_row(batch, term, row);
+    if (place.column && write)
+        sh_stamp(place.chunk, place.column, place.row, batch->sweep->now);
     return view_for(batch, type, declared,
-                    column ? sh_buffer_at(batch->chunk, column, batch->row + (uint32_t)row) : NULL,
+                    place.column ? sh_buffer_at(place.chunk, place.column, place.row) : NULL,
                     write);
 }
 
 bool shoal_batch_has_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
-    const sh_type *type = permit(batch, (batch_access){declared, 0, 0, ANY_FORM, site});
-    return type && open_column(batch, type, 0);
+    const sh_term *term = permit_term(batch, (batch_access){declared, 0, 0, ANY_FORM, site});
+    return term && place_of_row(batch, term, 0).column;
 }
 
 bool shoal_batch_changed_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
-    const sh_type *type =
-        permit(batch, (batch_access){declared, 0, SHOAL_TERM_READ, ANY_FORM, site});
-    if (!type)
-        return false;
-    const sh_column *column = open_column(batch, type, 0);
-    return sh_changed_since(batch->chunk, column, batch->row, batch->sweep->since);
+    const sh_term *term =
+        permit_term(batch, (batch_access){declared, 0, SHOAL_TERM_READ, ANY_FORM, site});
+    /* Rows that were not picked lie in one band, so the first answers for all. */
+    for (size_t row = 0; term && row < (batch->gathering ? batch->count : 1); row++) {
+        sh_place place = place_of_row(batch, term, row);
+        if (sh_changed_since(place.chunk, place.column, place.row, batch->sweep->since))
+            return true;
+    }
+    return false;
 }
 
 /* Other entities. */
@@ -280,9 +303,8 @@ static SH_ALWAYS_INLINE found_cell look_up(shoal_batch *batch, shoal_entity enti
             refuse_placeholder(batch, entity, found.type, site);
         return found;
     }
-    found.chunk = sh_chunk_at(store, location);
-    found.row = sh_row(location);
-    found.column = sh_find_column(found.chunk->archetype, found.type);
+    sh_place place = sh_place_of(store, entity, location, found.type);
+    found = (found_cell){found.type, place.column, place.chunk, place.row};
     if (found.column && rights == SHOAL_TERM_WRITE)
         sh_stamp(found.chunk, found.column, found.row, batch->sweep->now);
     return found;
@@ -293,8 +315,7 @@ const void *shoal_lookup_at(shoal_batch *batch, shoal_entity entity, const shoal
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, ONE_VALUE, site);
     if (!found.column)
         return found.type ? NULL : sh_stand_in_for(batch, type, 1);
-    return found.column->shared ? found.column->shared
-                                : sh_cell(found.chunk, found.column, found.row);
+    return sh_value_at((sh_place){found.chunk, found.column, found.row});
 }
 
 void *shoal_lookup_write_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
@@ -302,7 +323,7 @@ void *shoal_lookup_write_at(shoal_batch *batch, shoal_entity entity, const shoal
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_WRITE, PLAIN, site);
     if (!found.column)
         return found.type ? NULL : sh_stand_in_for(batch, type, 1);
-    return sh_cell(found.chunk, found.column, found.row);
+    return sh_value_at((sh_place){found.chunk, found.column, found.row});
 }
 
 shoal_buffer shoal_lookup_buffer_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,

@@ -54,11 +54,6 @@ void sh_queries_finish(sh_queries *queries) {
     sh_map_free(heap, &queries->by_key);
 }
 
-static bool heeds_switch(const sh_term *term) {
-    return sh_is_enableable(term->type) &&
-           !(term->flags & (SHOAL_TERM_ANY_STATE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE));
-}
-
 static bool has_rules(const sh_matcher *matcher, const struct sh_rule *rules, uint32_t count) {
     for (uint32_t i = 0; i < count && count == matcher->rule_count; i++)
         if (matcher->rules[i].type != rules[i].type || matcher->rules[i].role != rules[i].role)
@@ -89,11 +84,18 @@ static sh_matcher *matcher_for(sh_queries *queries, const sh_query *query) {
     struct sh_rule rules[SHOAL_MAX_TERMS];
     uint32_t count = 0;
     uint64_t key = 0;
+    bool any_is_sparse = false;
+    for (uint32_t i = 0; query->has_sparse && i < query->count; i++)
+        any_is_sparse |=
+            (query->terms[i].flags & SHOAL_TERM_ANY) && sh_is_sparse(query->terms[i].type);
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
         uint32_t role = term->flags & SH_TERM_ROLES;
         /* An excluded type may still be there, switched off. */
-        if ((role & SH_TERM_ELSEWHERE) || (role == SHOAL_TERM_NONE && heeds_switch(term)))
+        if ((role & SH_TERM_ELSEWHERE) || sh_is_sparse(term->type) ||
+            (role == SHOAL_TERM_NONE && sh_heeds_switch(term)))
             continue;
+        if (role == SHOAL_TERM_ANY && any_is_sparse)
+            role = SHOAL_TERM_OPTIONAL; /* Only a row can tell whether it has one of them. */
         rules[count++] = (struct sh_rule){term->type, role};
         key = (key + (term->type->id << 8 | role) + 1) * SH_GOLDEN;
     }
@@ -151,9 +153,12 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         query->chooses_rows |= !(term->flags & SH_TERM_ELSEWHERE);
         query->filters_values |= term->equals != NULL;
         query->filters_changes |= (term->flags & SHOAL_TERM_CHANGED) != 0;
-        query->filters_switches |= heeds_switch(term);
+        query->filters_switches |= sh_heeds_switch(term);
         query->has_singletons |= (term->flags & SHOAL_TERM_SINGLETON) != 0;
+        query->has_sparse |= sh_is_sparse(term->type) && !(term->flags & SH_TERM_ELSEWHERE);
     }
+    for (uint32_t i = 0; query->has_sparse && i < query->count; i++)
+        query->terms[i].column_rights = 0;
     query->matcher = matcher_for(queries, query);
     if (query->matcher)
         query->matcher->needed_at = store->heap->age;
@@ -192,4 +197,28 @@ bool sh_query_keep(sh_heap *heap, sh_query *query) {
 void sh_query_release(sh_heap *heap, const sh_query *query) {
     query->matcher->holders--;
     sh_release(heap, query->terms, sh_query_size(query));
+}
+
+const sh_type *sh_racing_type(const sh_query *query) {
+    const sh_term *end = query->terms + query->count;
+    for (const sh_term *term = query->terms; term < end; term++)
+        for (const sh_term *other = query->terms; (term->flags & SH_TERM_ELSEWHERE) && other < end;
+             other++)
+            if (other->type == term->type && (other->flags & SHOAL_TERM_WRITE))
+                return term->type;
+    return NULL;
+}
+
+const sh_type *sh_local_type_in(const sh_query *query) {
+    for (uint32_t i = 0; i < query->count; i++)
+        if (sh_is_local(query->terms[i].type))
+            return query->terms[i].type;
+    return NULL;
+}
+
+bool sh_query_writes(const sh_query *query, const sh_type *type) {
+    for (uint32_t i = 0; i < query->count; i++)
+        if (query->terms[i].type == type && (query->terms[i].flags & SHOAL_TERM_WRITE))
+            return true;
+    return false;
 }

@@ -72,24 +72,33 @@ bool sh_matcher_catch_up(sh_store *store, sh_matcher *matcher, bool in_order) {
     return matcher->seen == end;
 }
 
-size_t sh_find_singleton(const sh_type *type, sh_location *location) {
+static bool is_hidden(const sh_archetype *archetype) {
+    return archetype->traits & (SH_HAS_PREFAB | SH_HAS_DISABLED);
+}
+
+size_t sh_find_singleton(const sh_store *store, const sh_type *type, sh_location *location) {
     size_t count = 0;
     *location = SH_NOWHERE;
-    sh_for (sh_archetype *const, candidate, type->archetypes) {
-        const sh_archetype *archetype = *candidate;
-        if (!archetype->count || (archetype->traits & (SH_HAS_PREFAB | SH_HAS_DISABLED)))
-            continue;
-        *location = sh_row_location(archetype, 0);
-        count += archetype->count;
+    sh_for (sh_archetype *const, archetype, type->archetypes)
+        if ((*archetype)->count && !is_hidden(*archetype)) {
+            *location = sh_row_location(*archetype, 0);
+            count += (*archetype)->count;
+        }
+    for (uint32_t row = 0; row < sh_set_count(type); row++) {
+        sh_location at = sh_row_location(type->table, row);
+        if (!is_hidden(sh_archetype_of(store, sh_entities(sh_chunk_at(store, at))[sh_row(at)]))) {
+            *location = at;
+            count++;
+        }
     }
     return count;
 }
 
-bool sh_query_has_singletons(const sh_query *query) {
+bool sh_query_has_singletons(const sh_store *store, const sh_query *query) {
     sh_location location;
     for (uint32_t i = 0; i < query->count; i++)
         if ((query->terms[i].flags & SHOAL_TERM_SINGLETON) &&
-            !sh_find_singleton(query->terms[i].type, &location))
+            !sh_find_singleton(store, query->terms[i].type, &location))
             return false;
     return true;
 }
@@ -102,10 +111,35 @@ static bool has_values(const sh_query *query, const sh_archetype *archetype) {
     return true;
 }
 
+bool sh_query_accepts(const sh_query *query, const sh_archetype *archetype, bool values) {
+    return obeys_rules(query->matcher, archetype) &&
+           (!values || !query->filters_values || has_values(query, archetype));
+}
+
+const sh_archetype *sh_driving_table(const sh_query *query, bool *none) {
+    const sh_type *rarest = NULL;
+    for (const sh_term *term = query->terms; term < query->terms + query->count; term++)
+        if (sh_is_sparse(term->type) && !(term->flags & SH_TERM_ROLES) &&
+            (!rarest || sh_set_count(term->type) < sh_set_count(rarest)))
+            rarest = term->type;
+    *none = rarest && !sh_set_count(rarest);
+    size_t rows = 0;
+    for (size_t i = 0; rarest && !*none && i < query->matcher->matches.count; i++) {
+        rows += query->matcher->matches.items[i]->count;
+        if (rows > rarest->table->count)
+            return rarest->table;
+    }
+    return NULL;
+}
+
 sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query) {
     sh_match_walk walk = {.query = query, .most = query->matcher->matches.count};
-    if (query->has_singletons && !sh_query_has_singletons(query))
+    bool none = false;
+    const sh_archetype *table = query->has_sparse ? sh_driving_table(query, &none) : NULL;
+    if (none || (query->has_singletons && !sh_query_has_singletons(store, query)))
         return (sh_match_walk){.query = query};
+    if (table)
+        return (sh_match_walk){.query = query, .most = 1, .table = table};
     for (uint32_t i = 0; query->filters_values && i < query->count; i++) {
         const sh_term *term = &query->terms[i];
         if (!term->equals)
@@ -113,13 +147,15 @@ sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query) {
         const sh_archetype *first = sh_first_with_value(store, term->type, term->equals);
         size_t alike = first ? sh_find_column(first, term->type)->alike : 0;
         if (!walk.valued || alike < walk.most)
-            walk = (sh_match_walk){query, alike, 0, term, first};
+            walk = (sh_match_walk){query, alike, 0, term, first, NULL};
     }
     return walk;
 }
 
 const sh_archetype *sh_next_match(sh_match_walk *walk) {
     const sh_query *query = walk->query;
+    if (walk->table)
+        return walk->index++ ? NULL : walk->table;
     while (!walk->valued && walk->index < walk->most) {
         const sh_archetype *archetype = query->matcher->matches.items[walk->index++];
         if (archetype->count)
@@ -198,46 +234,4 @@ bool sh_query_mask(const sh_query *query, const sh_chunk *chunk, uint32_t row, u
         return narrowed;
     narrow_mask(mask, all_off, 1, count);
     return true;
-}
-
-static bool select_archetype(sh_store *store, const sh_query *query, const sh_archetype *archetype,
-                             sh_selection *selection) {
-    for (uint32_t row = 0; row < archetype->count; row += SH_BAND_ROWS) {
-        sh_location first = sh_row_location(archetype, row);
-        uint32_t count = SH_MIN(archetype->count - row, (uint32_t)SH_BAND_ROWS);
-        bool mask[SH_BAND_ROWS];
-        bool masked = query->filters_switches &&
-                      sh_query_mask(query, sh_chunk_at(store, first), sh_row(first), count, mask);
-        for (uint32_t start = 0, end; start < count; start = end) {
-            start = masked ? sh_mask_find(mask, start, count, true) : 0;
-            end = masked ? sh_mask_find(mask, start, count, false) : count;
-            if (end > start && !sh_select(store, selection, first + start, end - start))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool select_matches(sh_store *store, const sh_query *query, sh_edit edit,
-                           sh_selection *selection) {
-    size_t count;
-    const sh_archetype **matches = sh_list_matches(store, query, &store->scratch, &count);
-    for (size_t i = 0; i < count; i++) {
-        /* Of what awaits cleanup, only removing its components is not a mistake. */
-        bool spared = (matches[i]->traits & SH_HAS_DESTROYED) &&
-                      !(edit.verb == SH_REMOVE && sh_find_column(matches[i], edit.type));
-        if (!spared && !select_archetype(store, query, matches[i], selection))
-            return false;
-    }
-    return matches != NULL;
-}
-
-shoal_status sh_edit_matches(sh_queries *queries, sh_origin origin, const sh_query *query,
-                             sh_edit edit) {
-    sh_selection selection = {0};
-    if (select_matches(queries->store, query, edit, &selection))
-        return sh_edit_now(queries->store, origin, &selection, edit);
-    sh_store_settle(queries->store, SHOAL_ERROR_OUT_OF_MEMORY);
-    return sh_report_shortage(queries->store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
-                              "matching a query");
 }

@@ -48,6 +48,7 @@ typedef struct sh_query {
     sh_matcher *matcher;
     bool chooses_rows; /* It has a term that is neither a lookup nor a singleton. */
     bool filters_values, filters_changes, filters_switches, has_singletons;
+    bool has_sparse; /* A term about its rows is sparse, so they are picked: see pick.h. */
 } sh_query;
 
 typedef struct sh_queries {
@@ -89,29 +90,51 @@ static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
            sh_matcher_catch_up(store, query->matcher, !query->filters_values);
 }
 
-/* How many entities have the type, prefabs and disabled ones aside, and where the first is. */
-size_t sh_find_singleton(const sh_type *type, sh_location *location);
+/* How many entities have the type, prefabs and disabled ones aside, and in which row one of them
+ * has it. */
+size_t sh_find_singleton(const sh_store *store, const sh_type *type, sh_location *location);
 
 /* The rest need a refreshed query. */
 
-bool sh_query_has_singletons(const sh_query *query);
+bool sh_query_has_singletons(const sh_store *store, const sh_query *query);
+
+/* Whether the archetype suits the terms that are not sparse; with `values`, their values too. */
+bool sh_query_accepts(const sh_query *query, const sh_archetype *archetype, bool values);
+/* The table of the rarest sparse type that is required, if it has fewer rows than the matches have
+ * together; otherwise null. `*none` is set if a required type has no rows at all. */
+const sh_archetype *sh_driving_table(const sh_query *query, bool *none);
+bool sh_any_row_is_picked(const sh_store *store, const sh_query *query);
+
+static inline bool sh_heeds_switch(const sh_term *term) {
+    return sh_is_enableable(term->type) &&
+           !(term->flags & (SHOAL_TERM_ANY_STATE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE));
+}
+
+bool sh_query_writes(const sh_query *query, const sh_type *type);
+/* The first type that the query names and that is local, or null. */
+const sh_type *sh_local_type_in(const sh_query *query);
+/* A type through which batches of one job could race, or null. */
+const sh_type *sh_racing_type(const sh_query *query);
 
 /* Whether anything matches, filters aside. */
-static inline bool sh_query_matches_any(const sh_query *query) {
+static inline bool sh_query_matches_any(const sh_store *store, const sh_query *query) {
     sh_for (sh_archetype *, archetype, query->matcher->matches)
         if ((*archetype)->count)
-            return !query->has_singletons || sh_query_has_singletons(query);
+            return (!query->has_singletons || sh_query_has_singletons(store, query)) &&
+                   (!query->has_sparse || sh_any_row_is_picked(store, query));
     return false;
 }
 
 /* Steps through the archetypes that match, have the query's values, and have rows. They come in
- * iteration order only if the query filters on no value. */
+ * iteration order only if the query filters on no value. If the query has a driving table, that is
+ * the only step. */
 typedef struct sh_match_walk {
     const sh_query *query;
     size_t most;           /* A bound on the number of steps. */
     size_t index;          /* In the matcher's list. */
     const sh_term *valued; /* The term whose value is the rarest, or null. */
     const sh_archetype *next;
+    const sh_archetype *table;
 } sh_match_walk;
 
 sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query);

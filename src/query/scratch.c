@@ -72,10 +72,14 @@ static void open_scratch(shoal_batch *batch) {
     batch->has_scratch = true;
 }
 
+void *sh_try_scratch(shoal_batch *batch, size_t size) {
+    open_scratch(batch);
+    return sh_arena_take(batch->sweep->store->heap, &batch->scratch.arena, size);
+}
+
 void *shoal_batch_scratch(shoal_batch *batch, size_t size) {
     const sh_store *store = batch->sweep->store;
-    open_scratch(batch);
-    void *memory = sh_arena_take(store->heap, &batch->scratch.arena, size);
+    void *memory = sh_try_scratch(batch, size);
     if (!memory) {
         sh_reporter_lose_work(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY);
         sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY,

@@ -35,6 +35,9 @@ void sh_scratch_arenas_level(sh_heap *heap, sh_scratch_arenas *arenas, uint32_t 
 void sh_rewind_scratch(shoal_batch *batch);
 void sh_return_scratch(shoal_batch *batch);
 
+/* Like shoal_batch_scratch, but null is no failure. */
+void *sh_try_scratch(shoal_batch *batch, size_t size);
+
 /* Zeros in place of `count` values that were refused, or null if there is no memory. */
 void *sh_stand_in_for(shoal_batch *batch, const shoal_type *declared, size_t count);
 

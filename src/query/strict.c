@@ -3,9 +3,8 @@
 /* It is zero for a type that the job may write. */
 static uint64_t hash_read_only(const sh_query *query, const sh_term *term, const sh_chunk *chunk,
                                uint32_t row, size_t count) {
-    for (uint32_t i = 0; i < query->count; i++)
-        if (query->terms[i].type == term->type && (query->terms[i].flags & SHOAL_TERM_WRITE))
-            return 0;
+    if (sh_query_writes(query, term->type))
+        return 0;
     const sh_column *column = sh_find_column(chunk->archetype, term->type);
     if (!column || !(term->flags & SHOAL_TERM_READ))
         return 0;

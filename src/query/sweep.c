@@ -1,5 +1,6 @@
 #include "query/sweep.h"
 
+#include "query/gather.h"
 #include "query/strict.h"
 
 void sh_sweep_over_rows(sh_sweep *sweep, uint32_t batch_size) {
@@ -112,6 +113,7 @@ static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, 
     batch->sweep = sweep;
     batch->index = first;
     batch->mask = NULL;
+    batch->gathering = NULL;
     batch->draws = 0;
     batch->commands = NULL;
     batch->has_scratch = false;
@@ -139,6 +141,10 @@ static SH_ALWAYS_INLINE void run_batch_of_rows(shoal_batch *batch, const sh_swee
     batch->row = sh_row(row);
     batch->first = rows_before + row;
     batch->count = SH_MIN(archetype->count - row, sweep->batch_size);
+    if (SH_UNLIKELY(sweep->query.has_sparse)) {
+        sh_run_picked(batch);
+        return;
+    }
     if (sweep->query.filters_changes &&
         !sh_query_passes_changes(&sweep->query, batch->chunk, batch->row, sweep->since))
         return;

@@ -48,6 +48,7 @@ struct shoal_batch {
     uint32_t row; /* In the chunk. */
     size_t count, first, index;
     const bool *mask;
+    struct sh_gathering *gathering; /* Null unless the rows were picked. */
     uint64_t draws;
     struct shoal_commands *commands;
     sh_batch_scratch scratch;

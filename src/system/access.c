@@ -86,13 +86,3 @@ void sh_access_claim(sh_access *access, const sh_query *query, uint64_t job) {
         }
     }
 }
-
-const sh_type *sh_racing_type(const sh_query *query) {
-    const sh_term *end = query->terms + query->count;
-    for (const sh_term *term = query->terms; term < end; term++)
-        for (const sh_term *other = query->terms; (term->flags & SH_TERM_ELSEWHERE) && other < end;
-             other++)
-            if (other->type == term->type && term_writes(other))
-                return term->type;
-    return NULL;
-}

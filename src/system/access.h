@@ -27,7 +27,4 @@ bool sh_access_is_free(const sh_access *access, const sh_query *query);
 bool sh_access_order(sh_access *access, const sh_query *query, sh_job *job);
 void sh_access_claim(sh_access *access, const sh_query *query, uint64_t job);
 
-/* A type through which batches of one job could race, or null. */
-const sh_type *sh_racing_type(const sh_query *query);
-
 #endif

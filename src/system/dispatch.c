@@ -144,8 +144,9 @@ static SH_NOINLINE shoal_status check_singletons(shoal_world *world, const sh_sw
     const sh_query *query = &sweep->query;
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
         sh_location first;
-        size_t count =
-            term->flags & SHOAL_TERM_SINGLETON ? sh_find_singleton(term->type, &first) : 0;
+        size_t count = term->flags & SHOAL_TERM_SINGLETON
+                           ? sh_find_singleton(&world->store, term->type, &first)
+                           : 0;
         if (count > 1)
             return sh_report(
                 &world->reporter,

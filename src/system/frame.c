@@ -22,13 +22,13 @@ static shoal_status decide_to_run(shoal_world *world, const shoal_system *system
     if (*runs && system->has_query) {
         if (!sh_query_refresh(&world->store, sh_own_query(system)))
             return SHOAL_ERROR_OUT_OF_MEMORY;
-        matches = sh_query_matches_any(sh_own_query(system));
+        matches = sh_query_matches_any(&world->store, sh_own_query(system));
     }
     for (size_t i = 0; *runs && i < system->watches.count; i++) {
         const sh_watch *watch = &system->watches.items[i];
         if (!sh_query_refresh(&world->store, &watch->query))
             return SHOAL_ERROR_OUT_OF_MEMORY;
-        bool any = sh_query_matches_any(&watch->query);
+        bool any = sh_query_matches_any(&world->store, &watch->query);
         *runs = any || !watch->required;
         watches |= !watch->required;
         matches |= any && !watch->required;
