@@ -7,7 +7,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { SAVE_VERSION = 1, COMPRESSION_LEVEL = 3 };
+enum { SAVE_VERSION = 2, COMPRESSION_LEVEL = 3 };
 
 /* An image is unpacked in steps, each GROWTH times as far as the last, and judged after each. */
 enum { FIRST_STEP_BYTES = 1 << 20, GROWTH = 4 };

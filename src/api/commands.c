@@ -1,6 +1,7 @@
 /* The calls of shoal/commands.h on buffers. Recording is in the command layer. */
 #include "api/guard.h"
 #include "command/playback.h"
+#include "store/owned.h"
 #include "system/dispatch.h"
 
 static shoal_status buffer_shortage(shoal_world *world, const char *site) {
@@ -11,6 +12,8 @@ static shoal_status enter_to_record(shoal_command_buffer *buffer, const char *si
     if (!buffer)
         return SHOAL_ERROR_ARGUMENT; /* Whatever failed to make it has said why. */
     SH_TRY(sh_enter(buffer->world, site));
+    if (!buffer->local)
+        SH_TRY(sh_check_deed(buffer->world, site, "record into a buffer of the simulation's"));
     if (buffer->queued && !buffer->playing)
         return SHOAL_OK;
     return sh_refuse(buffer->world, SHOAL_ERROR_STALE, site,
@@ -19,6 +22,7 @@ static shoal_status enter_to_record(shoal_command_buffer *buffer, const char *si
 
 static shoal_status enter_as_owner(shoal_command_buffer *buffer, const char *site) {
     SH_TRY(sh_enter_to_act(buffer ? buffer->world : NULL, site));
+    SH_TRY(sh_check_deed(buffer->world, site, "play or empty a command buffer"));
     if (!buffer->own_queue)
         return sh_refuse(buffer->world, SHOAL_ERROR_ARGUMENT, site,
                          "that buffer is a barrier's to play and empty; create one of your own");
@@ -77,6 +81,7 @@ shoal_status shoal_command_buffer_clear_at(shoal_command_buffer *buffer, const c
     if (queue->playing)
         queue->playing = queue->resolutions.count = 0;
     sh_command_buffer_clear(buffer);
+    sh_run_hooks(&buffer->world->store);
     return SHOAL_OK;
 }
 
@@ -91,6 +96,7 @@ shoal_status shoal_command_buffer_destroy_at(shoal_command_buffer *buffer, const
     world->own_buffers.items[at] = sh_last(world->own_buffers);
     world->own_buffers.count--;
     sh_own_buffer_destroy(buffer);
+    sh_run_hooks(&world->store);
     return SHOAL_OK;
 }
 
@@ -136,11 +142,12 @@ shoal_status shoal_command_buffer_open_keys_at(shoal_command_buffer *buffer, siz
                          "%zu keys are more than SHOAL_MAX_COMMANDS", count);
     shoal_system *system = sh_requester(world);
     buffer->keys = sh_open_roster(
-        buffer, (sh_roster){.first_serial = sh_reserve_serials(&world->command_env, count),
-                            .count = count,
-                            .job = SH_IN_USE,
-                            .system = system->name,
-                            .tally = &system->tally});
+        buffer,
+        (sh_roster){.first_serial = sh_reserve_serials(&world->command_env, count, buffer->local),
+                    .count = count,
+                    .job = SH_IN_USE,
+                    .system = system->name,
+                    .tally = &system->tally});
     return buffer->keys ? SHOAL_OK : buffer_shortage(world, site);
 }
 

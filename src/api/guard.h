@@ -2,6 +2,7 @@
 #ifndef SH_GUARD_H
 #define SH_GUARD_H
 
+#include "system/locality.h"
 #include "system/upkeep.h"
 
 SH_COLD shoal_status sh_refuse_caller(shoal_world *world, const char *site);
@@ -30,6 +31,13 @@ static inline shoal_status sh_use_type(shoal_world *world, const shoal_type *dec
     return SH_LIKELY(*type) ? SHOAL_OK
                             : sh_type_register(&world->store.types, &world->reporter,
                                                sh_origin_at(world, site), declared, type);
+}
+
+/* The same, and refuses a type that is on the other side of the line for the current system. */
+static inline shoal_status sh_use_component(shoal_world *world, const shoal_type *declared,
+                                            bool write, const char *site, sh_type **type) {
+    SH_TRY(sh_use_type(world, declared, site, type));
+    return sh_check_use(world->current, site, *type, write);
 }
 
 static inline void sh_await_type(shoal_world *world, const sh_type *type, bool write) {

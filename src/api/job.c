@@ -45,6 +45,11 @@ static shoal_status request_job(shoal_world *world, sh_placement placement,
     sweep->query.terms = terms;
     SH_TRY(
         sh_query_compile(&world->queries, sh_origin_at(world, site), &desc.query, &sweep->query));
+    SH_TRY(sh_check_terms(world->current, site, &sweep->query));
+    if (desc.buffer && !desc.buffer->local)
+        SH_TRY(sh_check_deed(world, site, "record into a buffer of the simulation's"));
+    request.apart =
+        world->current ? world->current->local : sh_local_type_in(&sweep->query) != NULL;
     if (index_count)
         sh_sweep_over_indices(sweep, desc.batch_size, *index_count);
     else

@@ -1,5 +1,6 @@
 /* The calls of shoal/entity.h and shoal/query.h that read. */
 #include "api/guard.h"
+#include "query/pick.h"
 #include "shoal/entity.h"
 #include "store/hierarchy.h"
 #include "store/view.h"
@@ -49,8 +50,25 @@ const shoal_type_info *shoal_component_by_index_at(shoal_world *world, shoal_ent
                                                    size_t index, const char *site) {
     const sh_archetype *archetype =
         sh_enter(world, site) ? NULL : sh_archetype_of(&world->store, entity);
-    return archetype && index < archetype->column_count ? &archetype->columns[index].type->info
-                                                        : NULL;
+    if (!archetype)
+        return NULL;
+    const shoal_system *system = world->current;
+    bool sees_local = !system || system->local || system->nondeterministic;
+    /* Both lists are in the order of names. */
+    size_t columns = 0;
+    sh_for (sh_type *, type, world->store.sets) {
+        if (sh_set_find(*type, sh_slot(entity)) == SH_NOWHERE ||
+            (sh_is_local(*type) && !sees_local))
+            continue;
+        while (columns < archetype->column_count &&
+               strcmp(archetype->columns[columns].type->name, (*type)->name) < 0)
+            columns++;
+        if (index < columns)
+            break;
+        if (index-- == columns)
+            return &(*type)->info;
+    }
+    return index < archetype->column_count ? &archetype->columns[index].type->info : NULL;
 }
 
 typedef struct component_place {
@@ -61,20 +79,18 @@ typedef struct component_place {
 } component_place;
 
 static SH_ALWAYS_INLINE component_place find_component(shoal_world *world, shoal_entity entity,
-                                                       const shoal_type *declared,
+                                                       const shoal_type *declared, bool write,
                                                        const char *site) {
     component_place place = {0};
     sh_type *type;
-    if (sh_enter(world, site) || sh_use_type(world, declared, site, &type))
+    if (sh_enter(world, site) || sh_use_component(world, declared, write, site, &type))
         return place;
     place.type = type;
     sh_location location = sh_locate(&world->store, entity);
     if (location == SH_NOWHERE)
         return place;
-    place.chunk = sh_chunk_at(&world->store, location);
-    place.column = sh_find_column(place.chunk->archetype, type);
-    place.row = sh_row(location);
-    return place;
+    sh_place found = sh_place_of(&world->store, entity, location, type);
+    return (component_place){type, found.column, found.chunk, found.row};
 }
 
 static SH_COLD void *refuse_reading(shoal_world *world, shoal_entity entity, const sh_type *type,
@@ -99,12 +115,12 @@ static SH_COLD void *refuse_reading(shoal_world *world, shoal_entity entity, con
 
 bool shoal_has_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                   const char *site) {
-    return find_component(world, entity, type, site).column != NULL;
+    return find_component(world, entity, type, false, site).column != NULL;
 }
 
 bool shoal_is_enabled_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                          const char *site) {
-    component_place place = find_component(world, entity, type, site);
+    component_place place = find_component(world, entity, type, false, site);
     if (!place.column || !place.column->switches)
         return place.column != NULL;
     sh_await_type(world, place.type, false);
@@ -113,7 +129,7 @@ bool shoal_is_enabled_at(shoal_world *world, shoal_entity entity, const shoal_ty
 
 static SH_NOINLINE const void *get_carefully(shoal_world *world, shoal_entity entity,
                                              const shoal_type *type, const char *site) {
-    component_place place = find_component(world, entity, type, site);
+    component_place place = find_component(world, entity, type, false, site);
     if (!place.type)
         return NULL;
     if (!sh_has_one_value(place.type))
@@ -123,8 +139,7 @@ static SH_NOINLINE const void *get_carefully(shoal_world *world, shoal_entity en
     if (!place.column)
         return NULL;
     sh_await_type(world, place.type, false);
-    return place.column->shared ? place.column->shared
-                                : sh_cell(place.chunk, place.column, place.row);
+    return sh_value_at((sh_place){place.chunk, place.column, place.row});
 }
 
 /* Random reads are bound by how many the processor can have in flight, so the usual case is kept
@@ -138,7 +153,10 @@ const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_ty
         if (SH_LIKELY(type && location != SH_NOWHERE && sh_is_plain(type))) {
             const sh_chunk *chunk = sh_chunk_at(&world->store, location);
             const sh_column *column = sh_find_column(chunk->archetype, type);
-            return column ? sh_cell(chunk, column, sh_row(location)) : NULL;
+            if (SH_LIKELY(column))
+                return sh_cell(chunk, column, sh_row(location));
+            if (!sh_is_sparse(type))
+                return NULL;
         }
     }
     return get_carefully(world, entity, declared, site);
@@ -146,7 +164,7 @@ const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_ty
 
 void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                     const char *site) {
-    component_place place = find_component(world, entity, type, site);
+    component_place place = find_component(world, entity, type, true, site);
     if (!place.type)
         return NULL;
     if (!sh_is_plain(place.type))
@@ -158,12 +176,12 @@ void *shoal_edit_at(shoal_world *world, shoal_entity entity, const shoal_type *t
         return NULL;
     sh_await_type(world, place.type, true);
     sh_stamp(place.chunk, place.column, place.row, world->store.now);
-    return sh_cell(place.chunk, place.column, place.row);
+    return sh_value_at((sh_place){place.chunk, place.column, place.row});
 }
 
 shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                              bool write, const char *site) {
-    component_place place = find_component(world, entity, type, site);
+    component_place place = find_component(world, entity, type, write, site);
     if (place.type && (!sh_is_buffer(place.type) || !place.chunk))
         refuse_reading(world, entity, place.type,
                        place.chunk ? SHOAL_ERROR_WRONG_KIND : SHOAL_ERROR_DEAD_ENTITY, site);
@@ -184,7 +202,7 @@ shoal_buffer shoal_buffer_at(shoal_world *world, shoal_entity entity, const shoa
 
 shoal_entity shoal_singleton_at(shoal_world *world, const shoal_type *declared, const char *site) {
     sh_type *type;
-    if (sh_enter(world, site) || sh_use_type(world, declared, site, &type))
+    if (sh_enter(world, site) || sh_use_component(world, declared, false, site, &type))
         return shoal_no_entity();
     sh_location location;
     size_t count = sh_find_singleton(&world->store, type, &location);
@@ -193,7 +211,8 @@ shoal_entity shoal_singleton_at(shoal_world *world, const shoal_type *declared, 
             &world->reporter,
             (sh_problem){SHOAL_ERROR_NOT_SINGLE, sh_origin_at(world, site), .type = type->name},
             "%zu entities have %s, so it is no singleton", count, type->name);
-    return count == 1 ? *sh_entities(sh_chunk_at(&world->store, location)) : shoal_no_entity();
+    return count == 1 ? sh_entities(sh_chunk_at(&world->store, location))[sh_row(location)]
+                      : shoal_no_entity();
 }
 
 const void *shoal_get_singleton_at(shoal_world *world, const shoal_type *type, const char *site) {
@@ -218,13 +237,25 @@ static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
     return total;
 }
 
+static size_t count_picked_rows(const sh_store *store, const sh_query *query,
+                                const sh_archetype *archetype, sh_since since) {
+    size_t total = 0;
+    sh_picks picks;
+    for (uint32_t row = 0; row < archetype->count; row += SH_MOST_PICKS) {
+        sh_pick(store, query, sh_rows_to_pick(archetype, row), (sh_filters){true, &since}, &picks);
+        total += picks.count;
+    }
+    return total;
+}
+
 /* A query that is refused has no matches. */
 static sh_match_walk walk_to_count(shoal_world *world, const shoal_query *source, sh_query *query,
                                    const char *site) {
     if (sh_enter(world, site))
         return (sh_match_walk){0};
     sh_thin_out_if_crowded(world);
-    if (sh_query_compile(&world->queries, sh_origin_at(world, site), source, query))
+    if (sh_query_compile(&world->queries, sh_origin_at(world, site), source, query) ||
+        sh_check_terms(world->current, site, query))
         return (sh_match_walk){0};
     return sh_walk_matches(&world->store, query);
 }
@@ -260,8 +291,11 @@ size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char 
     sh_since since = sh_since_last_run(world->current);
     size_t total = 0;
     for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
-        total += query.filters_changes || query.filters_switches
-                     ? count_filtered_rows(&world->store, &query, archetype, since)
-                     : archetype->count;
+        if (query.has_sparse)
+            total += count_picked_rows(&world->store, &query, archetype, since);
+        else if (query.filters_changes || query.filters_switches)
+            total += count_filtered_rows(&world->store, &query, archetype, since);
+        else
+            total += archetype->count;
     return total;
 }

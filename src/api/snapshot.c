@@ -1,13 +1,20 @@
 /* shoal/snapshot.h. */
 #include "api/guard.h"
+#include "command/local.h"
 #include "persist/persist.h"
 #include "snapshot/merge.h"
+#include "store/births.h"
 #include "store/validate.h"
 
 struct shoal_snapshot {
     sh_heap heap;
     sh_bytes bytes;
     sh_map type_numbers;
+
+    /* These tell the world that it was taken from which entities are the same. */
+    uintptr_t world;
+    uint64_t born_ns;
+    sh_births births;
 };
 
 shoal_snapshot *shoal_snapshot_create_at(shoal_world *world, const char *site) {
@@ -29,6 +36,7 @@ void shoal_snapshot_destroy(shoal_snapshot *snapshot) {
         return;
     shoal_allocator allocator = snapshot->heap.allocator;
     sh_array_free(&snapshot->heap, snapshot->bytes);
+    sh_array_free(&snapshot->heap, snapshot->births.by_slot);
     sh_map_free(&snapshot->heap, &snapshot->type_numbers);
     sh_heap_finish(&snapshot->heap);
     allocator.release(snapshot, sizeof *snapshot, SH_CACHE_LINE, allocator.user);
@@ -53,6 +61,10 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
     sh_image_output out = {&snapshot->heap, &snapshot->bytes, for_storage,
                            .type_numbers = &snapshot->type_numbers};
     sh_write_world(&out, world);
+    snapshot->world = (uintptr_t)world;
+    snapshot->born_ns = world->born_ns;
+    out.failed |= !sh_copy_births(&snapshot->heap, &snapshot->births, &world->store.births);
+    sh_array_slim(&snapshot->heap, snapshot->births.by_slot);
     if (out.failed)
         snapshot->bytes.count = 0;
     sh_array_slim(&snapshot->heap, snapshot->bytes);
@@ -67,8 +79,10 @@ shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *sn
     SH_TRY(sh_enter_between_frames(world, site));
     if (!snapshot || !snapshot->bytes.count)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the snapshot is null or empty");
-    return sh_read_world(world, snapshot->bytes.items, snapshot->bytes.count, true,
-                         sh_origin_at(world, site));
+    bool own = snapshot->world == (uintptr_t)world && snapshot->born_ns == world->born_ns;
+    sh_image image = {snapshot->bytes.items, snapshot->bytes.count, true,
+                      own ? &snapshot->births : NULL};
+    return sh_read_world(world, image, sh_origin_at(world, site));
 }
 
 static void forward_errors(const shoal_diagnostic *diagnostic, void *world) {
@@ -96,7 +110,8 @@ static shoal_status rehearse_import(shoal_world *world, const void *bytes, size_
     shoal_world *stage = open_stage(world, site);
     if (!stage)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
+    shoal_status status =
+        sh_read_world(stage, (sh_image){.bytes = bytes, .size = size}, (sh_origin){.site = site});
     shoal_entity culprit;
     const char *fault = status ? NULL : sh_store_fault(&stage->store, &culprit);
     if (fault || status == SH_IMAGE_CUT_SHORT)
@@ -111,7 +126,8 @@ shoal_status shoal_world_import_at(shoal_world *world, const void *bytes, size_t
     if (!bytes)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the bytes are null");
     SH_TRY(rehearse_import(world, bytes, size, site));
-    return sh_read_world(world, bytes, size, false, sh_origin_at(world, site));
+    return sh_read_world(world, (sh_image){.bytes = bytes, .size = size},
+                         sh_origin_at(world, site));
 }
 
 shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes, size_t size,
@@ -122,7 +138,8 @@ shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes, 
     shoal_world *stage = open_stage(world, site);
     if (!stage)
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    shoal_status status = sh_read_world(stage, bytes, size, false, (sh_origin){.site = site});
+    shoal_status status =
+        sh_read_world(stage, (sh_image){.bytes = bytes, .size = size}, (sh_origin){.site = site});
     sh_world_destroy(stage);
     if (status == SH_IMAGE_CUT_SHORT)
         return SHOAL_OK;
@@ -178,16 +195,29 @@ static void warn_of_commands_left(shoal_world *world, shoal_world *from, const c
                   own, own == 1 ? "" : "s");
 }
 
+static void let_go_if_given_out(sh_local_command *command, const void *unused) {
+    (void)unused;
+    if (command->box && command->box->spent)
+        sh_void_local_command(command, SHOAL_ERROR_WRONG_KIND);
+}
+
+/* The owned values of a merged world leave it, so its commands can no longer clone them. */
+static void let_go_of_merged_values(shoal_command_buffer *buffer, void *unused) {
+    sh_each_local_command(buffer, let_go_if_given_out, unused);
+}
+
 shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from, shoal_entity *entities,
                                   size_t count, const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
     if (!from || from == world || (count && !entities))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site,
                          "merging needs another world, and handles if it has a count");
+    SH_TRY(sh_check_deed(world, site, "merge worlds"));
     SH_TRY(sh_enter_between_frames(from, site));
     if (sh_reserve_free(&from->store, from->store.records.count))
         return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory while merging");
     SH_TRY(sh_merge(&world->store, &from->store, sh_origin_at(world, site), entities, count));
+    sh_each_command_buffer(from, let_go_of_merged_values, NULL);
     sh_store_empty(&from->store);
     warn_of_commands_left(world, from, site);
     return SHOAL_OK;

@@ -4,10 +4,10 @@
 #include "store/archetype.h"
 #include "store/spawn.h"
 
-static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_archetype *archetype,
-                              size_t count, shoal_entity *entities, const char *site) {
-    shoal_status status = sh_spawn_now(&world->store, source,
-                                       (sh_copies){.root = archetype, .count = count}, entities);
+static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_copies request,
+                              shoal_entity *entities, const char *site) {
+    SH_TRY(sh_check_deed(world, site, "make entities"));
+    shoal_status status = sh_spawn_now(&world->store, source, request, entities);
     return status ? sh_report_shortage(&world->reporter, status, sh_origin_at(world, site),
                                        "making entities")
                   : SHOAL_OK;
@@ -18,21 +18,30 @@ shoal_status shoal_create_many_at(shoal_world *world, const shoal_type *const *t
     SH_TRY(sh_enter_to_change(world, site));
     sh_recipe recipe;
     sh_recipe_from(&recipe, NULL);
+    sh_overlay sparse[SHOAL_MAX_COMPONENTS];
+    sh_copies request = {.count = count, .overlays = sparse};
     for (; types && *types && !recipe.overflowed; types++) {
         sh_edit edit = {.verb = SH_ADD};
-        SH_TRY(sh_use_type(world, *types, site, &edit.type));
-        if (sh_edit_check(edit))
-            return sh_refuse(world, SHOAL_ERROR_MANAGED, site,
-                             "only the library adds %s; use set_parent or destroy",
+        SH_TRY(sh_use_component(world, *types, false, site, &edit.type));
+        shoal_status refusal = sh_edit_check(edit);
+        if (refusal)
+            return sh_refuse(world, refusal, site,
+                             refusal == SHOAL_ERROR_MANAGED
+                                 ? "only the library adds %s; use set_parent or destroy"
+                                 : "%s is owned, and has no hooks; call shoal_own first",
                              edit.type->name);
-        sh_recipe_add(&recipe, edit.type, NULL);
+        if (!sh_is_sparse(edit.type))
+            sh_recipe_add(&recipe, edit.type, NULL);
+        else if (request.overlay_count < SH_LENGTH(sparse))
+            sparse[request.overlay_count++] = (sh_overlay){.type = edit.type};
+        else
+            recipe.overflowed = true;
     }
-    sh_archetype *archetype;
-    shoal_status status = sh_archetype_for(&world->store, &recipe, &archetype);
+    shoal_status status = sh_archetype_for(&world->store, &recipe, &request.root);
     if (status)
         return sh_report_shortage(&world->reporter, status, sh_origin_at(world, site),
                                   "making entities");
-    return spawn_now(world, shoal_no_entity(), archetype, count, entities, site);
+    return spawn_now(world, shoal_no_entity(), request, entities, site);
 }
 
 shoal_entity shoal_create_at(shoal_world *world, const char *site) {
@@ -45,7 +54,7 @@ shoal_status shoal_instantiate_many_at(shoal_world *world, shoal_entity source, 
                                        shoal_entity *entities, const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
     if (sh_is_alive(&world->store, source))
-        return spawn_now(world, source, NULL, count, entities, site);
+        return spawn_now(world, source, (sh_copies){.count = count}, entities, site);
     bool placeholder = sh_is_placeholder(source);
     sh_problem problem = {placeholder ? SHOAL_ERROR_PLACEHOLDER : SHOAL_ERROR_DEAD_ENTITY,
                           sh_origin_at(world, site), .entity = source};
@@ -87,19 +96,21 @@ static shoal_status edit_entities(shoal_world *world, const shoal_entity *entiti
 }
 
 static sh_edit addition(const void *value) {
-    return (sh_edit){value ? SH_ADD_VALUE : SH_ADD, NULL, value, value != NULL};
+    return (sh_edit){value ? SH_ADD_VALUE : SH_ADD, NULL, value, value != NULL, NULL};
 }
 
 static shoal_status enter_to_edit(shoal_world *world, sh_edit *edit, const shoal_type *type,
                                   const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
-    return edit->verb == SH_DESTROY ? SHOAL_OK : sh_use_type(world, type, site, &edit->type);
+    return edit->verb == SH_DESTROY ? sh_check_deed(world, site, "destroy entities")
+                                    : sh_use_component(world, type, true, site, &edit->type);
 }
 
 shoal_status shoal_destroy_at(shoal_world *world, const shoal_entity *entities, size_t count,
                               const char *site) {
-    SH_TRY(sh_enter_to_change(world, site));
-    return edit_entities(world, entities, count, (sh_edit){.verb = SH_DESTROY}, site);
+    sh_edit edit = {.verb = SH_DESTROY};
+    SH_TRY(enter_to_edit(world, &edit, NULL, site));
+    return edit_entities(world, entities, count, edit, site);
 }
 
 shoal_status shoal_add_at(shoal_world *world, const shoal_entity *entities, size_t count,
@@ -119,11 +130,11 @@ shoal_status shoal_remove_at(shoal_world *world, const shoal_entity *entities, s
 static shoal_status write_component(shoal_world *world, shoal_entity entity, const shoal_type *type,
                                     sh_edit edit, const char *site) {
     SH_TRY(sh_enter(world, site));
-    SH_TRY(sh_use_type(world, type, site, &edit.type));
+    SH_TRY(sh_use_component(world, type, true, site, &edit.type));
     if (edit.count && !edit.values)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the values for %s are null",
                          edit.type->name);
-    if (edit.verb == SH_SET && sh_is_shared(edit.type)) {
+    if (edit.verb == SH_SET && (sh_is_shared(edit.type) || sh_is_owned(edit.type))) {
         SH_TRY(sh_enter_to_change(world, site));
         return edit_entities(world, &entity, 1, edit, site);
     }
@@ -133,12 +144,13 @@ static shoal_status write_component(shoal_world *world, shoal_entity entity, con
 
 shoal_status shoal_set_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                           const void *values, size_t count, const char *site) {
-    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count}, site);
+    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count, NULL}, site);
 }
 
 shoal_status shoal_append_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                              const void *items, size_t count, const char *site) {
-    return write_component(world, entity, type, (sh_edit){SH_APPEND, NULL, items, count}, site);
+    return write_component(world, entity, type, (sh_edit){SH_APPEND, NULL, items, count, NULL},
+                           site);
 }
 
 shoal_status shoal_enable_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
@@ -149,9 +161,9 @@ shoal_status shoal_enable_at(shoal_world *world, shoal_entity entity, const shoa
 
 shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, const void *value,
                                     const char *site) {
-    sh_edit edit = {SH_SET, NULL, value, 1};
+    sh_edit edit = {SH_SET, NULL, value, 1, NULL};
     SH_TRY(sh_enter(world, site));
-    SH_TRY(sh_use_type(world, type, site, &edit.type));
+    SH_TRY(sh_use_component(world, type, true, site, &edit.type));
     sh_location location;
     if (!sh_find_singleton(&world->store, edit.type, &location)) {
         /* The entity is made only for a value that will be accepted. */
@@ -161,6 +173,9 @@ shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, 
             problem.code = SHOAL_ERROR_PLACEHOLDER;
         if (problem.code)
             return sh_report_edit(&world->store, problem, SH_SET, edit.type);
+        if (sh_is_owned(edit.type))
+            return sh_refuse(world, SHOAL_ERROR_WRONG_KIND, site,
+                             "no entity has %s, which is owned; add it to one", edit.type->name);
         SH_TRY(shoal_create_many_at(world, (const shoal_type *[]){type, NULL}, 1, NULL, site));
     }
     shoal_entity entity = shoal_singleton_at(world, type, site);
@@ -171,6 +186,7 @@ shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, 
 shoal_status shoal_set_parent_at(shoal_world *world, shoal_entity child, shoal_entity parent,
                                  const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
+    SH_TRY(sh_check_deed(world, site, "set parents"));
     return sh_set_parent_now(&world->store, sh_origin_at(world, site), child, parent);
 }
 
@@ -180,6 +196,7 @@ static shoal_status edit_all(shoal_world *world, const shoal_query *source, cons
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query query = {.terms = terms};
     SH_TRY(sh_query_compile(&world->queries, sh_origin_at(world, site), source, &query));
+    SH_TRY(sh_check_terms(world->current, site, &query));
     return sh_edit_matches(&world->queries, sh_origin_at(world, site), &query, edit);
 }
 

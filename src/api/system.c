@@ -33,6 +33,8 @@ shoal_system *shoal_system_find_at(shoal_world *world, const char *name, const c
 
 static shoal_status enter_system(shoal_system *system, const char *site) {
     SH_TRY(sh_enter_to_act(system ? system->world : NULL, site));
+    if (!system->local)
+        SH_TRY(sh_check_deed(system->world, site, "change a simulated system"));
     return system->added ? SHOAL_OK
                          : sh_refuse(system->world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
                                      "system %s has been removed", system->name);
@@ -71,6 +73,13 @@ void *shoal_system_state_at(shoal_system *system, const shoal_type *declared, co
     if (sh_enter(system ? system->world : NULL, site) ||
         sh_use_type(system->world, declared, site, &type))
         return NULL;
+    const shoal_system *caller = system->world->current;
+    if (caller && caller->local != system->local && !caller->nondeterministic) {
+        sh_refuse(system->world, SHOAL_ERROR_LOCAL, site,
+                  "cannot open the state of %s, since only one of the two systems is local",
+                  system->name);
+        return NULL;
+    }
     if (type == system->state_type)
         return system->state;
     sh_refuse(system->world, SHOAL_ERROR_MISSING_COMPONENT, site,

@@ -29,7 +29,7 @@ void sh_command_buffer_clear(shoal_command_buffer *buffer) {
     if (buffer->main.open)
         sh_writer_reset(&buffer->main);
     buffer->roster_count = buffer->producers.count = buffer->weed_above = 0;
-    buffer->recorded = buffer->lost_writer = 0;
+    buffer->recorded = buffer->lost_writer = buffer->has_local_commands = 0;
     buffer->keys = NULL;
     buffer->main.earlier = NULL;
     buffer->playing = buffer->held = false;
@@ -104,9 +104,13 @@ void sh_command_buffer_destroy(shoal_command_buffer *buffer) {
     sh_release(buffer->env->store->heap, buffer, sizeof *buffer);
 }
 
+static bool holds(const shoal_commands *writer, bool local) {
+    return writer && (local ? writer->local.commands.count > 0 : !sh_writer_is_empty(writer));
+}
+
 static bool holds_commands(const sh_roster *roster) {
     for (size_t i = 0; roster->used && i < roster->count; i++)
-        if (roster->writers.items[i] && !sh_writer_is_empty(roster->writers.items[i]))
+        if (holds(roster->writers.items[i], false) || holds(roster->writers.items[i], true))
             return true;
     return false;
 }
@@ -196,7 +200,22 @@ static bool seal_main_writer(shoal_command_buffer *buffer) {
     *sealed = buffer->main;
     buffer->main = spare;
     buffer->main.earlier = sealed;
-    open_writer(&buffer->main, sh_reserve_serials(buffer->env, 1), sealed->system, sealed->tally);
+    open_writer(&buffer->main, sh_reserve_serials(buffer->env, 1, buffer->local), sealed->system,
+                sealed->tally);
+    return true;
+}
+
+/* Local commands keep their place too, but leave the main writer as it is for the others. */
+static bool seal_local_commands(shoal_command_buffer *buffer) {
+    sh_roster *roster = append_roster(
+        buffer,
+        (sh_roster){.count = 1, .system = buffer->main.system, .tally = buffer->main.tally});
+    shoal_commands *sealed = roster ? writer_in(roster, 0) : NULL;
+    if (!sealed)
+        return false;
+    sh_local_list spare = sealed->local;
+    sealed->local = buffer->main.local;
+    buffer->main.local = spare;
     return true;
 }
 
@@ -204,13 +223,16 @@ sh_roster *sh_open_roster(shoal_command_buffer *buffer, sh_roster wanted) {
     /* A writer that has failed stays where its holder can see that; the buffer will not play. */
     if (!sh_writer_is_empty(&buffer->main) && !buffer->main.failure && !seal_main_writer(buffer))
         return NULL;
+    if (holds(&buffer->main, true) && !seal_local_commands(buffer))
+        return NULL;
     return append_roster(buffer, wanted);
 }
 
 shoal_commands *sh_main_writer(shoal_command_buffer *buffer, const char *system, sh_tally *tally) {
     buffer->held = true;
-    if (!buffer->main.open)
-        open_writer(&buffer->main, sh_reserve_serials(buffer->env, 1), system, tally);
+    if (!buffer->main.open || (!buffer->main.base && system))
+        open_writer(&buffer->main, sh_reserve_serials(buffer->env, 1, buffer->local), system,
+                    tally);
     /* Cohorts start afresh, as they do after a restore, which cannot know the callers' sites. */
     sh_map_clear(&buffer->main.cohorts_by_key);
     buffer->main.open_spawn = shoal_no_entity();
@@ -218,15 +240,17 @@ shoal_commands *sh_main_writer(shoal_command_buffer *buffer, const char *system,
 }
 
 shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
+    if (walk->local && !buffer->has_local_commands)
+        return NULL;
     for (; walk->roster < buffer->roster_count; walk->roster++, walk->index = 0) {
         const sh_roster *roster = buffer->rosters.items[walk->roster];
         while (roster->used && walk->index < roster->count) {
             shoal_commands *writer = roster->writers.items[walk->index++];
-            if (writer && !sh_writer_is_empty(writer))
+            if (holds(writer, walk->local))
                 return writer;
         }
     }
-    return walk->index++ == 0 && !sh_writer_is_empty(&buffer->main) ? &buffer->main : NULL;
+    return walk->index++ == 0 && holds(&buffer->main, walk->local) ? &buffer->main : NULL;
 }
 
 bool sh_command_buffer_is_empty(shoal_command_buffer *buffer) {

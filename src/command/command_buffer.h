@@ -16,6 +16,7 @@ typedef struct sh_command_env {
     sh_store *store;
     sh_queries *queries;
     uint64_t next_serial;
+    uint64_t serials_apart; /* How many were reserved outside the simulation. */
     sh_tally total;
     uint64_t in_bulk;
     uint32_t failures; /* Whether a writer has failed since anybody last looked. */
@@ -46,12 +47,14 @@ struct shoal_command_buffer {
     shoal_world *world;
     struct sh_queue *own_queue; /* Only a user's buffer has one. */
     bool queued;                /* It is waiting at a barrier, or is the user's. */
-    bool held;                  /* The main thread has been given it, and may record at any time. */
-    bool playing;               /* A playback of it has begun and not ended. */
-    const char *owner;          /* The name of the system that requested it, or null. */
-    uint64_t request;           /* Tells apart the updates that it was requested in. */
-    uint64_t recorded;          /* Roughly how many commands it holds, for the limit. */
-    uint32_t lost_writer;       /* Whether there was no memory for a writer. */
+    bool local;        /* It is a local system's, and takes only commands on local types. */
+    bool held;         /* The main thread has been given it, and may record at any time. */
+    bool playing;      /* A playback of it has begun and not ended. */
+    const char *owner; /* The name of the system that requested it, or null. */
+    uint64_t request;  /* Tells apart the updates that it was requested in. */
+    uint64_t recorded; /* Roughly how many commands it holds, for the limit. */
+    uint32_t has_local_commands;
+    uint32_t lost_writer; /* Whether there was no memory for a writer. */
 
     SH_ARRAY(sh_roster *) rosters; /* Those from `roster_count` on are spare. */
     size_t roster_count;
@@ -73,12 +76,17 @@ void sh_command_buffer_review(shoal_command_buffer *buffer, sh_review *review);
 void sh_command_buffer_relieve(shoal_command_buffer *buffer);
 /* Makes room for one more in `producers`. False if there is no memory. */
 bool sh_command_buffer_reserve_producer(shoal_command_buffer *buffer);
+/* Local commands do not count. */
 bool sh_command_buffer_is_empty(shoal_command_buffer *buffer);
 /* Makes the commands point only to the world's own copies of types, and to call sites in `strings`.
  * False if there is no memory. */
 bool sh_keep_commands(shoal_command_buffer *buffer, sh_strings *strings);
 
-static inline uint64_t sh_reserve_serials(sh_command_env *env, size_t count) {
+/* Serials that are `apart` come from the upper half of the range, and shift none of the others. */
+static inline uint64_t sh_reserve_serials(sh_command_env *env, size_t count, bool apart) {
+    if (SH_UNLIKELY(apart))
+        return ((uint64_t)1 << (62 - SH_ORDINAL_BITS)) +
+               sh_atomic_add64(&env->serials_apart, count);
     env->next_serial += count;
     return env->next_serial - count;
 }
@@ -92,6 +100,7 @@ shoal_commands *sh_main_writer(shoal_command_buffer *buffer, const char *system,
 /* Steps through the writers that hold something, in order. Start with zeros. */
 typedef struct sh_writer_walk {
     size_t roster, index;
+    bool local; /* It looks for local commands, and not for the others. */
 } sh_writer_walk;
 shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
 

@@ -5,6 +5,7 @@
  *                                     the hierarchy's part, which no chunk can decide alone
  *   fold     in parallel, by bucket   follows each row through its commands, to a outcome for each
  *                                     command and one destination for the row
+ *   sets     in order                 the commands on sparse types, which move no row
  *   move     in parallel, by chunk    the store's plans: each row moves once
  *   write    in parallel, by bucket   the values, in order
  *
@@ -44,7 +45,7 @@ typedef struct sh_edits {
     const sh_phase *phase;
     sh_slice *slices;
     size_t slice_count, command_count;
-    bool sets_parents;
+    bool sets_parents, destroys;
     SH_ARRAY(sh_segment) segments; /* In the order of their commands. */
     SH_ARRAY(uint32_t) reparented; /* Slots that were given a parent, or lost it. */
     sh_journal journal;
@@ -62,5 +63,10 @@ static inline sh_bucket *sh_bucket_at(const sh_store *store, size_t index) {
 bool sh_route_commands(sh_edits *edits);
 /* Sets the bucket's `failed` if there is no memory. */
 void sh_fold_task(void *edits, size_t first, size_t end);
+
+/* The two halves of the step for sparse types. The first fails only for lack of memory or chunks.
+ */
+shoal_status sh_reserve_set_commands(const sh_edits *edits);
+void sh_play_set_commands(const sh_edits *edits);
 
 #endif

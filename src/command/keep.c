@@ -1,5 +1,5 @@
 /* Freeing recorded commands from the code that recorded them. */
-#include "command/command_buffer.h"
+#include "command/local.h"
 
 static bool keep_signature(sh_store *store, sh_strings *strings, sh_signature *signature,
                            const char *system) {
@@ -21,6 +21,8 @@ static bool keep_writer(sh_store *store, sh_strings *strings, shoal_commands *wr
     for (uint32_t i = 0; i < writer->staged_count; i++)
         kept = kept &&
                keep_signature(store, strings, &writer->staged.items[i].signature, writer->system);
+    sh_for (sh_local_command, command, writer->local.commands)
+        kept = kept && keep_signature(store, strings, &command->signature, writer->system);
     sh_for (sh_cohort, cohort, writer->cohorts)
         kept = kept && sh_keep(store->heap, strings, &cohort->site);
     sh_for (sh_child, child, writer->children)
@@ -29,9 +31,11 @@ static bool keep_writer(sh_store *store, sh_strings *strings, shoal_commands *wr
 }
 
 bool sh_keep_commands(shoal_command_buffer *buffer, sh_strings *strings) {
-    sh_writer_walk walk = {0};
-    for (shoal_commands *writer; (writer = sh_next_writer(buffer, &walk));)
-        if (!keep_writer(buffer->env->store, strings, writer))
-            return false;
+    for (int local = 0; local < 2; local++) {
+        sh_writer_walk walk = {.local = local};
+        for (shoal_commands *writer; (writer = sh_next_writer(buffer, &walk));)
+            if (!keep_writer(buffer->env->store, strings, writer))
+                return false;
+    }
     return true;
 }

@@ -27,6 +27,19 @@ size_t sh_resolve_values(const sh_queue *queue, const shoal_commands *writer, co
     return failures;
 }
 
+shoal_status sh_resolve_edit(const sh_phase *phase, const shoal_commands *writer, sh_edit *edit) {
+    if (!edit->values || !edit->type->reference_count ||
+        sh_resolve_values(phase->queue, writer, edit->type, NULL, edit->values, 1))
+        return SHOAL_OK;
+    char *value =
+        sh_arena_copy(phase->store->heap, &phase->store->scratch, edit->values, edit->type->size);
+    if (!value)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    sh_resolve_values(phase->queue, writer, edit->type, value, value, 1);
+    edit->values = value;
+    return SHOAL_OK;
+}
+
 void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_tally tally) {
     sh_tally *totals[] = {&phase->env->total, &phase->queue->tally, writer->tally};
     for (size_t i = 0; i < SH_LENGTH(totals) && totals[i]; i++) {
@@ -57,7 +70,12 @@ void sh_survey_writers(sh_command_env *env) {
     for (size_t i = 0; i < env->writers.count; i++) {
         shoal_commands *writer = env->writers.items[i];
         writer->touches_prefab = writer->may_play_alone = writer->sets_parents = false;
+        writer->destroys = writer->edits_sets = writer->edits_rows = false;
         sh_for (const sh_signature, signature, writer->signatures) {
+            bool sparse = signature->type && sh_is_sparse(signature->type);
+            writer->edits_sets |= sparse;
+            writer->edits_rows |= !sparse;
+            writer->destroys |= signature->verb == SH_DESTROY;
             writer->sets_parents |= signature->verb == SH_SET_PARENT;
             writer->may_play_alone |=
                 always_plays_alone(signature) || signature->verb == SH_SET_PARENT;

@@ -59,7 +59,7 @@ static inline sh_edit sh_edit_of(const shoal_commands *writer, const sh_command 
     return (sh_edit){
         signature->verb, signature->type,
         signature->count && writer->values.items ? writer->values.items + command->values : NULL,
-        signature->count};
+        signature->count, NULL};
 }
 
 /* A set parent command's parent, as it was recorded. */
@@ -87,6 +87,10 @@ static inline bool sh_resolve(const sh_queue *queue, const shoal_commands *write
  * Returns how many could not be, and became null. */
 size_t sh_resolve_values(const sh_queue *queue, const shoal_commands *writer, const sh_type *type,
                          char *to, const char *from, size_t count);
+
+/* Gives an edit a copy of its one value in scratch, with the placeholders resolved. If some cannot
+ * be, they stay for the edit to refuse. */
+shoal_status sh_resolve_edit(const sh_phase *phase, const shoal_commands *writer, sh_edit *edit);
 
 void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_tally tally);
 

@@ -15,15 +15,11 @@ static shoal_status play_on_query(const sh_phase *phase, const shoal_commands *w
     SH_TRY(sh_query_compile(phase->env->queries, origin, &source, &query));
 
     sh_edit edit = sh_edit_of(writer, command);
-    if (edit.values && edit.type->reference_count &&
-        !sh_resolve_values(phase->queue, writer, edit.type, NULL, edit.values, 1)) {
-        char *value =
-            sh_arena_copy(phase->store->heap, &phase->store->scratch, edit.values, edit.type->size);
-        if (!value)
-            return SHOAL_ERROR_OUT_OF_MEMORY;
-        sh_resolve_values(phase->queue, writer, edit.type, value, value, 1);
-        edit.values = value;
-    }
+    if (sh_local_type_in(&query))
+        return sh_report_edit(phase->store,
+                              (sh_problem){.code = SHOAL_ERROR_LOCAL, .origin = origin}, edit.verb,
+                              edit.type);
+    SH_TRY(sh_resolve_edit(phase, writer, &edit));
     return sh_edit_matches(phase->env->queries, origin, &query, edit);
 }
 

@@ -10,6 +10,7 @@ static bool cut_slices(sh_edits *edits) {
     for (size_t i = 0; i < writers; i++) {
         sh_slice whole = sh_slice_at(phase, i);
         edits->command_count += whole.end_command - whole.first_command;
+        edits->destroys |= whole.writer->destroys;
         edits->sets_parents |= whole.writer->sets_parents;
         count += sh_divide_up(whole.end_command - whole.first_command, SH_SLICE_COMMANDS);
     }
@@ -207,6 +208,7 @@ static shoal_status prepare_edits(sh_edits *edits) {
     for (size_t i = 0; i < store->plans.count; i++)
         if (sh_bucket_at(store, i)->failed)
             return SHOAL_ERROR_OUT_OF_MEMORY;
+    SH_TRY(sh_reserve_set_commands(edits));
     return sh_plans_reserve(store);
 }
 
@@ -224,6 +226,7 @@ static void commit_edits(sh_edits *edits) {
         stamp_returning_rows(store, sh_bucket_at(store, i));
         writes |= sh_bucket_at(store, i)->writes;
     }
+    sh_play_set_commands(edits);
     sh_plans_commit(store, (sh_initial){0});
     if (writes)
         sh_parallel(store->scheduler, "write values", store->plans.count,

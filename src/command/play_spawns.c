@@ -106,7 +106,7 @@ static shoal_status blueprint_for(spawn_half *half, shoal_entity source,
 static shoal_status staged_status(const sh_cohort *cohort, const sh_staged *staged) {
     if (staged->signature.status || staged->signature.verb != SH_SET)
         return staged->signature.status;
-    return sh_find_column(cohort->blueprint->nodes[0].archetype, staged->signature.type)
+    return sh_blueprint_has(cohort->blueprint, staged->signature.type)
                ? SHOAL_OK
                : SHOAL_ERROR_MISSING_COMPONENT;
 }
@@ -138,15 +138,14 @@ static shoal_status request_piece(spawn_half *half, const due_cohort *due, uint3
         if (!is_ahead(cohort, staged, *first) || staged->first > *first)
             continue;
         sh_type *type = staged->signature.type;
-        bool adds = !sh_find_column(copies.root, type);
+        bool adds = !sh_is_sparse(type) && !sh_find_column(copies.root, type);
         if (adds && copies.root->column_count + added == SHOAL_MAX_COMPONENTS) {
             staged->refused += end - *first;
             continue;
         }
-        if (staged->size)
-            overlays[copies.overlay_count++] = (sh_overlay){
-                type, sh_source_after((sh_source){.cells = {staged->values.items, staged->size}},
-                                      *first - staged->first)};
+        sh_source values = {.cells = {staged->size ? staged->values.items : NULL, staged->size}};
+        overlays[copies.overlay_count++] =
+            (sh_overlay){type, sh_source_after(values, *first - staged->first)};
         half->referring += staged->has_references ? cohort->due : 0;
         if (adds && !added++)
             sh_recipe_from(&recipe, copies.root);
@@ -294,13 +293,11 @@ static void patch_cohort(const spawn_half *half, due_cohort *due) {
         const sh_type *type = staged->signature.type;
         uint32_t end = SH_MIN(staged->end, cohort->played + cohort->made);
         for (uint32_t i = SH_MAX(staged->first, cohort->played); i < end; i++) {
-            sh_location at =
-                sh_locate(store, sh_spawn_handle(&half->spawn, root_number(cohort, i)));
-            const sh_chunk *chunk = sh_chunk_at(store, at);
-            const sh_column *column = sh_find_column(chunk->archetype, type);
-            if (!column)
+            shoal_entity root = sh_spawn_handle(&half->spawn, root_number(cohort, i));
+            sh_place place = sh_place_of(store, root, sh_locate(store, root), type);
+            if (!place.column)
                 continue;
-            char *cell = sh_cell(chunk, column, sh_row(at));
+            char *cell = sh_value_at(place);
             due->bad_references +=
                 sh_resolve_values(half->phase->queue, due->slice.writer, type, cell, cell, 1);
         }

@@ -1,5 +1,6 @@
 #include "command/playback.h"
 
+#include "command/local.h"
 #include "command/phase.h"
 
 #include <stdlib.h>
@@ -138,11 +139,13 @@ static shoal_status learn_signature(sh_store *store, const sh_slice *slice,
         return status;
     if (status)
         signature->status = SHOAL_ERROR_BAD_TYPE;
+    else if (signature->type && sh_is_local(signature->type))
+        signature->status = SHOAL_ERROR_LOCAL; /* It was saved before its type became local. */
     else if (signature->fault)
         signature->status = signature->fault;
     else
         signature->status = (uint8_t)sh_edit_check(
-            (sh_edit){signature->verb, signature->type, NULL, signature->count});
+            (sh_edit){signature->verb, signature->type, NULL, signature->count, NULL});
     return SHOAL_OK;
 }
 
@@ -204,7 +207,7 @@ static shoal_status play_phases(sh_command_env *env, sh_queue *queue) {
         env->in_bulk += size >= BULK_PHASE ? size : 0;
         queue->at = phase.end;
     }
-    return SHOAL_OK;
+    return sh_play_local_commands(env, queue);
 }
 
 static void begin_playback(sh_queue *queue) {
@@ -214,6 +217,9 @@ static void begin_playback(sh_queue *queue) {
     sh_for (shoal_command_buffer *, buffer, queue->buffers) {
         (*buffer)->playing = true;
         sh_writer_interrupt(&(*buffer)->main);
+        sh_writer_walk walk = {.local = true};
+        for (shoal_commands *writer; (writer = sh_next_writer(*buffer, &walk));)
+            writer->local.played = 0;
     }
 }
 
@@ -241,7 +247,7 @@ static bool await_producers(sh_command_env *env, const sh_queue *queue) {
     sh_for (shoal_command_buffer *const, buffer, queue->buffers) {
         sh_for (uint64_t, job, (*buffer)->producers)
             sh_job_wait(env->store->scheduler, *job);
-        anything |= !sh_command_buffer_is_empty(*buffer);
+        anything |= (*buffer)->has_local_commands || !sh_command_buffer_is_empty(*buffer);
     }
     return anything;
 }
@@ -275,6 +281,7 @@ shoal_status sh_play(sh_command_env *env, sh_queue *queue, const char *name, sh_
         queue->resolutions.count = queue->resolved.count = 0;
     if (status != SHOAL_ERROR_OUT_OF_MEMORY)
         end_playback(queue);
+    sh_run_hooks(store);
     sh_reporter_flush(store->reporter);
     if (status)
         sh_report_shortage(store->reporter, status, origin, "playing commands");

@@ -1,5 +1,5 @@
 /* Recording every command but spawns. */
-#include "command/writer.h"
+#include "command/local.h"
 
 /* Call sites alternate, so a command's signature is nearly always among the last few. */
 enum { RECENT_SIGNATURES = 16 };
@@ -91,8 +91,11 @@ static SH_NOINLINE void record_slowly(shoal_commands *writer, shoal_entity targe
 static SH_NOINLINE void record_unhurried(shoal_commands *writer, shoal_entity target,
                                          const shoal_type *declared, const void *values,
                                          size_t count, const char *site, sh_verb verb) {
-    record_slowly(writer, target, (sh_signature){site, declared, .verb = (uint8_t)verb}, values,
-                  count);
+    sh_signature signature = {site, declared, .verb = (uint8_t)verb};
+    if (sh_declares_local(declared))
+        sh_record_local(writer, target, checked(signature, values, count), values, NULL);
+    else
+        record_slowly(writer, target, signature, values, count);
 }
 
 /* The usual case: there is room, and the command has a recent signature, which has passed
@@ -156,7 +159,7 @@ static SH_NOINLINE void stage_slowly(shoal_commands *writer, shoal_entity target
             append_staged(staged, value);
         else
             sh_writer_fail(writer, SHOAL_ERROR_OUT_OF_MEMORY, site);
-    } else if (known ||
+    } else if (known || sh_declares_local(declared) ||
                !sh_start_staging(
                    writer, (sh_signature){site, declared, value != NULL, .verb = (uint8_t)verb},
                    value)) {
@@ -255,10 +258,15 @@ static bool record_term(shoal_commands *writer, shoal_term term, const char *sit
 
 static void record_on_query(shoal_commands *writer, const shoal_query *query,
                             sh_signature signature, const void *value) {
-    if (!sh_writer_charge(writer, 0, signature.site))
-        return;
     signature.form = SH_ON_QUERY;
     signature.fault = query ? SHOAL_OK : SHOAL_ERROR_ARGUMENT;
+    if (sh_declares_local(signature.declared)) {
+        sh_record_local(writer, shoal_no_entity(), checked(signature, value, value != NULL), value,
+                        query);
+        return;
+    }
+    if (!sh_writer_charge(writer, 0, signature.site))
+        return;
     for (; query && signature.extra < SHOAL_MAX_TERMS && query->terms[signature.extra].type;
          signature.extra++)
         if (!record_term(writer, query->terms[signature.extra], signature.site))

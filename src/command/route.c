@@ -168,10 +168,14 @@ static bool deal_segments(sh_edits *edits) {
 }
 
 bool sh_route_commands(sh_edits *edits) {
-    for (uint32_t i = 0; i < edits->slice_count; i++)
+    for (uint32_t i = 0; i < edits->slice_count; i++) {
+        /* All that folding can tell a command on a sparse type is that its entity has died. */
+        if (!edits->slices[i].writer->edits_rows && !edits->destroys)
+            continue;
         if (!(edits->sets_parents || edits->slices[i].cascades
                   ? route_with_hierarchy(edits, i)
                   : route_range(edits, i, 0, edits->slices[i].count)))
             return false;
+    }
     return deal_segments(edits);
 }

@@ -1,6 +1,6 @@
 #include "command/writer.h"
 
-#include "command/command_buffer.h"
+#include "command/local.h"
 
 /* The buffer's total is shared between threads, so writers add to it only now and then. */
 enum { WRITER_CREDIT = 1024 };
@@ -17,7 +17,8 @@ static size_t held_bytes(const shoal_commands *writer) {
     size_t bytes = sh_held_bytes(writer->runs) + sh_held_bytes(writer->commands) +
                    sh_held_bytes(writer->signatures) + sh_held_bytes(writer->values) +
                    sh_held_bytes(writer->cohorts) + sh_held_bytes(writer->children) +
-                   sh_held_bytes(writer->staged) + sh_map_bytes(&writer->cohorts_by_key);
+                   sh_held_bytes(writer->staged) + sh_map_bytes(&writer->cohorts_by_key) +
+                   sh_held_bytes(writer->local.commands) + sh_held_bytes(writer->local.values);
     sh_for (const sh_staged, staged, writer->staged)
         bytes += staged->values.capacity;
     return bytes;
@@ -27,7 +28,8 @@ static size_t held_bytes(const shoal_commands *writer) {
 static size_t used_bytes(const shoal_commands *writer) {
     size_t bytes = LEAST_BYTES + sh_used_bytes(writer->runs) + sh_used_bytes(writer->commands) +
                    sh_used_bytes(writer->signatures) + sh_used_bytes(writer->values) +
-                   2 * sh_used_bytes(writer->cohorts) + sh_used_bytes(writer->children);
+                   2 * sh_used_bytes(writer->cohorts) + sh_used_bytes(writer->children) +
+                   sh_used_bytes(writer->local.commands) + sh_used_bytes(writer->local.values);
     for (uint32_t i = 0; i < writer->staged_count; i++) {
         const sh_staged *staged = &writer->staged.items[i];
         bytes += sizeof *staged +
@@ -51,7 +53,11 @@ static void close_writer(shoal_commands *writer) {
     writer->runs.count = writer->commands.count = writer->signatures.count = writer->values.count =
         0;
     writer->cohorts.count = writer->children.count = 0;
-    writer->ordinals = writer->staged_count = writer->charged = 0;
+    sh_for (sh_local_command, command, writer->local.commands)
+        if (command->box)
+            sh_release_box(command->box);
+    writer->local.commands.count = writer->local.values.count = 0;
+    writer->ordinals = writer->staged_count = writer->charged = writer->ready = 0;
     writer->open = writer->oversized = false;
     writer->failure = SHOAL_OK;
     writer->failure_site = NULL;
@@ -79,6 +85,8 @@ void sh_writer_free(shoal_commands *writer) {
     sh_array_free(heap, writer->values);
     sh_array_free(heap, writer->cohorts);
     sh_array_free(heap, writer->children);
+    sh_array_free(heap, writer->local.commands);
+    sh_array_free(heap, writer->local.values);
     sh_map_free(heap, &writer->cohorts_by_key);
 }
 
@@ -90,20 +98,38 @@ bool sh_writer_fail(shoal_commands *writer, shoal_status why, const char *site) 
     return false;
 }
 
-bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site) {
+static bool refuse_recording(const shoal_commands *writer, shoal_status code, const char *site,
+                             const char *why) {
+    const char *system = code == SHOAL_ERROR_LOCAL ? writer->system : NULL;
+    sh_report(writer->buffer->env->store->reporter,
+              (sh_problem){.code = code, .origin = {site, system, UINT64_MAX}}, "%s", why);
+    return false;
+}
+
+bool sh_writer_is_usable(shoal_commands *writer, const char *site) {
     if (!writer || writer->failure)
         return false;
-    if (count && count <= writer->credit) {
+    return (writer->open && !writer->buffer->playing) ||
+           refuse_recording(
+               writer, SHOAL_ERROR_STALE, site,
+               "recorded with a writer whose buffer has been played or emptied; get a new one");
+}
+
+bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site) {
+    if (writer && count && count <= writer->credit) {
         writer->credit -= (uint32_t)count;
         return true;
     }
-    shoal_command_buffer *buffer = writer->buffer;
-    if (!writer->open || buffer->playing) {
-        sh_problem problem = {.code = SHOAL_ERROR_STALE, .origin = {site, NULL, UINT64_MAX}};
-        sh_report(buffer->env->store->reporter, problem,
-                  "recorded with a writer whose buffer has been played or emptied; get a new one");
+    if (!sh_writer_is_usable(writer, site))
         return false;
-    }
+    shoal_command_buffer *buffer = writer->buffer;
+    if (buffer->local)
+        return refuse_recording(writer, SHOAL_ERROR_LOCAL, site,
+                                "a local system records only commands on local types; leave this "
+                                "one to a simulated system");
+    if (!writer->base)
+        writer->base = sh_placeholder_base(sh_reserve_serials(
+            buffer->env, 1, !sh_scheduler_is_main(buffer->env->store->scheduler)));
     size_t used = writer->ordinals + writer->commands.count;
     if (count > SHOAL_MAX_COMMANDS - used)
         return sh_writer_fail(writer, SHOAL_ERROR_LIMIT, site);

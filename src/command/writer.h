@@ -93,13 +93,20 @@ typedef struct sh_usual_signature {
     uint32_t index;
 } sh_usual_signature;
 
+/* See local.h. */
+typedef struct sh_local_list {
+    SH_ARRAY(struct sh_local_command) commands;
+    sh_bytes values;
+    uint32_t played;
+} sh_local_list;
+
 struct shoal_commands {
     /* What the fast paths touch. */
     shoal_entity open_spawn; /* The last thing recorded was this spawn, or was staged for it. */
     sh_cohort *open_cohort;
     uint32_t credit;   /* Commands until the next look at the limit; zero if failed or closed. */
     uint32_t ordinals; /* How many placeholders it has handed out. */
-    uint64_t base;     /* Placeholder number zero. */
+    uint64_t base;     /* Placeholder number zero, or zero while it has no serial. */
     SH_ARRAY(sh_run) runs;
     SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
     SH_ARRAY(sh_command) commands;
@@ -110,6 +117,7 @@ struct shoal_commands {
     SH_ARRAY(sh_cohort) cohorts;
     SH_ARRAY(sh_child) children;
     sh_map cohorts_by_key;
+    sh_local_list local;
     uint32_t staged_count, charged;
     bool open, after_many;
     bool oversized; /* It is to give its memory back when it is next emptied. */
@@ -125,7 +133,8 @@ struct shoal_commands {
     shoal_entity *resolved;
     uint32_t ready; /* Ordinals below this are resolved. */
     uint32_t children_played;
-    bool touches_prefab, may_play_alone, sets_parents;
+    bool touches_prefab, may_play_alone, sets_parents, destroys;
+    bool edits_sets, edits_rows; /* It has commands on sparse types; it has others. */
 };
 
 /* Commands played and skipped, for a system's report. */
@@ -137,6 +146,7 @@ static inline uint64_t sh_placeholder_base(uint64_t serial) {
     return SH_PLACEHOLDER_BIT | serial << SH_ORDINAL_BITS;
 }
 
+/* Local commands do not count. */
 static inline bool sh_writer_is_empty(const shoal_commands *writer) {
     return !writer->ordinals && !writer->commands.count && !writer->failure;
 }
@@ -154,6 +164,8 @@ size_t sh_find_run(const shoal_commands *writer, uint32_t ordinal);
 
 /* For the files that record. */
 
+/* False if the writer is null, has failed, or is stale, which it reports. */
+bool sh_writer_is_usable(shoal_commands *writer, const char *site);
 /* Pays for `count` spawns or commands, or fails the writer. */
 bool sh_writer_charge(shoal_commands *writer, size_t count, const char *site);
 /* Fails the writer for good, and returns false. */

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 static const sh_type *compared_state(const shoal_system *system) {
-    const sh_type *type = system ? system->state_type : NULL;
-    return type && !(type->kinds & SHOAL_KIND_NOT_SAVED) ? type : NULL;
+    const sh_type *type = system && !system->local ? system->state_type : NULL;
+    return type && sh_is_saved(type) ? type : NULL;
 }
 
 static uint64_t waiting_commands(const shoal_system *barrier) {

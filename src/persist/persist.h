@@ -7,17 +7,36 @@
 #include "snapshot/image.h"
 #include "system/world.h"
 
-enum { SH_IMAGE_VERSION = 1 };
+enum { SH_IMAGE_VERSION = 2 };
+
+/* The tags of an image's sections, which come in this order. Version 1 has no tags and no sets. */
+enum {
+    SH_SECTION_END,
+    SH_SECTION_CLOCK,
+    SH_SECTION_SETS,
+    SH_SECTION_STORE,
+    SH_SECTION_SYSTEMS,
+    SH_SECTION_COUNT
+};
+
+/* A reader skips a section that it does not know if its tag has this bit. */
+enum { SH_SKIPPABLE = 1 << 16 };
 
 /* The flags of a system in an image. */
 enum { SH_SYSTEM_ENABLED = 1, SH_SYSTEM_RUNNING = 2 };
 
 void sh_write_world(sh_image_output *out, shoal_world *world);
 
+typedef struct sh_image {
+    const void *bytes;
+    size_t size;
+    bool trusted;
+    const sh_births *births; /* Null unless it was taken from the world that reads it. */
+} sh_image;
+
 /* All or nothing, and reports. Bytes that are not trusted are checked only as far as reading them
  * safely takes; the result must be validated. */
-shoal_status sh_read_world(shoal_world *world, const void *bytes, size_t size, bool trusted,
-                           sh_origin origin);
+shoal_status sh_read_world(shoal_world *world, sh_image from, sh_origin origin);
 
 uint64_t sh_hash_world(shoal_world *world);
 void sh_diff_worlds(sh_differ *differ, shoal_world *a, shoal_world *b);

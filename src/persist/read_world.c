@@ -1,7 +1,9 @@
 #include "persist/persist.h"
 
+#include "command/local.h"
 #include "snapshot/command_image.h"
 #include "snapshot/store_image.h"
+#include "store/births.h"
 
 #include <float.h>
 
@@ -25,6 +27,8 @@ typedef struct world_image {
     sh_store_image store;
     system_image *systems;
     uint32_t system_count;
+    const sh_births *births;
+    uint32_t skipped_sections;
 } world_image;
 
 static bool is_between(double number, double low) {
@@ -61,13 +65,20 @@ static shoal_system *record_for(world_image *image, const char *name) {
     return system;
 }
 
+/* What an image says of a system that has since become local is passed over. */
+static bool is_local_now(const shoal_system *system) {
+    return system->added && system->local;
+}
+
 static void read_state(world_image *image, system_image *saved) {
     sh_image_input *in = &image->in;
     sh_image_type *type = sh_get_type(in);
     if (!type)
         return;
     saved->state = sh_get_array(in, 1, type->saved->size);
-    saved->drops_state = !sh_has_one_value(type->now) ||
+    if (is_local_now(saved->system))
+        return;
+    saved->drops_state = !sh_has_one_value(type->now) || sh_is_owned(type->now) ||
                          (saved->system->added && saved->system->state_type != type->now);
     if (in->status || saved->drops_state)
         return;
@@ -85,7 +96,7 @@ static void read_waiting_buffers(world_image *image, system_image *saved) {
         sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
     while (saved->buffer_count < count && !in->status) {
         shoal_system *owner = record_for(image, sh_get_text(in));
-        shoal_command_buffer *buffer = owner ? sh_system_spare_buffer(owner) : NULL;
+        shoal_command_buffer *buffer = owner ? sh_system_spare_buffer(owner, false) : NULL;
         if (!buffer) {
             sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
             return;
@@ -117,19 +128,64 @@ static void read_system(world_image *image, system_image *saved) {
     read_waiting_buffers(image, saved);
 }
 
-static void read_image(world_image *image) {
+static void read_systems(world_image *image) {
     sh_image_input *in = &image->in;
-    uint32_t version = sh_get_u32(in);
-    sh_image_require(in, version == SH_IMAGE_VERSION,
-                     version > SH_IMAGE_VERSION ? "it is from a later release of Shoal"
-                                                : "it is empty");
-    read_clock(image);
-    sh_read_store(in, &image->store);
     uint32_t count = sh_get_count(in, 8 * sizeof(uint32_t));
     image->systems = sh_image_scratch(in, count, sizeof(system_image));
     while (image->system_count < count && !in->status)
         read_system(image, &image->systems[image->system_count++]);
+}
+
+static void read_section(world_image *image, uint32_t tag) {
+    if (tag == SH_SECTION_CLOCK)
+        read_clock(image);
+    else if (tag == SH_SECTION_SETS)
+        sh_read_sets(&image->in, &image->store);
+    else if (tag == SH_SECTION_STORE)
+        sh_read_store(&image->in, &image->store);
+    else
+        read_systems(image);
+}
+
+static void read_sections(world_image *image) {
+    sh_image_input *in = &image->in;
+    uint32_t missing = 1 << SH_SECTION_CLOCK | 1 << SH_SECTION_STORE | 1 << SH_SECTION_SYSTEMS;
+    for (uint32_t tag, last = SH_SECTION_END; (tag = sh_get_u32(in)) != SH_SECTION_END;
+         last = tag) {
+        uint64_t size = sh_get_u64(in);
+        size_t before = in->left;
+        if (!sh_image_require(in, tag > last && size <= SIZE_MAX, "its sections are damaged") ||
+            !sh_image_require(in, tag < SH_SECTION_COUNT || (tag & SH_SKIPPABLE),
+                              "it has a section from a later release of Shoal"))
+            return;
+        if (tag < SH_SECTION_COUNT) {
+            read_section(image, tag);
+            missing &= ~(1U << tag);
+        } else {
+            sh_get_array(in, (size_t)size, 1);
+            image->skipped_sections++;
+        }
+        sh_image_require(in, before - in->left == size, "a section has the wrong size");
+    }
+    sh_image_require(in, !missing, "a section is missing");
+}
+
+static void read_image(world_image *image) {
+    sh_image_input *in = &image->in;
+    uint32_t version = sh_get_u32(in);
+    sh_image_require(in, version && version <= SH_IMAGE_VERSION,
+                     version ? "it is from a later release of Shoal" : "it is empty");
+    if (version == 1) {
+        read_clock(image);
+        sh_read_store(in, &image->store);
+        read_systems(image);
+    } else {
+        read_sections(image);
+    }
     sh_image_require(in, in->left == 0, "it goes on past its end");
+    if (!in->status && image->births &&
+        !sh_reserve(in->store->heap, in->store->births.by_slot, image->births->by_slot.count))
+        sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
 }
 
 static void abandon_image(world_image *image) {
@@ -149,20 +205,25 @@ static void reset_system(shoal_system *system) {
     sh_queue_clear(&system->queue);
     system->resuming = false;
     system->cursor = 0;
-    if (system->restored)
+    if (system->local_queue.playing) /* The frame that stopped there will not go on. */
+        sh_queue_clear(&system->local_queue);
+    if (system->restored || is_local_now(system))
         return;
     system->progress.runs = system->progress.last_version = 0;
     if (!system->added) {
         system->progress = (sh_system_progress){.enabled = true};
         sh_system_set_state(system, NULL, NULL);
-    } else if (system->state && !(system->state_type->kinds & SHOAL_KIND_NOT_SAVED)) {
+    } else if (system->state && sh_is_saved(system->state_type)) {
         memcpy(system->state, system->state_type->info.default_value, system->state_type->size);
     }
 }
 
 static void commit_system(const system_image *saved) {
     shoal_system *system = saved->system;
-    system->progress = saved->progress;
+    if (!is_local_now(system)) {
+        system->local = false;
+        system->progress = saved->progress;
+    }
     if (saved->fresh_state)
         sh_system_set_state(system, saved->state_type->now, saved->fresh_state);
     if (saved->state_type)
@@ -174,6 +235,34 @@ static void commit_system(const system_image *saved) {
         sh_queue_append(&system->queue, saved->buffers[i]);
 }
 
+static bool is_lost(const void *context, shoal_entity entity) {
+    const world_image *image = context;
+    return !sh_survives(&image->world->store, image->births, entity);
+}
+
+static void void_if_lost(sh_local_command *command, const void *image) {
+    if (!shoal_is_null(command->target) && !sh_is_placeholder(command->target) &&
+        is_lost(image, command->target))
+        sh_void_local_command(command, SHOAL_ERROR_DEAD_ENTITY);
+}
+
+static void void_commands_for_the_lost(shoal_command_buffer *buffer, void *image) {
+    sh_each_local_command(buffer, void_if_lost, image);
+}
+
+/* What is local stays with the entities that are the same on both sides. */
+static void carry_over_local_state(world_image *image) {
+    sh_store *store = &image->world->store;
+    sh_for (sh_type *, type, store->sets)
+        if (sh_is_local(*type)) {
+            sh_set_erase_if(store, *type, is_lost, image);
+            sh_stamp_rows(store, (*type)->table, 0, (*type)->table->count);
+        }
+    sh_each_command_buffer(image->world, void_commands_for_the_lost, image);
+    sh_adopt_births(store, image->births);
+    store->now.moment++; /* The stamps of the last one hold the image's older versions. */
+}
+
 static void commit_image(world_image *image) {
     shoal_world *world = image->world;
     sh_commit_store(&world->store, &image->store, image->in.trusted);
@@ -182,6 +271,7 @@ static void commit_image(world_image *image) {
         reset_system(*system);
     for (uint32_t i = 0; i < image->system_count; i++)
         commit_system(&image->systems[i]);
+    carry_over_local_state(image);
     world->clock = image->clock;
     world->time = image->clock.time;
     world->interrupted = false;
@@ -194,6 +284,9 @@ static void commit_image(world_image *image) {
             (*buffer)->own_queue->resolutions.count = 0;
 
     sh_report_migrations(&image->in);
+    if (image->skipped_sections)
+        sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED},
+                  "skipped %u sections from a later release of Shoal", image->skipped_sections);
     for (uint32_t i = 0; i < image->system_count; i++)
         if (image->systems[i].drops_state)
             sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED},
@@ -201,15 +294,15 @@ static void commit_image(world_image *image) {
                       image->systems[i].system->name);
 }
 
-shoal_status sh_read_world(shoal_world *world, const void *bytes, size_t size, bool trusted,
-                           sh_origin origin) {
+shoal_status sh_read_world(shoal_world *world, sh_image from, sh_origin origin) {
     world_image image = {
-        .in = {.at = bytes,
-               .left = size,
+        .in = {.at = from.bytes,
+               .left = from.size,
                .store = &world->store,
                .origin = origin,
-               .trusted = trusted},
+               .trusted = from.trusted},
         .world = world,
+        .births = from.births,
     };
     read_image(&image);
     if (image.in.status)

@@ -23,7 +23,7 @@ static void write_system(sh_image_output *out, const shoal_system *system) {
     sh_put_u64(out, progress.runs);
     sh_put_u64(out, progress.last_version);
     const sh_type *state = system->state_type;
-    if (state && out->for_storage && (state->kinds & SHOAL_KIND_NOT_SAVED))
+    if (state && out->for_storage && !sh_is_saved(state))
         state = NULL;
     sh_put_type(out, state);
     if (state)
@@ -43,19 +43,48 @@ static void write_system(sh_image_output *out, const shoal_system *system) {
 }
 
 /* Otherwise a save would name every system that its game has ever had. */
-static bool is_written(const sh_image_output *out, const shoal_system *system) {
-    return !out->for_storage || !sh_system_is_blank(system);
+static bool is_written_system(const sh_image_output *out, const shoal_system *system) {
+    return !system->local && (!out->for_storage || !sh_system_is_blank(system));
+}
+
+static void write_systems(sh_image_output *out, const shoal_world *world) {
+    uint32_t count = 0;
+    sh_for (shoal_system *, system, world->systems.records)
+        count += is_written_system(out, *system);
+    sh_put_u32(out, count);
+    sh_for (shoal_system *, system, world->systems.records)
+        if (is_written_system(out, *system))
+            write_system(out, *system);
+}
+
+/* Returns where its contents start. */
+static size_t begin_section(sh_image_output *out, uint32_t tag) {
+    sh_put_u32(out, tag);
+    sh_put_u64(out, 0);
+    return out->bytes->count;
+}
+
+static void end_section(const sh_image_output *out, size_t start) {
+    if (!out->failed)
+        sh_store64(out->bytes->items + start - sizeof(uint64_t), out->bytes->count - start);
 }
 
 void sh_write_world(sh_image_output *out, shoal_world *world) {
+    sh_reserve_image(out, &world->store);
     sh_put_u32(out, SH_IMAGE_VERSION);
+    size_t start = begin_section(out, SH_SECTION_CLOCK);
     write_clock(out, world);
+    end_section(out, start);
+    if (sh_count_sets(out, &world->store)) {
+        start = begin_section(out, SH_SECTION_SETS);
+        sh_write_sets(out, &world->store);
+        end_section(out, start);
+    }
+    start = begin_section(out, SH_SECTION_STORE);
     sh_write_store(out, &world->store);
-    uint32_t count = 0;
-    sh_for (shoal_system *, system, world->systems.records)
-        count += is_written(out, *system);
-    sh_put_u32(out, count);
-    sh_for (shoal_system *, system, world->systems.records)
-        if (is_written(out, *system))
-            write_system(out, *system);
+    end_section(out, start);
+    start = begin_section(out, SH_SECTION_SYSTEMS);
+    write_systems(out, world);
+    end_section(out, start);
+    sh_put_u32(out, SH_SECTION_END);
 }

@@ -111,6 +111,10 @@ static void report_migration(const sh_image_input *in, const sh_image_type *type
     const sh_type *saved = type->saved, *now = type->now;
     sh_problem problem = {SHOAL_WARNING_DROPPED, {.system = in->origin.system}, .type = now->name};
     sh_reporter *reporter = in->store->reporter;
+    if (sh_is_local(now)) {
+        sh_report(reporter, problem, "dropped %s: it has become local", saved->name);
+        return;
+    }
     for (uint32_t i = 0; i < saved->info.field_count; i++) {
         const shoal_field *source = saved->info.fields[i], *heir = NULL;
         for (uint32_t k = 0; k < now->info.field_count; k++)

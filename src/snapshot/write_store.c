@@ -32,7 +32,7 @@ static void write_column(sh_image_output *out, const sh_store *store, const sh_a
 }
 
 static bool is_written(const sh_image_output *out, const sh_column *column) {
-    return !out->for_storage || !(column->type->kinds & SHOAL_KIND_NOT_SAVED);
+    return out->for_storage ? sh_is_saved(column->type) : !sh_is_local(column->type);
 }
 
 static void write_table(sh_image_output *out, const sh_store *store,
@@ -79,12 +79,15 @@ static void write_slots(sh_image_output *out, const sh_store *store) {
 }
 
 /* Growing by doubling would copy a large image again, and waste as much. */
-static void reserve_estimate(sh_image_output *out, const sh_store *store) {
+void sh_reserve_image(sh_image_output *out, const sh_store *store) {
     size_t bytes = store->free.count * sizeof(shoal_entity) +
                    store->tie_pages.count * SH_TIE_PAGE * sizeof(sh_ties);
     sh_for (sh_archetype *const, archetype, store->archetypes)
         if ((*archetype)->count)
             bytes += (*archetype)->chunk_bytes / (*archetype)->chunk_rows * (*archetype)->count;
+    sh_for (sh_type *const, type, store->sets)
+        if (!sh_is_local(*type))
+            bytes += (*type)->table->count * (sizeof(shoal_entity) + (*type)->size + 1);
     if (bytes > out->bytes->capacity)
         (void)sh_reserve(out->heap, *out->bytes, bytes + bytes / 16 + 65536);
 }
@@ -93,11 +96,29 @@ void sh_write_store(sh_image_output *out, sh_store *store) {
     size_t count;
     sh_archetype **tables = sh_list_archetypes(store, &count);
     out->failed |= !tables;
-    reserve_estimate(out, store);
     sh_put_u64(out, store->now.version);
     write_slots(out, store);
     sh_put_u32(out, (uint32_t)count);
     for (size_t i = 0; i < count && !out->failed; i++)
         write_table(out, store, tables[i]);
     sh_arena_reset(store->heap, &store->scratch);
+}
+
+static bool is_written_set(const sh_image_output *out, const sh_type *type) {
+    return type->table->count && is_written(out, type->table->columns);
+}
+
+uint32_t sh_count_sets(const sh_image_output *out, const sh_store *store) {
+    uint32_t count = 0;
+    sh_for (sh_type *const, type, store->sets)
+        count += is_written_set(out, *type);
+    return count;
+}
+
+void sh_write_sets(sh_image_output *out, const sh_store *store) {
+    sh_put_u64(out, store->now.version);
+    sh_put_u32(out, sh_count_sets(out, store));
+    sh_for (sh_type *const, type, store->sets)
+        if (is_written_set(out, *type))
+            write_table(out, store, (*type)->table);
 }

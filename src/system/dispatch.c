@@ -59,16 +59,20 @@ static void withdraw_unused_buffer(shoal_world *world, sh_queue *queue) {
         return;
     sh_for (uint64_t, job, last->producers)
         sh_job_wait(&world->scheduler, *job);
-    if (!sh_command_buffer_is_empty(last))
+    if (last->has_local_commands || !sh_command_buffer_is_empty(last))
         return;
     sh_command_buffer_clear(last);
     last->queued = false;
     queue->buffers.count--;
 }
 
+static sh_queue *queue_for(shoal_world *world, shoal_system *barrier) {
+    return sh_requester(world)->local ? &barrier->local_queue : &barrier->queue;
+}
+
 /* The barrier's last buffer, if it is the one for the current requester; otherwise null. */
 static shoal_command_buffer *requested_buffer(shoal_world *world, shoal_system *barrier) {
-    sh_queue *queue = &barrier->queue;
+    sh_queue *queue = queue_for(world, barrier);
     withdraw_unused_buffer(world, queue);
     shoal_command_buffer *last = queue->buffers.count ? sh_last(queue->buffers) : NULL;
     return last && is_from_this_request(world, last) && last->owner == sh_requester(world)->name
@@ -81,12 +85,12 @@ static shoal_command_buffer *request_buffer(shoal_world *world, shoal_system *ba
     shoal_command_buffer *buffer = requested_buffer(world, barrier);
     if (buffer)
         return buffer;
-    buffer = sh_system_spare_buffer(sh_requester(world));
-    if (!buffer ||
-        !sh_reserve(&world->heap, barrier->queue.buffers, barrier->queue.buffers.count + 1))
+    sh_queue *queue = queue_for(world, barrier);
+    buffer = sh_system_spare_buffer(sh_requester(world), sh_requester(world)->local);
+    if (!buffer || !sh_reserve(&world->heap, queue->buffers, queue->buffers.count + 1))
         return NULL;
     buffer->request = world->clock.request;
-    sh_queue_append(&barrier->queue, buffer);
+    sh_queue_append(queue, buffer);
     return buffer;
 }
 
@@ -175,8 +179,18 @@ static SH_ALWAYS_INLINE bool prepare_run(shoal_world *world, sh_request *request
 static void count_job(shoal_world *world, const sh_request *request) {
     if (world->current)
         world->current->jobs_this_run++;
-    else if (request->placement != SH_AS_EACH)
+    else if (request->placement != SH_AS_EACH && !request->apart)
         world->clock.outside_jobs++;
+}
+
+/* Picked rows share their bands with other batches. If the job stamps what it filters on, then only
+ * a fixed order makes them pass the filter alike every time. */
+static bool filters_own_writes(const sh_query *query) {
+    for (uint32_t i = 0; query->has_sparse && i < query->count; i++)
+        if ((query->terms[i].flags & SHOAL_TERM_CHANGED) &&
+            sh_query_writes(query, query->terms[i].type))
+            return true;
+    return false;
 }
 
 static SH_ALWAYS_INLINE void describe_job(shoal_world *world, sh_request *request, sh_job *job) {
@@ -186,7 +200,7 @@ static SH_ALWAYS_INLINE void describe_job(shoal_world *world, sh_request *reques
     job->finish = sweep->reduce ? sh_sweep_reduce : NULL;
     job->context = sweep;
     job->count = sweep->batch_count;
-    job->serial = request->serial;
+    job->serial = request->serial || filters_own_writes(&sweep->query);
     job->system = sweep->origin.system;
     job->name = system ? system->name : "job";
     job->order = sweep->origin.order;

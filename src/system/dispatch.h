@@ -55,7 +55,8 @@ static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
 static inline void sh_allow_recording(shoal_world *world, sh_request *request) {
     request->roster = NULL;
     request->mute = false;
-    request->first_serial = sh_reserve_serials(&world->command_env, request->sweep.batch_count);
+    request->first_serial =
+        sh_reserve_serials(&world->command_env, request->sweep.batch_count, request->apart);
 }
 
 #endif

@@ -5,6 +5,7 @@
  * down to the same spot.
  */
 #include "command/playback.h"
+#include "store/owned.h"
 #include "system/small_jobs.h"
 #include "system/upkeep.h"
 
@@ -102,12 +103,19 @@ static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin
     return SHOAL_OK;
 }
 
+static shoal_status play_queue(shoal_world *world, sh_queue *queue, sh_origin origin) {
+    shoal_status status = sh_play(&world->command_env, queue, origin.system, origin);
+    if (status && !queue->playing)
+        sh_reporter_lose_work(&world->reporter, status);
+    return queue->playing ? status : SHOAL_OK;
+}
+
 static shoal_status play_barrier(shoal_world *world, shoal_system *barrier, sh_origin origin) {
     origin.system = barrier->name;
-    shoal_status status = sh_play(&world->command_env, &barrier->queue, barrier->name, origin);
-    if (status && !barrier->queue.playing)
-        sh_reporter_lose_work(&world->reporter, status);
-    return barrier->queue.playing ? status : SHOAL_OK;
+    if (!barrier->local_queue.playing) /* Otherwise the frame resumes after this queue. */
+        SH_TRY(play_queue(world, &barrier->queue, origin));
+    return barrier->local_queue.buffers.count ? play_queue(world, &barrier->local_queue, origin)
+                                              : SHOAL_OK;
 }
 
 static shoal_status do_work(shoal_world *world, shoal_system *system, sh_origin origin) {
@@ -162,9 +170,11 @@ static void drop_failed_recordings(shoal_world *world, sh_origin origin) {
     sh_atomic_store(&world->command_env.failures, false);
     sh_for (shoal_system *, system, world->systems.added) {
         shoal_status status = sh_drop_incomplete_buffers(&(*system)->queue, origin);
-        if (status)
-            sh_reporter_lose_work(&world->reporter, status);
+        shoal_status local = sh_drop_incomplete_buffers(&(*system)->local_queue, origin);
+        if (status || local)
+            sh_reporter_lose_work(&world->reporter, status ? status : local);
     }
+    sh_run_hooks(&world->store);
 }
 
 shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin) {

@@ -1,5 +1,6 @@
 /* Ordering a group: by rank, then as added, with whatever a member must follow pulled ahead of it.
- * Time is linear in the members and their rules. */
+ * The simulated members are ordered first, as if there were no local ones, and then keep that
+ * order. Time is linear in the members and their rules. */
 #include "system/world.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ typedef struct group_sorter {
     shoal_system *group;
     order_node *nodes;
     sh_origin origin;
+    bool with_local;
 } group_sorter;
 
 static sh_problem problem_of(const shoal_system *system, shoal_status code) {
@@ -65,6 +67,8 @@ static shoal_status add_rules(group_sorter *sorter, shoal_system *system, const 
                              : other->group->name ? other->group->name
                                                   : "the frame",
                              sorter->group->name);
+        if (other->local && !sorter->with_local)
+            continue;
         SH_TRY(before ? add_rule(sorter, system, system, other)
                       : add_rule(sorter, system, other, system));
     }
@@ -108,26 +112,42 @@ static shoal_status place_system(group_sorter *sorter, shoal_system *system) {
     return SHOAL_OK;
 }
 
-static shoal_status sort_group(shoal_world *world, shoal_system *group, sh_origin origin) {
+/* With the local members, the group's `order` must hold the others already. */
+static shoal_status sort_members(group_sorter *sorter) {
+    shoal_system *group = sorter->group, **members = group->members.items;
     size_t count = group->members.count;
-    group_sorter sorter = {world, group, sh_scratch(&world->store, count, sizeof(order_node)),
-                           origin};
-    if (!sorter.nodes || !sh_reserve(&world->heap, group->order, count))
-        return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
-                                  "ordering systems");
     for (uint32_t i = 0; i < count; i++) {
-        group->members.items[i]->position = i;
-        sorter.nodes[i] = (order_node){.last_rule = &sorter.nodes[i].rules};
+        members[i]->position = i;
+        sorter->nodes[i] = (order_node){.last_rule = &sorter->nodes[i].rules};
     }
-    sh_for (shoal_system *, member, group->members) {
-        SH_TRY(add_rules(&sorter, *member, (*member)->before, true));
-        SH_TRY(add_rules(&sorter, *member, (*member)->after, false));
-    }
+    for (size_t i = 1; sorter->with_local && i < group->order.count; i++)
+        SH_TRY(add_rule(sorter, group->order.items[i], group->order.items[i - 1],
+                        group->order.items[i]));
+    for (size_t i = 0; i < count; i++)
+        if (sorter->with_local || !members[i]->local) {
+            SH_TRY(add_rules(sorter, members[i], members[i]->before, true));
+            SH_TRY(add_rules(sorter, members[i], members[i]->after, false));
+        }
     group->order.count = 0;
     for (sh_rank rank = SH_RANK_BEGIN; rank <= SH_RANK_END; rank++)
         for (size_t i = 0; i < count; i++)
-            if (group->members.items[i]->rank == rank && sorter.nodes[i].state == UNVISITED)
-                SH_TRY(place_system(&sorter, group->members.items[i]));
+            if (members[i]->rank == rank && sorter->nodes[i].state == UNVISITED &&
+                (sorter->with_local || !members[i]->local))
+                SH_TRY(place_system(sorter, members[i]));
+    return SHOAL_OK;
+}
+
+static shoal_status sort_group(shoal_world *world, shoal_system *group, sh_origin origin) {
+    size_t count = group->members.count;
+    group_sorter sorter = {world, group, sh_scratch(&world->store, count, sizeof(order_node)),
+                           origin, false};
+    if (!sorter.nodes || !sh_reserve(&world->heap, group->order, count))
+        return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                                  "ordering systems");
+    SH_TRY(sort_members(&sorter));
+    sorter.with_local = true;
+    if (group->order.count < count)
+        SH_TRY(sort_members(&sorter));
     group->unsorted = false;
     return SHOAL_OK;
 }

@@ -53,6 +53,7 @@ static void free_system_parts(shoal_world *world, shoal_system *system) {
     sh_array_free(&world->heap, system->members);
     sh_array_free(&world->heap, system->order);
     sh_queue_free(&world->heap, &system->queue);
+    sh_queue_free(&world->heap, &system->local_queue);
 }
 
 /* A pointer that the user has kept still finds a system that says it was removed. */
@@ -98,6 +99,8 @@ static void mark_wanted_records(shoal_world *world) {
         if (system->added)
             system->changes_with->wanted = true;
         sh_for (shoal_command_buffer *, buffer, system->queue.buffers)
+            keep_recorders(world, *buffer);
+        sh_for (shoal_command_buffer *, buffer, system->local_queue.buffers)
             keep_recorders(world, *buffer);
     }
     sh_for (shoal_command_buffer *, buffer, world->own_buffers)

@@ -16,7 +16,8 @@ typedef struct sh_request {
     shoal_world *world;
     size_t data_size; /* Zero if the data is not to be copied. */
     bool serial;
-    bool mute; /* A batch of this run could not record, so no later one may. */
+    bool apart; /* It is outside the simulation, and must move none of its counters. */
+    bool mute;  /* A batch of this run could not record, so no later one may. */
     sh_placement placement;
     uint64_t after;
     uint64_t *busy_ns; /* Receives the time that the job takes, or is null. */

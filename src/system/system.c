@@ -1,7 +1,9 @@
 /* Adding and removing systems. */
 #include "system/world.h"
 
+#include "store/owned.h"
 #include "system/dispatch.h"
+#include "system/locality.h"
 
 void sh_system_unbind(shoal_system *system) {
     sh_heap *heap = &system->world->heap;
@@ -52,10 +54,10 @@ void sh_system_stop(shoal_system *system) {
     sh_system_call(system, system->stop);
 }
 
-shoal_command_buffer *sh_system_spare_buffer(shoal_system *system) {
+shoal_command_buffer *sh_system_spare_buffer(shoal_system *system, bool local) {
     shoal_world *world = system->world;
     sh_for (shoal_command_buffer *, buffer, system->buffers)
-        if (!(*buffer)->queued)
+        if (!(*buffer)->queued && (*buffer)->local == local)
             return *buffer;
     if (!sh_reserve(&world->heap, system->buffers, system->buffers.count + 1))
         return NULL;
@@ -63,6 +65,7 @@ shoal_command_buffer *sh_system_spare_buffer(shoal_system *system) {
     if (!buffer)
         return NULL;
     buffer->owner = system->name;
+    buffer->local = local;
     return system->buffers.items[system->buffers.count++] = buffer;
 }
 
@@ -71,11 +74,13 @@ static shoal_status out_of_memory(shoal_world *world, sh_origin origin) {
                               "adding a system");
 }
 
-static shoal_status compile_to_keep(shoal_world *world, sh_origin origin, const shoal_query *source,
-                                    sh_query *query) {
+static shoal_status compile_to_keep(const shoal_system *system, sh_origin origin,
+                                    const shoal_query *source, sh_query *query) {
+    shoal_world *world = system->world;
     sh_term terms[SHOAL_MAX_TERMS];
     sh_query compiled = {.terms = terms};
     SH_TRY(sh_query_compile(&world->queries, origin, source, &compiled));
+    SH_TRY(sh_check_terms(system, origin.site, &compiled));
     if (!sh_query_keep(&world->heap, &compiled))
         return out_of_memory(world, origin);
     *query = compiled;
@@ -87,7 +92,7 @@ shoal_status sh_system_watch(shoal_system *system, sh_origin origin, const shoal
     sh_watch watch = {.required = required};
     if (!sh_reserve(&system->world->heap, system->watches, system->watches.count + 1))
         return out_of_memory(system->world, origin);
-    SH_TRY(compile_to_keep(system->world, origin, query, &watch.query));
+    SH_TRY(compile_to_keep(system, origin, query, &watch.query));
     system->watches.items[system->watches.count++] = watch;
     system->plain = false;
     return SHOAL_OK;
@@ -110,6 +115,8 @@ static const char *descriptor_fault(const shoal_system_desc *desc, shoal_status 
         return "has an unknown kind or place";
     if (desc->kind != SHOAL_SYSTEM && (desc->job || desc->update))
         return "is a group or barrier, so it cannot have a job or an update";
+    if (desc->local && (desc->kind != SHOAL_SYSTEM || desc->nondeterministic))
+        return "is local, so it cannot be a group, a barrier or `nondeterministic`";
     *code = SHOAL_ERROR_LIMIT;
     if (strlen(desc->name) > SHOAL_MAX_NAME ||
         (desc->barrier && strlen(desc->barrier) > SHOAL_MAX_NAME))
@@ -132,7 +139,8 @@ static shoal_status check_descriptor(shoal_world *world, sh_origin origin,
     const shoal_system *existing = sh_system_named(world, name);
     problem.code = SHOAL_ERROR_DUPLICATE_SYSTEM;
     if (existing &&
-        (existing->leaving || existing->bound || (existing->added && existing->kind != desc->kind)))
+        (existing->leaving || existing->bound ||
+         (existing->added && (existing->kind != desc->kind || existing->local != desc->local))))
         return sh_report(&world->reporter, problem,
                          "there is a system %s already; rename one, or use shoal_system_ensure",
                          name);
@@ -148,6 +156,11 @@ static shoal_status check_descriptor(shoal_world *world, sh_origin origin,
         return sh_report(&world->reporter, problem,
                          "%s changes with %.127s, which is no system; add that first", name,
                          desc->changes_with);
+    problem.code = SHOAL_ERROR_LOCAL;
+    if (desc->changes_with && added_named(world, desc->changes_with)->local != desc->local)
+        return sh_report(&world->reporter, problem,
+                         "%s changes with %s, but only one of them is local", name,
+                         desc->changes_with);
     problem.code = SHOAL_ERROR_LIMIT;
     if (depth_of(*group) >= SHOAL_MAX_GROUP_DEPTH + (desc->kind != SHOAL_GROUP))
         return sh_report(&world->reporter, problem, "%s lies deeper than SHOAL_MAX_GROUP_DEPTH",
@@ -162,10 +175,12 @@ static shoal_status adopt_state(shoal_system *system, sh_origin origin,
     sh_type *type = NULL;
     if (declared)
         SH_TRY(sh_type_register(&world->store.types, &world->reporter, origin, declared, &type));
-    if (type && !sh_has_one_value(type))
-        return sh_report(&world->reporter,
-                         (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = type->name},
-                         "%s is a tag or a buffer, which cannot be a system's state", type->name);
+    if (type && sh_is_local(type))
+        SH_TRY(sh_check_use(system, origin.site, type, true));
+    if (type && (!sh_has_one_value(type) || sh_is_owned(type)))
+        return sh_report(
+            &world->reporter, (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = type->name},
+            "%s is a tag, a buffer or owned, which cannot be a system's state", type->name);
     if (type == system->state_type)
         return SHOAL_OK;
     void *state = type ? sh_allocate(&world->heap, type->size) : NULL;
@@ -181,8 +196,14 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     shoal_world *world = system->world;
     sh_sweep *sweep = &system->request.sweep;
     system->request = sh_blank_request(world, NULL);
+    if (system->local != desc->local) { /* What a save said of the other sort does not apply. */
+        system->progress = (sh_system_progress){.enabled = true};
+        sh_system_set_state(system, NULL, NULL);
+    }
+    system->local = desc->local;
+    system->nondeterministic = desc->nondeterministic;
     if (desc->job || desc->query.terms[0].type) {
-        SH_TRY(compile_to_keep(world, origin, &desc->query, &sweep->query));
+        SH_TRY(compile_to_keep(system, origin, &desc->query, &sweep->query));
         system->has_query = true;
     }
     if (desc->job && !desc->serial && !desc->disjoint)
@@ -211,6 +232,7 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     sweep->data = desc->user;
     sweep->origin.site = system->site;
     system->request.serial = desc->serial;
+    system->request.apart = desc->local;
     system->job_cost_ns = 0;
     system->start = desc->start;
     system->update = desc->update;
@@ -255,6 +277,8 @@ static shoal_status add_to_group(shoal_world *world, sh_origin origin,
 
 shoal_status sh_system_add(shoal_world *world, sh_origin origin, const shoal_system_desc *desc,
                            shoal_system **added) {
+    if (!desc->local)
+        SH_TRY(sh_check_deed(world, origin.site, "add a simulated system"));
     sh_collect_systems(world);
     return add_to_group(world, origin, desc, NULL, added);
 }
@@ -318,7 +342,9 @@ void sh_system_remove(shoal_system *system) {
     sh_system_unbind(system);
     sh_system_set_state(system, NULL, NULL);
     sh_queue_clear(&system->queue);
+    sh_queue_clear(&system->local_queue);
     system->progress = (sh_system_progress){.enabled = true};
+    sh_run_hooks(&world->store);
 }
 
 void sh_systems_remove_all(shoal_world *world) {

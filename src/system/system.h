@@ -77,8 +77,9 @@ struct shoal_system {
     bool unsorted;
     uint32_t position; /* Among its group's members, while they are being sorted. */
 
-    /* Only a barrier has this. */
+    /* Only a barrier has these. */
     sh_queue queue;
+    sh_queue local_queue; /* The buffers of local systems, which play next and are in no image. */
 };
 
 /* The system must have one. */
@@ -139,7 +140,7 @@ void sh_system_call(shoal_system *system, shoal_system_fn callback);
 void sh_system_stop(shoal_system *system);
 
 /* A buffer of the system's that waits at no barrier. Null if there is no memory. */
-shoal_command_buffer *sh_system_spare_buffer(shoal_system *system);
+shoal_command_buffer *sh_system_spare_buffer(shoal_system *system, bool local);
 
 /* Puts the members of every group that has changed in order. Reports. */
 shoal_status sh_order_systems(shoal_world *world, sh_origin origin);

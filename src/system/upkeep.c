@@ -2,19 +2,7 @@
 
 #include "store/archetype.h"
 
-enum { REVIEW_EVERY = 16 /* Frames. */ };
-
-typedef void (*buffer_fn)(shoal_command_buffer *buffer, void *context);
-
-static void each_buffer(shoal_world *world, buffer_fn visit, void *context) {
-    sh_for (shoal_command_buffer *, buffer, world->systems.root.buffers)
-        visit(*buffer, context);
-    sh_for (shoal_system *, system, world->systems.records)
-        sh_for (shoal_command_buffer *, buffer, (*system)->buffers)
-            visit(*buffer, context);
-    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
-        visit(*buffer, context);
-}
+enum { FRAMES_BETWEEN_REVIEWS = 16 /* Frames. */ };
 
 static void review_buffer(shoal_command_buffer *buffer, void *review) {
     sh_command_buffer_review(buffer, review);
@@ -25,7 +13,7 @@ static void review_buffer(shoal_command_buffer *buffer, void *review) {
 static void review_world(shoal_world *world, bool trims) {
     sh_review review = sh_begin_review(&world->heap, trims);
     sh_collect_systems(world);
-    each_buffer(world, review_buffer, &review);
+    sh_each_command_buffer(world, review_buffer, &review);
     sh_for (shoal_system *, system, world->systems.records)
         if ((*system)->queue.resolved.capacity)
             sh_queue_review(&(*system)->queue, &review);
@@ -41,7 +29,7 @@ void sh_upkeep_after_frame(shoal_world *world) {
     if (world->scratch_arenas.idle.count)
         sh_scratch_arenas_level(&world->heap, &world->scratch_arenas, world->scheduler.threads);
     sh_thin_out_if_crowded(world);
-    if (++world->heap.age % REVIEW_EVERY == 0)
+    if (++world->heap.age % FRAMES_BETWEEN_REVIEWS == 0)
         review_world(world, false);
 }
 
@@ -69,7 +57,7 @@ void sh_relieve_world(void *context) {
     shoal_world *world = context;
     sh_scratch_arenas_empty(&world->heap, &world->scratch_arenas);
     if (sh_thread_id() == world->scheduler.main_thread)
-        each_buffer(world, relieve_buffer, NULL);
+        sh_each_command_buffer(world, relieve_buffer, NULL);
 }
 
 void sh_thin_out(shoal_world *world) {

@@ -59,6 +59,7 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
 
     memset(world, 0, sizeof *world);
     world->desc = desc;
+    world->born_ns = shoal_clock_ns();
     world->clock = (sh_clock){
         .fixed_step = desc.fixed_step, .max_catch_up = desc.max_catch_up, .seed = desc.seed};
     sh_heap_init(&world->heap, desc.allocator);
@@ -110,6 +111,18 @@ void sh_world_destroy(shoal_world *world) {
     sh_reporter_finish(&world->reporter);
     sh_strings_free(&world->heap, &world->strings);
     sh_heap_finish(&world->heap);
+    while (shoal_clock_ns() == world->born_ns)
+        sh_cpu_relax(); /* The next world may get this address, and must not get this time too. */
     shoal_allocator allocator = world->desc.allocator;
     allocator.release(world, sizeof *world, SH_CACHE_LINE, allocator.user);
+}
+
+void sh_each_command_buffer(shoal_world *world, sh_command_buffer_fn visit, void *context) {
+    sh_for (shoal_command_buffer *, buffer, world->systems.root.buffers)
+        visit(*buffer, context);
+    sh_for (shoal_system *, system, world->systems.records)
+        sh_for (shoal_command_buffer *, buffer, (*system)->buffers)
+            visit(*buffer, context);
+    sh_for (shoal_command_buffer *, buffer, world->own_buffers)
+        visit(*buffer, context);
 }

@@ -39,6 +39,7 @@ struct shoal_world {
     sh_scratch_arenas scratch_arenas;
     sh_arena frame_memory, inline_memory;
     sh_strings strings;
+    uint64_t born_ns; /* With its address, this tells its snapshots from those of other worlds. */
 
     sh_heap heap;
     sh_reporter reporter;
@@ -90,5 +91,9 @@ static inline sh_origin sh_origin_at(const shoal_world *world, const char *site)
 }
 
 void sh_own_buffer_destroy(shoal_command_buffer *buffer);
+
+/* Visits every buffer that the world has, in use or not. */
+typedef void (*sh_command_buffer_fn)(shoal_command_buffer *buffer, void *context);
+void sh_each_command_buffer(shoal_world *world, sh_command_buffer_fn visit, void *context);
 
 #endif

@@ -96,7 +96,7 @@ TEST(after_a_burst_the_world_settles_by_itself) {
     load_level_by_commands(world);
     assert_true(f->memory.bytes > 50 * MB);
     run_frames(world, SETTLING_FRAMES);
-    assert_in_range(f->memory.bytes, 0, 100000 * 16 + 2 * MB);
+    assert_in_range(f->memory.bytes, 0, (size_t)100000 * 16 + 2 * MB);
 }
 
 TEST(a_burst_that_comes_every_second_allocates_nothing) {

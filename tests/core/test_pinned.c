@@ -37,6 +37,18 @@ static void absorb_rows(shoal_batch *batch) {
         absorb(shoal_batch_data(batch), shoal_batch_entities(batch)[i].bits);
 }
 
+/* Version 1 was the same bytes, without the tag and size of each section. */
+static void absorb_as_version_1(uint64_t *digest, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < 4; i++)
+        absorb(digest, i == 0);
+    for (size_t at = 4; at < size - 4;) {
+        uint64_t length;
+        memcpy(&length, bytes + at + 4, sizeof length);
+        for (at += 12; length--; at++)
+            absorb(digest, bytes[at]);
+    }
+}
+
 static void note(story *s) {
     absorb(&s->seen.hash, shoal_world_hash(s->world));
     shoal_job_desc rows = {.run = absorb_rows,
@@ -49,8 +61,7 @@ static void note(story *s) {
     assert_ok(shoal_world_export(s->world, image));
     size_t size;
     const uint8_t *bytes = shoal_snapshot_bytes(image, &size);
-    for (size_t i = 0; i < size; i++)
-        absorb(&s->seen.image, bytes[i]);
+    absorb_as_version_1(&s->seen.image, bytes, size);
     shoal_snapshot_destroy(image);
 }
 

@@ -256,12 +256,22 @@ TEST(a_bad_gigabyte_is_refused_in_a_few_megabytes) {
         {{0, 0, 0, 0, 1, 4, 'A' * 0x10101, [12] = UINT32_MAX, 1 << 26}, 14, 0, "placeholders"},
     };
     char start[FREE_COUNT_AT + sizeof claims->counts];
-    memcpy(start, image, FREE_COUNT_AT);
+    enum { SECTION_HEAD = 12, CLOCK_BYTES = 88 };
+    char *at = put_number(start, 1, 4); /* Version 1 needs no sizes, and has the same readers. */
+    memcpy(at, image + 4 + SECTION_HEAD, CLOCK_BYTES);
+    put_number(at + CLOCK_BYTES, 1, 8);
     for (size_t i = 0; i < sizeof claims / sizeof *claims; i++) {
         memcpy(start + FREE_COUNT_AT, claims[i].counts, sizeof claims->counts);
         expect_cheap_refusal(f, start, FREE_COUNT_AT + sizeof(uint32_t) * claims[i].length,
                              claims[i].filler, claims[i].text);
     }
+
+    /* One sparse type claims a vast number of rows. */
+    char sets[4 + 2 * SECTION_HEAD + CLOCK_BYTES + 20];
+    memcpy(sets, image, 4 + SECTION_HEAD + CLOCK_BYTES);
+    at = put_number(put_number(sets + 4 + SECTION_HEAD + CLOCK_BYTES, 2, 4), 1 << 30, 8);
+    put_number(put_number(put_number(put_number(at, 1, 8), 1, 4), 1 << 27, 4), 1, 4);
+    expect_cheap_refusal(f, sets, sizeof sets, 0x3F, "listed twice");
     shoal_snapshot_destroy(snapshot);
 }
 
