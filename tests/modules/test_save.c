@@ -300,6 +300,22 @@ TEST(no_file_takes_the_place_of_a_closed_stream) {
     }
 }
 
+TEST(the_version_2_fixture_loads_whole) {
+    add_sample_system(world);
+    assert_ok(shoal_world_load(world, SOURCE_FOLDER "/tests/data/version-2.shoal"));
+    shoal_world *fresh = shoal_world_create(&(shoal_world_desc){.threads = 1});
+    add_sample_system(fresh);
+    fill_sample(fresh, true);
+    extend_sample(fresh);
+    for (int frame = 0; frame < 2; frame++) {
+        assert_int_equal(shoal_world_diff(world, fresh, NULL, NULL), 0);
+        run_frames(world, 1);
+        run_frames(fresh, 1);
+    }
+    shoal_world_destroy(fresh);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Mark))), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_version_1_fixture_loads_whole),
@@ -312,6 +328,7 @@ int main(void) {
         CASE(a_save_that_is_unpacked_in_several_steps_loads_whole),
         CASE(a_bad_gigabyte_is_refused_in_a_few_megabytes),
         CASE(no_file_takes_the_place_of_a_closed_stream),
+        CASE(the_version_2_fixture_loads_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

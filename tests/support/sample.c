@@ -48,3 +48,11 @@ void fill_sample(shoal_world *world, bool with_hierarchy) {
     shoal_destroy(world, shoal_create(world));
     record_sample(shoal_barrier_commands(world, SHOAL_BEGIN_INITIALIZATION), e, with_hierarchy);
 }
+
+void extend_sample(shoal_world *world) {
+    shoal_entity labelled = shoal_singleton(world, Label), marked = shoal_create(world);
+    shoal_add_value(world, marked, Mark, {labelled, 11});
+    shoal_add(world, labelled, Mark);
+    shoal_enable(world, labelled, Mark, false);
+    shoal_cmd_set(shoal_barrier_commands(world, NULL), marked, Mark, {labelled, 12});
+}

@@ -14,8 +14,14 @@ typedef struct Label {
 SHOAL_COMPONENT(Label, SHOAL_TEXT(text), SHOAL_ENUM(mood, "calm cross"), SHOAL_F64(weight),
                 SHOAL_DEFAULT(1.5));
 
+typedef Target Mark;
+SHOAL_COMPONENT(Mark, SHOAL_SPARSE, SHOAL_ENABLEABLE, SHOAL_ENTITY(entity), SHOAL_I32(weight));
+
 /* Adds the system "Counter", whose Health state counts its runs. */
 void add_sample_system(shoal_world *world);
 void fill_sample(shoal_world *world, bool with_hierarchy);
+
+/* Adds to a sample what version 1 of the format could not hold. */
+void extend_sample(shoal_world *world);
 
 #endif
