@@ -70,6 +70,12 @@ typedef struct shoal_world_desc {
     void *after_system_user;            /**< Passed to `after_system`. */
     bool time_systems;                  /**< Measure the times in ::shoal_system_info. */
     bool strict;                        /**< Slow checks: see docs/diagnostics.md. */
+
+    /** Another world, whose workers or executor this one uses too; `threads` and `executor` must
+     * then be zero. The worlds may have different main threads, and be destroyed in any order.
+     * Workers end with the last of them, and until then keep one block from the allocator of the
+     * world that started them. */
+    const shoal_world *workers_of;
 } shoal_world_desc;
 
 /** Limits of time, in seconds. */

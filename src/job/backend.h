@@ -1,4 +1,4 @@
-/* What the scheduler shares with its two back ends: its own workers and the host's executor. */
+/* What the scheduler shares with its two back ends: the workers and the host's executor. */
 #ifndef SH_BACKEND_H
 #define SH_BACKEND_H
 
@@ -26,8 +26,10 @@ void sh_job_work(sh_job *job, uint32_t thread);
 /* Runs one range of items. */
 void sh_job_work_range(sh_job *job, uint32_t thread, size_t first, size_t end);
 
+/* Starts workers for the scheduler. False if there is no memory. */
 bool sh_workers_start(sh_scheduler *scheduler, uint32_t threads);
-void sh_workers_stop(sh_scheduler *scheduler);
+/* Makes the scheduler one more user of workers that are running. */
+void sh_workers_join(sh_scheduler *scheduler, sh_workers *workers);
 void sh_workers_submit(sh_job *job);
 void sh_workers_wait(sh_job *job);
 

@@ -7,7 +7,8 @@ enum {
     WORTH_SHARING_NS = 30000 /* About what waking a worker and hearing back costs. */
 };
 
-bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc) {
+bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc,
+                       const sh_scheduler *lender) {
     *scheduler = (sh_scheduler){
         .main_thread = sh_thread_id(),
         .threads = 1,
@@ -16,13 +17,16 @@ bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world
         .executor = desc->executor,
         .on_span = desc->on_span,
         .span_user = desc->span_user,
+        .mutex = &scheduler->own_mutex,
     };
-    sh_mutex_init(&scheduler->mutex);
-    sh_condition_init(&scheduler->work_ready);
+    sh_mutex_init(&scheduler->own_mutex);
     sh_condition_init(&scheduler->job_done);
-    if (!desc->executor.submit)
+    if (desc->executor.submit)
+        scheduler->threads = desc->threads;
+    else if (lender && lender->workers)
+        sh_workers_join(scheduler, lender->workers);
+    else if (desc->threads > 1)
         return sh_workers_start(scheduler, desc->threads);
-    scheduler->threads = desc->threads;
     return true;
 }
 
@@ -31,24 +35,26 @@ void sh_scheduler_trim(sh_scheduler *scheduler) {
     sh_array_free(scheduler->heap, scheduler->jobs);
 }
 
-void sh_scheduler_finish(sh_scheduler *scheduler) {
-    sh_workers_stop(scheduler);
+sh_workers *sh_scheduler_finish(sh_scheduler *scheduler) {
+    /* The worker that finished the last job uses the scheduler until it lets go of the mutex. */
+    sh_lock(scheduler->mutex);
+    sh_unlock(scheduler->mutex);
     sh_scheduler_trim(scheduler);
     sh_condition_finish(&scheduler->job_done);
-    sh_condition_finish(&scheduler->work_ready);
-    sh_mutex_finish(&scheduler->mutex);
+    sh_mutex_finish(&scheduler->own_mutex);
+    return scheduler->workers;
 }
 
 const sh_job *sh_scheduler_current_job(sh_scheduler *scheduler) {
     uintptr_t thread = sh_thread_id();
     if (thread == scheduler->main_thread)
         return scheduler->main_job;
-    sh_lock(&scheduler->mutex);
+    sh_lock(scheduler->mutex);
     const sh_visit *visit = scheduler->visits;
     while (visit && visit->thread != thread)
         visit = visit->next;
     const sh_job *job = visit ? visit->job : NULL;
-    sh_unlock(&scheduler->mutex);
+    sh_unlock(scheduler->mutex);
     return job;
 }
 

@@ -1,4 +1,4 @@
-/* Runs jobs on its own workers, or on the host's executor. It knows nothing of entities.
+/* Runs jobs on workers, or on the host's executor. It knows nothing of entities.
  *
  * Only the main thread creates, submits and waits. A job is a number of items; threads claim a few
  * at a time, so who runs which is never fixed and nothing may depend on it. Jobs live in an arena
@@ -38,11 +38,8 @@ typedef struct sh_job {
     void *ticket;
 } sh_job;
 
-typedef struct sh_worker {
-    sh_thread thread;
-    struct sh_scheduler *scheduler;
-    uint32_t index;
-} sh_worker;
+/* Threads that serve one scheduler or several. */
+typedef struct sh_workers sh_workers;
 
 typedef struct sh_scheduler {
     uintptr_t main_thread;
@@ -58,21 +55,28 @@ typedef struct sh_scheduler {
     shoal_span_fn on_span;
     void *span_user;
 
-    /* The rest serves the workers. The mutex guards it, and the jobs' links and counts. */
-    sh_mutex mutex;
-    sh_condition work_ready, job_done;
+    sh_workers *workers; /* Null with one thread, or with an executor. */
+    sh_mutex own_mutex;
+    sh_mutex *mutex; /* That of the workers if there are any, and otherwise `own_mutex`. */
+
+    /* The mutex guards the rest, and the jobs' links and counts. */
+    sh_condition job_done;
     sh_job *first_ready, *last_ready;
-    struct sh_visit *visits; /* Which other threads are inside which jobs. */
-    uint32_t events;         /* Rises when a job is queued or done; spinning threads watch it. */
-    uint32_t sleepers, spinners, most_spinners;
-    bool main_asleep, stopping;
-    sh_worker *workers;
-    uint32_t worker_capacity;
+    struct sh_scheduler *ahead, *behind; /* Its neighbours in the workers' line. */
+    struct sh_visit *visits;             /* Which other threads are inside which jobs. */
+    uint32_t events; /* Rises when a job is queued or done; the main thread spins on it. */
+    bool main_asleep;
 } sh_scheduler;
 
-/* Starts as many of the threads as it can. False if there is no memory. */
-bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc);
-void sh_scheduler_finish(sh_scheduler *scheduler);
+/* Uses the workers of `lender`, or if that is null, starts as many of the threads as it can. False
+ * if there is no memory. */
+bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc,
+                       const sh_scheduler *lender);
+/* All jobs must be done. Returns the workers, which the caller must pass to sh_workers_release().
+ */
+sh_workers *sh_scheduler_finish(sh_scheduler *scheduler);
+/* Gives up one use of the workers, which may be null. The last stops and frees them. */
+void sh_workers_release(sh_workers *workers);
 void sh_scheduler_trim(sh_scheduler *scheduler);
 
 /* Whether jobs run on the main thread as they are scheduled. */

@@ -16,10 +16,17 @@ static const char *desc_fault(const shoal_world_desc *desc, shoal_status *code) 
         return "an allocator with only one of its two functions";
     if (!desc->executor.submit != !desc->executor.wait)
         return "an executor with only one of its two functions";
+    if (desc->workers_of && (desc->threads || desc->executor.submit))
+        return "both workers_of and threads or an executor of its own";
     return NULL;
 }
 
 static shoal_world_desc with_defaults(shoal_world_desc desc) {
+    if (desc.workers_of) {
+        desc.threads = desc.workers_of->scheduler.threads;
+        desc.executor = desc.workers_of->scheduler.executor;
+        desc.workers_of = NULL; /* That world may end before this one. */
+    }
     if (!desc.threads)
         desc.threads = SH_MIN(sh_core_count(), (uint32_t)SHOAL_MAX_THREADS);
     if (desc.fixed_step == 0)
@@ -67,7 +74,8 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site) {
     world->queries = (sh_queries){.store = &world->store, .crowded_above = SH_FEW_MATCHERS};
     world->command_env = (sh_command_env){.store = &world->store, .queries = &world->queries};
     world->access.scheduler = &world->scheduler;
-    bool ready = sh_scheduler_init(&world->scheduler, &world->heap, &desc);
+    const sh_scheduler *lender = given->workers_of ? &given->workers_of->scheduler : NULL;
+    bool ready = sh_scheduler_init(&world->scheduler, &world->heap, &desc, lender);
     ready &= sh_scratch_arenas_init(&world->heap, &world->scratch_arenas, desc.threads);
     ready &= sh_store_init(&world->store, &world->scheduler, &world->reporter, &desc);
 
@@ -106,7 +114,7 @@ void sh_world_destroy(shoal_world *world) {
     sh_free_working_memory(world);
     sh_queries_finish(&world->queries);
     sh_store_finish(&world->store);
-    sh_scheduler_finish(&world->scheduler);
+    sh_workers *workers = sh_scheduler_finish(&world->scheduler);
     sh_scratch_arenas_finish(&world->heap, &world->scratch_arenas);
     sh_reporter_finish(&world->reporter);
     sh_strings_free(&world->heap, &world->strings);
@@ -115,6 +123,8 @@ void sh_world_destroy(shoal_world *world) {
         sh_cpu_relax(); /* The next world may get this address, and must not get this time too. */
     shoal_allocator allocator = world->desc.allocator;
     allocator.release(world, sizeof *world, SH_CACHE_LINE, allocator.user);
+    /* This comes last, because from here another world's thread may call this one's allocator. */
+    sh_workers_release(workers);
 }
 
 void sh_each_command_buffer(shoal_world *world, sh_command_buffer_fn visit, void *context) {
