@@ -2,6 +2,10 @@
  *
  * A round is `prepare`, untimed, and then `run`. Every library gets the same components, the same
  * choices of entities and the same arithmetic, and its world is tallied after each round.
+ *
+ * The workloads of this folder share one adapter for each library. A workload that needs other
+ * components or another world is a suite in a folder of its own: copy rare/, which CMake finds by
+ * itself, declare its suite below, and give it a row in main.c.
  */
 #ifndef BENCH_H
 #define BENCH_H
@@ -67,6 +71,7 @@ typedef struct setting {
     enum workload workload;
     uint32_t entities, threads;
     const uint32_t *shuffled; /* Each number below `entities` once. */
+    bool sparse;              /* The extra component is kept beside the archetypes. */
 } setting;
 
 typedef struct tally {
@@ -86,6 +91,28 @@ typedef struct library {
     tally (*count)(void *state);
     void (*close)(void *state);
 } library;
+
+enum { MOST_LIBRARIES = 4 };
+
+/* Workloads that share their adapters. */
+typedef struct suite {
+    /* What any library must end a round with, worked out without a library. `before` is the last
+     * round's. The round's time is divided by `affected`. */
+    tally (*expect)(const setting *s, uint32_t round, tally before, double *affected);
+    const library *libraries[MOST_LIBRARIES]; /* Shoal comes first. Null for one that is absent. */
+} suite;
+
+/* A peer's adapter, or null where the peer is not installed. */
+#if defined(HAVE_FLECS)
+#define IF_FLECS(adapter) (adapter)
+#else
+#define IF_FLECS(adapter) NULL
+#endif
+#if defined(HAVE_ENTT)
+#define IF_ENTT(adapter) (adapter)
+#else
+#define IF_ENTT(adapter) NULL
+#endif
 
 static inline uint32_t scramble(uint32_t number, uint32_t round) {
     uint32_t bits = (number + round * 0x9E3779B9U) * 0x85EBCA6BU;
@@ -124,6 +151,7 @@ extern "C" {
 #endif
 
 extern const library shoal_library, floor_library, flecs_library, entt_library;
+extern const suite basic_suite, rare_suite;
 
 /* Returns zeroed memory, and ends the program if there is none. */
 void *allocate_or_exit(size_t count, size_t size);

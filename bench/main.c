@@ -4,23 +4,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const names[] = {"spawn",  "spawn-mixed", "spawn-tree", "add",      "remove",
-                                    "tag",    "toggle",      "destroy",    "iterate",  "get",
-                                    "churn",  "systems",     "transforms", "snapshot", "boids",
-                                    "battle", "scale"};
-enum { BOIDS = WORKLOAD_COUNT, BATTLE, SCALE, NAME_COUNT, SMALLEST = 100, LARGEST = 50000000 };
+enum { SMALLEST = 100, LARGEST = 50000000 };
 
-static const library *const libraries[] = {
-    &shoal_library,
-    &floor_library,
-#if defined(HAVE_FLECS)
-    &flecs_library,
-#endif
-#if defined(HAVE_ENTT)
-    &entt_library,
-#endif
+typedef struct entry {
+    const char *name;
+    const suite *suite; /* Null for what Shoal runs alone. */
+    workload kind;
+    bool sparse;
+} entry;
+
+static const entry entries[] = {
+    {.name = "spawn", .suite = &basic_suite, .kind = SPAWN},
+    {.name = "spawn-mixed", .suite = &basic_suite, .kind = SPAWN_MIXED},
+    {.name = "spawn-tree", .suite = &basic_suite, .kind = SPAWN_TREE},
+    {.name = "add", .suite = &basic_suite, .kind = ADD},
+    {.name = "remove", .suite = &basic_suite, .kind = REMOVE},
+    {.name = "tag", .suite = &basic_suite, .kind = TAG},
+    {.name = "toggle", .suite = &basic_suite, .kind = TOGGLE},
+    {.name = "destroy", .suite = &basic_suite, .kind = DESTROY},
+    {.name = "iterate", .suite = &basic_suite, .kind = ITERATE},
+    {.name = "get", .suite = &basic_suite, .kind = GET},
+    {.name = "churn", .suite = &basic_suite, .kind = CHURN},
+    {.name = "systems", .suite = &basic_suite, .kind = SYSTEMS},
+    {.name = "transforms", .suite = &basic_suite, .kind = TRANSFORMS},
+    {.name = "snapshot", .suite = &basic_suite, .kind = SNAPSHOT},
+    {.name = "add-sparse", .suite = &basic_suite, .kind = ADD, .sparse = true},
+    {.name = "remove-sparse", .suite = &basic_suite, .kind = REMOVE, .sparse = true},
+    {.name = "iterate-rare", .suite = &rare_suite},
+    {.name = "boids"},
+    {.name = "battle"},
+    {.name = "scale"},
 };
-enum { LIBRARY_COUNT = sizeof libraries / sizeof(library *) };
+enum { ENTRY_COUNT = sizeof entries / sizeof *entries };
 
 typedef struct request {
     const char *workload;
@@ -28,18 +43,20 @@ typedef struct request {
     bool json;
 } request;
 
-static bool run_workload(workload kind, uint32_t entities, uint32_t threads, bool json) {
-    entities = kind == SYSTEMS ? SYSTEM_COUNT * SYSTEM_ENTITIES : entities;
-    double ns[LIBRARY_COUNT];
-    if (!measure((setting){kind, entities, threads, NULL}, libraries, LIBRARY_COUNT, ns))
+static bool run_workload(const entry *chosen, uint32_t entities, uint32_t threads, bool json) {
+    const library *const *libraries = chosen->suite->libraries;
+    entities = chosen->kind == SYSTEMS ? SYSTEM_COUNT * SYSTEM_ENTITIES : entities;
+    double ns[MOST_LIBRARIES];
+    if (!measure((setting){chosen->kind, entities, threads, NULL, chosen->sparse}, chosen->suite,
+                 ns))
         return false;
     if (!json)
-        printf("%-12s %8u %u thread%s", names[kind], entities, threads, threads == 1 ? " " : "s");
-    for (size_t i = 0; i < LIBRARY_COUNT; i++)
+        printf("%-13s %8u %u thread%s", chosen->name, entities, threads, threads == 1 ? " " : "s");
+    for (size_t i = 0; i < MOST_LIBRARIES; i++)
         if (ns[i] > 0 && json)
             printf("{\"workload\":\"%s\",\"library\":\"%s\",\"entities\":%u,\"threads\":%u,\"ns\":%"
                    ".3f}\n",
-                   names[kind], libraries[i]->name, entities, threads, ns[i]);
+                   chosen->name, libraries[i]->name, entities, threads, ns[i]);
         else if (ns[i] > 0)
             printf(i ? "  %s %.2f (%.2fx)" : "  %s %.2f ns", libraries[i]->name, ns[i],
                    ns[i] / ns[0]);
@@ -47,18 +64,18 @@ static bool run_workload(workload kind, uint32_t entities, uint32_t threads, boo
     return fflush(stdout) == 0;
 }
 
-static bool run_series(size_t kind, request r) {
+static bool run_series(const entry *chosen, request r) {
     static const uint32_t sizes[] = {1000000, 100000, 10000};
-    if (kind == SCALE)
+    if (strcmp(chosen->name, "scale") == 0)
         return run_scale_checks(r.entities ? r.entities : sizes[0], r.json);
-    bool simulation = kind == BOIDS || kind == BATTLE;
-    bool right = true, one_size = r.entities || kind == SYSTEMS || simulation;
+    bool simulation = !chosen->suite;
+    bool right = true, one_size = r.entities || chosen->kind == SYSTEMS || simulation;
     for (size_t i = 0; i < (one_size ? 1 : 3); i++)
         for (uint32_t threads = r.threads ? r.threads : 1; threads <= (r.threads ? r.threads : 2);
              threads++)
-            right &= simulation ? run_simulation(names[kind], r.entities, threads, r.json)
-                                : run_workload((workload)kind, r.entities ? r.entities : sizes[i],
-                                               threads, r.json);
+            right &= simulation ? run_simulation(chosen->name, r.entities, threads, r.json)
+                                : run_workload(chosen, r.entities ? r.entities : sizes[i], threads,
+                                               r.json);
     return right;
 }
 
@@ -84,8 +101,8 @@ static bool parse_request(int argc, char **argv, request *r) {
             good = strcmp(argv[i - 1], "--threads") == 0 && parse_count(value, 1, 256, &r->threads);
     }
     bool known = !r->workload;
-    for (size_t kind = 0; kind < NAME_COUNT && !known; kind++)
-        known = strcmp(r->workload, names[kind]) == 0;
+    for (size_t kind = 0; kind < ENTRY_COUNT && !known; kind++)
+        known = strcmp(r->workload, entries[kind].name) == 0;
     return good && known;
 }
 
@@ -96,8 +113,8 @@ int main(int argc, char **argv) {
                 "Usage: shoal-bench [--workload NAME] [--entities %d..%d] [--threads N] "
                 "[--json]\nWorkloads:",
                 SMALLEST, LARGEST);
-        for (size_t kind = 0; kind < NAME_COUNT; kind++)
-            fprintf(stderr, " %s", names[kind]);
+        for (size_t kind = 0; kind < ENTRY_COUNT; kind++)
+            fprintf(stderr, " %s", entries[kind].name);
         fputs("\n", stderr);
         return 2;
     }
@@ -108,8 +125,8 @@ int main(int argc, char **argv) {
     fputs("EnTT is absent: CMake did not find it in CMAKE_PREFIX_PATH\n", stderr);
 #endif
     bool right = true;
-    for (size_t kind = 0; kind < NAME_COUNT; kind++)
-        if (!r.workload || strcmp(r.workload, names[kind]) == 0)
-            right &= run_series(kind, r);
+    for (size_t kind = 0; kind < ENTRY_COUNT; kind++)
+        if (!r.workload || strcmp(r.workload, entries[kind].name) == 0)
+            right &= run_series(&entries[kind], r);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

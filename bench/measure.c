@@ -28,40 +28,6 @@ double median(double *samples, size_t count) {
     return samples[count / 2];
 }
 
-/* In a tree of `transforms` every node is one to the right of its parent. */
-static double tree_x(uint32_t number) {
-    uint32_t node = number % TREE_NODES;
-    return position_for(number - node).x + (node > 2 ? 2.0 : node > 0);
-}
-
-/* What any library must end a round with, worked out without a library. `before` is the last
- * round's. */
-static tally expected_tally(const setting *s, uint32_t round, tally before, double *affected) {
-    workload kind = s->workload;
-    tally t = {.entities = kind == SPAWN_TREE ? 2 * spawns_in(s) : s->entities,
-               .lives = kind == CHURN ? before.lives : 0};
-    double moves = kind == ITERATE || kind == CHURN ? round + 1
-                   : kind == SYSTEMS                ? SYSTEM_FRAMES * (round + 1)
-                                                    : 0,
-           half = 0;
-    for (uint32_t i = 0; i < spawns_in(s); i++) {
-        bool chosen = in_half(i, round);
-        half += chosen;
-        if (kind == DESTROY && chosen)
-            t.entities--;
-        else
-            t.x += kind == TRANSFORMS ? tree_x(i) : position_for(i).x + moves * STEP_SECONDS;
-        t.lives += prefab_for(kind, i, round) + (kind == CHURN && dies(i, round));
-        t.marks += kind == SPAWN_TREE                                           ? 1
-                   : kind == TAG || ((kind == ADD || kind == TOGGLE) && chosen) ? i
-                                                                                : 0;
-    }
-    *affected = kind == ADD || kind == REMOVE || kind == TOGGLE || kind == DESTROY ? half
-                : kind == SYSTEMS ? SYSTEM_FRAMES * (double)s->entities
-                                  : s->entities;
-    return t;
-}
-
 static bool check_tally(const char *name, tally got, tally wanted) {
     if (got.entities == wanted.entities && got.lives == wanted.lives && got.marks == wanted.marks &&
         fabs(got.x - wanted.x) < 0.25)
@@ -84,27 +50,30 @@ static uint32_t *shuffled_numbers(uint32_t count) {
     return numbers;
 }
 
-bool measure(setting s, const library *const *libraries, size_t count, double *ns) {
+bool measure(setting s, const suite *workloads, double ns[MOST_LIBRARIES]) {
+    const library *const *libraries = workloads->libraries;
     uint32_t *shuffled = shuffled_numbers(s.entities), round = 0;
     uint32_t most = s.entities < TIMED_FROM ? FEWEST_ROUNDS : MOST_ROUNDS;
     s.shuffled = shuffled;
     void *states[MOST_LIBRARIES];
+    size_t running[MOST_LIBRARIES], count = 0;
     double samples[MOST_LIBRARIES][WARM_UP + MOST_ROUNDS] = {{0}}, affected;
-    for (size_t i = 0; i < count; i++)
-        states[i] = libraries[i]->open(&s);
+    for (size_t i = 0; i < MOST_LIBRARIES; i++) {
+        states[i] = libraries[i] ? libraries[i]->open(&s) : NULL;
+        if (states[i])
+            running[count++] = i;
+    }
     bool right = true;
     tally wanted = {0};
     for (uint64_t deadline = shoal_clock_ns() + PATIENCE_NS; right && round < WARM_UP + most;
          round++) {
         if (round >= WARM_UP + FEWEST_ROUNDS && shoal_clock_ns() > deadline)
             break;
-        wanted = expected_tally(&s, round, wanted, &affected);
+        wanted = workloads->expect(&s, round, wanted, &affected);
         /* The library that runs first finds memory idle and is a few percent slower, so each takes
          * its turn at being first. */
         for (size_t turn = 0; turn < count; turn++) {
-            size_t i = (round + turn) % count;
-            if (!states[i])
-                continue;
+            size_t i = running[(round + turn) % count];
             libraries[i]->prepare(states[i], round);
             uint64_t start = shoal_clock_ns();
             libraries[i]->run(states[i], round);
@@ -112,7 +81,7 @@ bool measure(setting s, const library *const *libraries, size_t count, double *n
             right &= check_tally(libraries[i]->name, libraries[i]->count(states[i]), wanted);
         }
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < MOST_LIBRARIES; i++) {
         ns[i] = right ? median(samples[i] + WARM_UP, round - WARM_UP) : 0;
         if (states[i])
             libraries[i]->close(states[i]);

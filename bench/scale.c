@@ -21,10 +21,10 @@ static double seconds_between(uint64_t start, uint64_t end) {
 }
 
 static double shoal_ns(scale_run *run, workload kind, uint32_t entities, uint32_t threads) {
-    double ns;
-    run->right &= measure((setting){kind, entities, threads, NULL},
-                          (const library *[]){&shoal_library}, 1, &ns);
-    return ns;
+    double ns[MOST_LIBRARIES];
+    run->right &= measure((setting){kind, entities, threads, NULL, false},
+                          &(suite){basic_suite.expect, {&shoal_library}}, ns);
+    return ns[0];
 }
 
 static shoal_world_stats stats_of(shoal_world *world) {
@@ -50,7 +50,7 @@ static void wait_for_nothing(void *ticket, void *user) {
 static double serial_share(uint32_t entities, workload kind) {
     uint64_t shared_ns = 0;
     void *state = open_shoal_with(
-        &(setting){kind, entities, 16, NULL},
+        &(setting){kind, entities, 16, NULL, false},
         (shoal_world_desc){.threads = 16, .executor = {run_inline, wait_for_nothing, &shared_ns}});
     double shares[9];
     for (uint32_t round = 0; round < 9; round++) {
@@ -66,7 +66,7 @@ static double serial_share(uint32_t entities, workload kind) {
 
 /* Times a spawn into a new world, whose every page comes from the system. */
 static double time_cold_spawn(scale_run *run, double *bytes_each) {
-    void *state = open_shoal_with(&(setting){SPAWN, run->entities, 1, NULL},
+    void *state = open_shoal_with(&(setting){SPAWN, run->entities, 1, NULL, false},
                                   (shoal_world_desc){.threads = 1});
     shoal_world *world = world_of(state);
     uint64_t bytes = stats_of(world).bytes, start = shoal_clock_ns();
@@ -95,7 +95,7 @@ static double time_archetypes(scale_run *run, uint32_t systems, double *bytes_ea
     enum { VARIANTS = 10 };
     uint32_t count = VARIANTS * systems;
     void *state =
-        open_shoal_with(&(setting){ITERATE, 1, 1, NULL}, (shoal_world_desc){.threads = 1});
+        open_shoal_with(&(setting){ITERATE, 1, 1, NULL, false}, (shoal_world_desc){.threads = 1});
     shoal_world *world = world_of(state);
     numbered_tag *tags = allocate_or_exit(systems + VARIANTS, sizeof *tags);
     for (uint32_t i = 0; i < systems + VARIANTS; i++)
@@ -127,8 +127,8 @@ static double time_archetypes(scale_run *run, uint32_t systems, double *bytes_ea
 
 static double time_ten_commands(scale_run *run, uint32_t entities) {
     enum { PLAYS = 2001 };
-    void *state =
-        open_shoal_with(&(setting){ITERATE, entities, 1, NULL}, (shoal_world_desc){.threads = 1});
+    void *state = open_shoal_with(&(setting){ITERATE, entities, 1, NULL, false},
+                                  (shoal_world_desc){.threads = 1});
     shoal_world *world = world_of(state);
     shoal_command_buffer *buffer = shoal_command_buffer_create(world);
     for (uint32_t i = 0; i < 10; i++) {
@@ -151,8 +151,8 @@ static double time_ten_commands(scale_run *run, uint32_t entities) {
 }
 
 static double idle_cpu_share(void) {
-    void *state =
-        open_shoal_with(&(setting){ITERATE, 100000, 8, NULL}, (shoal_world_desc){.threads = 8});
+    void *state = open_shoal_with(&(setting){ITERATE, 100000, 8, NULL, false},
+                                  (shoal_world_desc){.threads = 8});
     shoal_library.run(state, 0);
     clock_t cpu = clock();
     uint64_t start = shoal_clock_ns();

@@ -52,7 +52,7 @@ bool run_simulation(const char *name, uint32_t entities, uint32_t threads, bool 
                name, (double)stats.entities, threads, ns, in_bulk);
     else
         printf(
-            "%-12s %8.0f %u thread%s  shoal %.2f ns, %.3f ms a frame, %.1f%% of commands in bulk\n",
+            "%-13s %8.0f %u thread%s  shoal %.2f ns, %.3f ms a frame, %.1f%% of commands in bulk\n",
             name, (double)stats.entities, threads, threads == 1 ? " " : "s", ns,
             result.frame_ns / 1e6, 100 * in_bulk);
     return true;

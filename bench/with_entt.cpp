@@ -1,5 +1,5 @@
 // EnTT: it has no command buffer, so changes are recorded in vectors and made with its range
-// calls. It has no threads either.
+// calls. It has no threads either. All its components are sparse, so `sparse` changes nothing.
 #include "bench.h"
 
 #include <entt/entity/registry.hpp>

@@ -85,6 +85,13 @@ static void edit_system(ecs_iter_t *it) {
     }
 }
 
+/* A query of the sparse component alone yields its entities without a visit to any table. */
+static void remove_sparse_system(ecs_iter_t *it) {
+    const state *b = it->ctx;
+    for (int32_t i = 0; i < it->count; i++)
+        ecs_remove_id(it->world, it->entities[i], b->extra);
+}
+
 static void add_system(state *b, ecs_iter_action_t callback, ecs_id_t first, ecs_id_t second,
                        ecs_id_t third) {
     ecs_entity_t entity = ecs_new_w_pair(b->world, EcsDependsOn, EcsOnUpdate);
@@ -100,6 +107,8 @@ static void add_systems(state *b) {
     if (kind == ITERATE || kind == CHURN)
         add_system(b, kind == CHURN ? churn_system : move_system, b->position, b->velocity,
                    kind == CHURN ? b->identity : 0);
+    else if (kind == REMOVE && b->s.sparse)
+        add_system(b, remove_sparse_system, b->extra, 0, 0);
     else if (kind == ADD || kind == REMOVE || kind == TAG || kind == DESTROY)
         add_system(b, edit_system, b->identity, kind == REMOVE ? b->extra : 0, 0);
     for (uint32_t i = 0; kind == SYSTEMS && i < SYSTEM_COUNT; i++) {
@@ -129,6 +138,8 @@ static void *open_flecs(const setting *s) {
     b->velocity = add_component(world, sizeof(Velocity));
     b->cargo = add_component(world, sizeof(Cargo));
     b->extra = add_component(world, sizeof(Extra));
+    if (s->sparse)
+        ecs_add_id(world, b->extra, EcsDontFragment);
     b->tag = ecs_new_low_id(world);
     b->alert = ecs_new_low_id(world);
     ecs_add_id(world, b->alert, EcsCanToggle);
@@ -155,13 +166,15 @@ static void prepare_flecs(void *context, uint32_t round) {
         ecs_delete_with(b->world, ecs_isa(b->prefabs[i]));
     if (kind == DESTROY)
         populate(b);
+    /* The extra is removed only where it is: in flecs 4.1.6, removing an absent DontFragment
+     * component first left later removals without effect. */
     bool marks = kind == ADD || kind == REMOVE || kind == TAG || kind == TOGGLE;
     for (uint32_t i = 0; marks && i < b->s.entities; i++) {
         if (kind == TOGGLE)
             ecs_enable_id(b->world, b->handles[i], b->alert, false);
-        else if (kind != REMOVE)
+        else if (kind == TAG || (kind == ADD && ecs_has_id(b->world, b->handles[i], b->extra)))
             ecs_remove_id(b->world, b->handles[i], kind == ADD ? b->extra : b->tag);
-        else if (in_half(i, round))
+        else if (kind == REMOVE && in_half(i, round))
             ecs_set_id(b->world, b->handles[i], b->extra, sizeof(Extra), &(Extra){1, 2, 3});
     }
 }
@@ -219,12 +232,12 @@ static tally count_flecs(void *context) {
         const Identity *identity = ecs_field(&it, Identity, 0);
         const Position *position = ecs_field(&it, Position, 1);
         bool marked = ecs_table_has_id(b->world, it.table, b->tag) ||
-                      ecs_table_has_id(b->world, it.table, b->extra);
+                      (!b->s.sparse && ecs_table_has_id(b->world, it.table, b->extra));
         for (int32_t i = 0; i < it.count; i++) {
             total.entities++;
             total.x += position[i].x;
             total.lives += identity[i].lives;
-            if (marked ||
+            if (marked || (b->s.sparse && ecs_has_id(b->world, it.entities[i], b->extra)) ||
                 (b->s.workload == TOGGLE && ecs_is_enabled_id(b->world, it.entities[i], b->alert)))
                 total.marks += identity[i].number;
             total.marks += b->s.workload == SPAWN_TREE && ecs_get_parent(b->world, it.entities[i]);

@@ -61,6 +61,9 @@ static void spawn_batch(shoal_batch *batch) {
 ROW_JOB(add_batch, if (in_half(identity[i].number, round))
                        shoal_cmd_add_value(commands, entity[i], Extra, {1, 2, 3}))
 ROW_JOB(remove_batch, shoal_cmd_remove(commands, entity[i], Extra))
+ROW_JOB(add_sparse_batch, if (in_half(identity[i].number, round))
+                              shoal_cmd_add_value(commands, entity[i], SparseExtra, {1, 2, 3}))
+ROW_JOB(remove_sparse_batch, shoal_cmd_remove(commands, entity[i], SparseExtra))
 ROW_JOB(tag_batch, shoal_cmd_add(commands, entity[i], Tagged))
 ROW_JOB(destroy_batch,
         if (in_half(identity[i].number, round)) shoal_cmd_destroy(commands, entity[i]))
@@ -203,17 +206,30 @@ static void play_frame(state *b, shoal_job_fn job, const shoal_query *query) {
     shoal_world_update(b->world, 0);
 }
 
+static void add_extras(state *b) {
+    play_frame(b, b->s.sparse ? add_sparse_batch : add_batch, QUERY(SHOAL_READ(Identity)));
+}
+
+static void remove_extras(state *b) {
+    if (b->s.sparse)
+        play_frame(b, remove_sparse_batch, QUERY(SHOAL_READ(Identity), SHOAL_WITH(SparseExtra)));
+    else
+        play_frame(b, remove_batch, QUERY(SHOAL_READ(Identity), SHOAL_WITH(Extra)));
+}
+
 static void prepare_shoal(void *context, uint32_t round) {
     state *b = context;
     workload kind = b->s.workload;
     b->round = round;
     if (is_spawn(kind))
         shoal_destroy_all(b->world, QUERY(SHOAL_WITH(Identity)));
+    else if (kind == ADD && b->s.sparse)
+        shoal_remove_all(b->world, QUERY(SHOAL_WITH(Identity)), SparseExtra);
     else if (kind == ADD || kind == TAG)
         shoal_remove_all_at(b->world, QUERY(SHOAL_WITH(Identity)),
                             kind == ADD ? SHOAL_TYPE(Extra) : SHOAL_TYPE(Tagged), NULL);
     else if (kind == REMOVE)
-        play_frame(b, add_batch, QUERY(SHOAL_READ(Identity)));
+        add_extras(b);
     else if (kind == TOGGLE)
         play_frame(b, calm_batch, QUERY(SHOAL_TOGGLE(Alert)));
     else if (kind == DESTROY)
@@ -238,16 +254,15 @@ static void run_shoal(void *context, uint32_t round) {
     (void)round;
     switch (b->s.workload) {
     case ADD:
+        add_extras(b);
+        break;
     case TAG:
     case DESTROY:
-        play_frame(b,
-                   b->s.workload == ADD   ? add_batch
-                   : b->s.workload == TAG ? tag_batch
-                                          : destroy_batch,
+        play_frame(b, b->s.workload == TAG ? tag_batch : destroy_batch,
                    QUERY(SHOAL_READ(Identity)));
         break;
     case REMOVE:
-        play_frame(b, remove_batch, QUERY(SHOAL_READ(Identity), SHOAL_WITH(Extra)));
+        remove_extras(b);
         break;
     case TOGGLE:
         play_frame(b, switch_batch, QUERY(SHOAL_READ(Identity), SHOAL_TOGGLE(Alert)));
@@ -298,6 +313,14 @@ static void tally_batch(shoal_batch *batch) {
     }
 }
 
+static void tally_sparse(shoal_batch *batch) {
+    tally *total = shoal_batch_data(batch);
+    const Identity *identity = shoal_read(batch, Identity);
+    const SparseExtra *extra = shoal_read(batch, SparseExtra);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++)
+        total->marks += extra[i].z == 3 ? identity[i].number : 0;
+}
+
 /* The matrices are wiped, so that the next round cannot pass on what this one left. */
 static void tally_matrices(shoal_batch *batch) {
     tally *total = shoal_batch_data(batch);
@@ -321,6 +344,11 @@ static tally count_shoal(void *context) {
     shoal_each(b->world, &(shoal_job_desc){.run = tally_matrices,
                                            .query = SHOAL_QUERY(SHOAL_WRITE(shoal_local_to_world)),
                                            .data = &total});
+    if (b->s.sparse)
+        shoal_each(b->world, &(shoal_job_desc){.run = tally_sparse,
+                                               .query = SHOAL_QUERY(SHOAL_READ(Identity),
+                                                                    SHOAL_READ(SparseExtra)),
+                                               .data = &total});
     total.x = b->s.workload == GET ? b->read : total.x + b->read;
     return total;
 }
