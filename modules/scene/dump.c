@@ -118,7 +118,7 @@ static void put_line(const dumper *dump, shoal_entity entity) {
     fputs(",\"components\":{", file);
     const shoal_type_info *type;
     for (size_t i = 0, written = 0; (type = shoal_component_by_index(dump->world, entity, i)); i++)
-        if (!has_own_key(type)) {
+        if (!has_own_key(type) && !(type->kinds & SHOAL_KIND_LOCAL)) {
             fputs(written++ ? "," : "", file);
             put_component(dump, entity, type);
         }

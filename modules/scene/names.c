@@ -38,13 +38,15 @@ bool sh_is_near_miss(const char *typed, const char *name) {
 
 /* Of the library's own types only these are authored: words like "name" and "scale" are too
  * likely to be some other tool's properties. */
-const char *shoal_authored_name(const shoal_type_info *type) {
+const char *sh_property_name(const shoal_type_info *type) {
     static const char *const stock[][2] = {
         {"shoal_shape", "Shape"}, {"shoal_summoner", "Summoner"}, {"shoal_disabled", "Disabled"}};
-    if (!type)
-        return NULL;
     for (size_t i = 0; i < sizeof stock / sizeof *stock; i++)
         if (strcmp(type->type->name, stock[i][0]) == 0)
             return stock[i][1];
     return strncmp(type->type->name, "shoal_", strlen("shoal_")) == 0 ? NULL : type->type->name;
+}
+
+const char *shoal_authored_name(const shoal_type_info *type) {
+    return type && !(type->kinds & SHOAL_KIND_OWNED) ? sh_property_name(type) : NULL;
 }

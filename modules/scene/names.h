@@ -18,4 +18,7 @@ bool sh_names_match(const char *a, const char *b);
 /* Whether `typed` looks like a slip of the fingers for `name`. */
 bool sh_is_near_miss(const char *typed, const char *name);
 
+/* As shoal_authored_name(), but an owned type has a name too, so that it can be refused by it. */
+const char *sh_property_name(const shoal_type_info *type);
+
 #endif

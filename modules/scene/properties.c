@@ -10,7 +10,7 @@
 bool sh_index_types(shoal_conversion *conversion) {
     const shoal_type_info *type;
     for (size_t i = 0; (type = shoal_type_by_index(conversion->scene->world, i)); i++) {
-        const char *name = shoal_authored_name(type);
+        const char *name = sh_property_name(type);
         if (!name)
             continue;
         /* A user's own type comes before a stock one, and an exact spelling before both. */
@@ -253,7 +253,14 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
             notice_stranger(reading.place, key, overrides);
             continue;
         }
-        reading.place.component = shoal_authored_name(reading.type);
+        reading.place.component = sh_property_name(reading.type);
+        if (reading.type->kinds & SHOAL_KIND_OWNED) {
+            if (overrides || !has_converter(conversion->scene, key))
+                sh_value_error(reading.place,
+                               "a scene cannot give an owned component; author a plain one that "
+                               "describes it, and have a local system add it");
+            continue;
+        }
         if (reading.type->kinds & SHOAL_KIND_BUFFER)
             read_buffer(&reading, field, given, entity);
         else

@@ -265,6 +265,88 @@ TEST(a_chain_of_100000_disabled_nodes_finds_the_nearest_of_equal_names) {
     shoal_scene_destroy(scene);
 }
 
+typedef struct Burning {
+    int32_t heat;
+    shoal_entity lit_by;
+} Burning;
+SHOAL_COMPONENT(Burning, SHOAL_SPARSE, SHOAL_ENABLEABLE, SHOAL_I32(heat), SHOAL_ENTITY(lit_by));
+SHOAL_TAG(Wet, SHOAL_SPARSE);
+
+typedef struct Outline {
+    int32_t width;
+    void *cache;
+} Outline;
+SHOAL_COMPONENT(Outline, SHOAL_LOCAL, SHOAL_I32(width));
+
+typedef struct Voice {
+    int32_t channel;
+} Voice;
+SHOAL_COMPONENT(Voice, SHOAL_OWNED, SHOAL_I32(channel));
+
+static const char camp[] =
+    "{\"nodes\":[{\"name\":\"Torch\",\"extras\":{\"Wet\":1}},{\"name\":\"Hut\",\"extras\":{"
+    "\"Burning.heat\":7,\"Burning.lit_by\":\"Torch\",\"Burning.enabled\":0,\"Outline\":3}}]}";
+
+static void register_camp(shoal_world *world) {
+    shoal_register(world, Burning);
+    shoal_register(world, Wet);
+    shoal_register(world, Outline);
+}
+
+TEST(sparse_and_local_components_are_authored_and_follow_a_prefab) {
+    register_camp(world);
+    with_health(world, 1); /* The scene's handles then differ from those on its stage. */
+    shoal_scene *scene =
+        shoal_scene_read(world, &(shoal_gltf_desc){"camp", camp, strlen(camp), false});
+    shoal_entity prefab;
+    assert_ok(shoal_scene_convert(scene, &prefab));
+    shoal_scene_destroy(scene);
+    shoal_entity torch = shoal_first_child(world, shoal_instantiate(world, prefab));
+    shoal_entity hut = shoal_next_sibling(world, torch);
+    assert_true(shoal_has(world, torch, Wet) && !shoal_has(world, hut, Wet));
+    assert_int_equal(shoal_get(world, hut, Burning)->heat, 7);
+    assert_same(shoal_get(world, hut, Burning)->lit_by, torch);
+    assert_false(shoal_is_enabled(world, hut, Burning));
+    assert_int_equal(shoal_get(world, hut, Outline)->width, 3);
+}
+
+TEST(a_dump_shows_sparse_components_and_leaves_local_ones_out) {
+    register_camp(world);
+    assert_ok(load_text(world, camp));
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Outline))), 1);
+    assert_ok(shoal_world_dump(world, scratch_path("camp.jsonl").text));
+    size_t size;
+    char *text = read_file(scratch_path("camp.jsonl").text, &size);
+    text[size - 1] = 0;
+    assert_non_null(strstr(text, "\"Burning\":{\"heat\":7,"));
+    assert_non_null(strstr(text, "\"enabled\":false"));
+    assert_non_null(strstr(text, "\"Wet\":{}"));
+    assert_null(strstr(text, "Outline"));
+    free(text);
+}
+
+static void voice_as_health(shoal_conversion *conversion, shoal_node node, void *user) {
+    (void)user;
+    shoal_add(shoal_conversion_world(conversion),
+              shoal_scene_entity(shoal_conversion_scene(conversion), node), Health);
+}
+
+TEST(an_owned_component_is_refused_unless_a_converter_takes_its_property) {
+    static const char bird[] = "{\"nodes\":[{\"name\":\"Bird\",\"extras\":{\"voice\":2}}]}";
+    assert_null(shoal_authored_name(shoal_register(world, Voice)));
+    assert_int_equal(load_text(world, bird), SHOAL_ERROR_BAD_SCENE);
+    expect_report(f, SHOAL_ERROR_BAD_SCENE,
+                  "'Bird': Voice: a scene cannot give an owned component");
+    assert_int_equal(stats_of(world).entities, 0);
+
+    shoal_scene *scene =
+        shoal_scene_read(world, &(shoal_gltf_desc){"bird", bird, strlen(bird), false});
+    shoal_scene_add_converter(scene, &(shoal_converter_desc){"Voice", .convert = voice_as_health});
+    assert_ok(shoal_scene_convert(scene, NULL));
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Health))), 1);
+    shoal_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(every_kind_of_field_and_accessor_is_read),
@@ -276,6 +358,9 @@ int main(void) {
         CASE(converters_declare_prefabs_until_no_new_one_appears),
         CASE(memory_is_in_proportion_to_the_nodes_flat_or_in_one_chain),
         CASE(a_chain_of_100000_disabled_nodes_finds_the_nearest_of_equal_names),
+        CASE(sparse_and_local_components_are_authored_and_follow_a_prefab),
+        CASE(a_dump_shows_sparse_components_and_leaves_local_ones_out),
+        CASE(an_owned_component_is_refused_unless_a_converter_takes_its_property),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
