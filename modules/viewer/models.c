@@ -58,23 +58,6 @@ static void upload_image(const view_models *models, view_model *model, const voi
     stbi_image_free(pixels);
 }
 
-static size_t place_of(const view_models *models, uint64_t id) {
-    size_t low = STOCK_SHAPES;
-    for (size_t high = models->all.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (models->all.items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-view_model *sh_find_model(const view_models *models, uint64_t id) {
-    size_t at = place_of(models, id);
-    return at < models->all.count && models->all.items[at].id == id ? &models->all.items[at] : NULL;
-}
-
 /* Assets can come from saves and from users' code, so nothing in them is taken on trust. */
 static void load_mesh(view_models *models, view_model *model, shoal_batch *batch, size_t row) {
     shoal_buffer vertices = shoal_read_buffer(batch, row, shoal_vertex),
@@ -95,26 +78,22 @@ static void load_mesh(view_models *models, view_model *model, shoal_batch *batch
             models->failed |= !vector_push(models->allocator, model->primitives, primitives[i]);
 }
 
-static void load_new_assets(shoal_batch *batch) {
-    view_models *models = shoal_batch_data(batch);
-    const shoal_asset *assets = shoal_read(batch, shoal_asset);
-    for (size_t row = 0; row < shoal_batch_count(batch); row++) {
-        if (sh_find_model(models, assets[row].id))
-            continue;
-        if (!vector_reserve(models->allocator, models->all, models->all.count + 1)) {
-            models->failed = true;
-            return;
-        }
-        size_t at = place_of(models, assets[row].id);
-        view_model *model = models->all.items + at;
-        memmove(model + 1, model, (models->all.count++ - at) * sizeof *model);
-        *model = (view_model){.id = assets[row].id};
-        shoal_buffer image = shoal_read_buffer(batch, row, shoal_image_byte);
-        if (image.count)
-            upload_image(models, model, shoal_items(&image, shoal_image_byte), image.count);
-        else
-            load_mesh(models, model, batch, row);
+static void load_asset(view_model *model, shoal_batch *batch, size_t row, void *models) {
+    shoal_buffer image = shoal_read_buffer(batch, row, shoal_image_byte);
+    if (image.count)
+        upload_image(models, model, shoal_items(&image, shoal_image_byte), image.count);
+    else
+        load_mesh(models, model, batch, row);
+}
+
+/* OpenGL ignores the names that are zero. */
+static void delete_retired(view_assets *assets) {
+    for (const view_model *model = assets->retired; model; model = model->next) {
+        glDeleteVertexArrays(1, &model->vertex_array);
+        glDeleteBuffers(3, model->buffers);
+        glDeleteTextures(1, &model->texture);
     }
+    sh_assets_free_retired(assets);
 }
 
 static void add_instance(view_models *models, view_model *model, const float *matrix,
@@ -148,12 +127,12 @@ static void gather_batch(shoal_batch *batch) {
     const shoal_local_to_world *matrices = shoal_read(batch, shoal_local_to_world);
     const shoal_shape *shapes = shoal_read(batch, shoal_shape);
     const shoal_mesh *mesh = shoal_read_one(batch, shoal_mesh);
-    view_model *model = mesh ? sh_find_model(models, mesh->id) : NULL;
+    view_model *model = mesh ? sh_find_model(&models->assets, mesh->id) : NULL;
     for (size_t i = 0, count = shoal_batch_count(batch); i < count; i++)
         if (model)
             add_instance(models, model, matrices[i].value, shapes ? shapes[i].colour : white);
         else if (shapes && shapes[i].kind < STOCK_SHAPES)
-            add_instance(models, &models->all.items[shapes[i].kind], matrices[i].value,
+            add_instance(models, &models->shapes[shapes[i].kind], matrices[i].value,
                          shapes[i].colour);
 }
 
@@ -161,19 +140,17 @@ bool sh_models_gather(view_models *models) {
     models->failed = false;
     models->low = glms_vec3_broadcast(FLT_MAX);
     models->high = glms_vec3_broadcast(-FLT_MAX);
-    for (size_t i = 0; i < models->all.count; i++)
-        models->all.items[i].instances.count = 0;
-    shoal_job_desc assets = {
-        .run = load_new_assets,
-        .query = SHOAL_QUERY(SHOAL_READ(shoal_asset), SHOAL_OPTIONAL(shoal_vertex),
-                             SHOAL_OPTIONAL(shoal_index), SHOAL_OPTIONAL(shoal_primitive),
-                             SHOAL_OPTIONAL(shoal_image_byte)),
-        .data = models};
+    bool surveyed = sh_assets_survey(&models->assets, load_asset, models);
+    delete_retired(&models->assets);
+    for (size_t i = 0; i < STOCK_SHAPES; i++)
+        models->shapes[i].instances.count = 0;
+    for (size_t i = 0; i < models->assets.by_id.count; i++)
+        models->assets.by_id.items[i]->instances.count = 0;
     shoal_job_desc instances = {.run = gather_batch,
                                 .query = SHOAL_QUERY(SHOAL_READ(shoal_local_to_world),
                                                      SHOAL_ANY(shoal_mesh), SHOAL_ANY(shoal_shape)),
                                 .data = models};
-    bool gathered = !shoal_each(models->world, &assets) && !shoal_each(models->world, &instances);
+    bool gathered = surveyed && !shoal_each(models->world, &instances);
     if (models->low.x > models->high.x || models->low.y > models->high.y ||
         models->low.z > models->high.z) {
         models->low = glms_vec3_broadcast(-1);
@@ -184,12 +161,11 @@ bool sh_models_gather(view_models *models) {
 
 bool sh_models_init(view_models *models, shoal_world *world) {
     *models = (view_models){.world = world, .allocator = shoal_world_allocator(world)};
+    models->assets = (view_assets){.world = world, .allocator = models->allocator};
     for (int kind = 0; kind < STOCK_SHAPES; kind++) {
         shape_mesh mesh;
         sh_build_shape((shoal_shape_kind)kind, &mesh);
-        if (!vector_push(models->allocator, models->all, (view_model){0}))
-            return false;
-        view_model *model = &models->all.items[kind];
+        view_model *model = &models->shapes[kind];
         upload_mesh(model, mesh.vertices, mesh.vertex_count, mesh.indices, mesh.index_count);
         if (!vector_push(models->allocator, model->primitives,
                          (shoal_primitive){0, 0, mesh.index_count, {1, 1, 1, 1}}))
@@ -200,9 +176,9 @@ bool sh_models_init(view_models *models, shoal_world *world) {
 
 /* Nothing on the GPU is freed here, because destroying the context does that. */
 void sh_models_finish(view_models *models) {
-    for (size_t i = 0; i < models->all.count; i++) {
-        vector_free(models->allocator, models->all.items[i].primitives);
-        vector_free(models->allocator, models->all.items[i].instances);
+    for (size_t i = 0; i < STOCK_SHAPES; i++) {
+        vector_free(models->allocator, models->shapes[i].primitives);
+        vector_free(models->allocator, models->shapes[i].instances);
     }
-    vector_free(models->allocator, models->all);
+    sh_assets_finish(&models->assets);
 }

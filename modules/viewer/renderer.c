@@ -144,13 +144,16 @@ static void draw_caption(const view_renderer *renderer, char *caption) {
 }
 
 static void draw_model(GLuint program, const view_models *models, const view_model *model) {
+    if (!model->instances.count || !model->primitives.count)
+        return;
     glBindVertexArray(model->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, model->buffers[2]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(model->instances.count * sizeof(view_instance)),
                  model->instances.items, GL_STREAM_DRAW);
     for (size_t i = 0; i < model->primitives.count; i++) {
         const shoal_primitive *primitive = &model->primitives.items[i];
-        const view_model *image = primitive->image ? sh_find_model(models, primitive->image) : NULL;
+        const view_model *image =
+            primitive->image ? sh_find_model(&models->assets, primitive->image) : NULL;
         glBindTexture(GL_TEXTURE_2D, image ? image->texture : 0);
         glUniform1i(glGetUniformLocation(program, "textured"), image && image->texture);
         glUniform4fv(glGetUniformLocation(program, "factor"), 1, primitive->colour);
@@ -178,9 +181,10 @@ void sh_render(const view_renderer *renderer, const view_models *models, const v
                        (const float *)world_to_clip.raw);
     glUniform3fv(glGetUniformLocation(program, "eye"), 1, camera->eye.raw);
     glUniform1f(glGetUniformLocation(program, "haze_distance"), 1.25F * camera->reach);
-    for (size_t i = 0; i < models->all.count; i++)
-        if (models->all.items[i].instances.count && models->all.items[i].primitives.count)
-            draw_model(program, models, &models->all.items[i]);
+    for (size_t i = 0; i < STOCK_SHAPES; i++)
+        draw_model(program, models, &models->shapes[i]);
+    for (size_t i = 0; i < models->assets.by_id.count; i++)
+        draw_model(program, models, models->assets.by_id.items[i]);
     if (caption)
         draw_caption(renderer, caption);
 

@@ -54,9 +54,40 @@ static void show_window(shoal_viewer *viewer) {
     SDL_GL_SwapWindow(viewer->surface.window);
 }
 
-static void update_viewer(shoal_world *world, shoal_system *system) {
+static void attach_assets(shoal_world *world, shoal_system *system) {
     (void)world;
+    shoal_viewer *viewer = shoal_system_user(system);
+    sh_assets_attach(&viewer->models.assets);
+}
+
+static void detach_assets(shoal_world *world, shoal_system *system) {
+    (void)world;
+    shoal_viewer *viewer = shoal_system_user(system);
+    sh_assets_detach(&viewer->models.assets);
+}
+
+static void update_window(shoal_world *world, shoal_system *system) {
+    attach_assets(world, system);
     show_window(shoal_system_user(system));
+}
+
+/* A world may have any number of viewers without a window, so their systems are numbered. */
+static shoal_system *add_system(shoal_viewer *viewer) {
+    char name[32] = SHOAL_VIEWER;
+    for (unsigned number = 1; !viewer->desc.window; number++) {
+        snprintf(name, sizeof name, "ViewerAssets%u", number);
+        if (!shoal_system_find(viewer->world, name))
+            break;
+    }
+    shoal_system_desc desc = {.name = name,
+                              .group = SHOAL_PRESENTATION,
+                              .place = SHOAL_LAST,
+                              .create = attach_assets,
+                              .update = viewer->desc.window ? update_window : attach_assets,
+                              .destroy = detach_assets,
+                              .user = viewer,
+                              .local = true};
+    return shoal_system_add(viewer->world, &desc);
 }
 
 static void aim_pointer(shoal_viewer *viewer, int x, int y) {
@@ -164,17 +195,14 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
                             viewer->desc.window ? "window" : "picture", fault);
     if (!sh_models_init(&viewer->models, world))
         return shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
+    viewer->system = add_system(viewer);
+    if (!viewer->system)
+        return shoal_world_last_error(world);
     if (!viewer->desc.window)
         return SHOAL_OK;
     viewer->last_shown_ns = shoal_clock_ns();
     show_window(viewer); /* Drawing once now gives the first click a camera. */
-    viewer->system = shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_VIEWER,
-                                                                  .group = SHOAL_PRESENTATION,
-                                                                  .place = SHOAL_LAST,
-                                                                  .update = update_viewer,
-                                                                  .user = viewer});
-    if (viewer->system)
-        viewer->tick_group = sh_input_add_tick_group(&viewer->input, world);
+    viewer->tick_group = sh_input_add_tick_group(&viewer->input, world);
     return viewer->tick_group ? SHOAL_OK : shoal_world_last_error(world);
 }
 

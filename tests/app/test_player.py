@@ -303,6 +303,10 @@ class Player(unittest.TestCase):
             # The save was made in the frame of a click, which must not be heard again.
             self.assertNotIn("click", self.shoal("run", "save", "--frames", 2, program="listening_player").stdout)
 
+    @unittest.skipUnless(HAS_VIEWER and shutil.which("Xvfb") and shutil.which(BIN / "test_viewer"), "needs the viewer and Xvfb")
+    def test_the_viewer_behaves_the_same_in_a_window(self):
+        subprocess.run([BIN / "test_viewer", "window"], env=self.display(), check=True, timeout=300)
+
     @unittest.skipUnless(SAMPLES, "SHOAL_GLTF_SAMPLES names no folder")
     def test_khronos_samples(self):
         scenes = sorted(SAMPLES.glob("blender-io/*/*.gltf"))

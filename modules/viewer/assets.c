@@ -1,0 +1,186 @@
+#include "viewer/assets.h"
+
+#include "shoal/shoal.h"
+
+/* An asset on the GPU. Each viewer has a context of its own, and so a model of its own. */
+typedef struct shoal_gpu_asset {
+    view_model *first;
+} shoal_gpu_asset;
+SHOAL_COMPONENT(shoal_gpu_asset, SHOAL_OWNED);
+
+static size_t place_of(const view_assets *assets, uint64_t id) {
+    size_t low = 0;
+    for (size_t high = assets->by_id.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (assets->by_id.items[middle]->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+view_model *sh_find_model(const view_assets *assets, uint64_t id) {
+    size_t at = place_of(assets, id);
+    view_model *model = at < assets->by_id.count ? assets->by_id.items[at] : NULL;
+    return model && model->id == id ? model : NULL;
+}
+
+/* Null if there is no memory. */
+static view_model *add_model(view_assets *assets, uint64_t id, shoal_entity entity) {
+    if (!vector_reserve(assets->allocator, assets->by_id, assets->by_id.count + 1))
+        return NULL;
+    view_model *model = take_block(assets->allocator, 1, sizeof *model);
+    if (!model)
+        return NULL;
+    *model = (view_model){.id = id, .assets = assets, .entity = entity};
+    size_t at = place_of(assets, id);
+    view_model **slot = assets->by_id.items + at;
+    memmove(slot + 1, slot, (assets->by_id.count - at) * sizeof(view_model *));
+    *slot = model;
+    assets->by_id.count++;
+    return model;
+}
+
+static void free_model(view_model *model) {
+    shoal_allocator allocator = model->assets->allocator;
+    vector_free(allocator, model->primitives);
+    vector_free(allocator, model->instances);
+    give_block(allocator, model, 1, sizeof *model);
+}
+
+static void retire(view_model *model) {
+    view_assets *assets = model->assets;
+    if (model->holder) {
+        view_model **link = &model->holder->first;
+        while (*link != model)
+            link = &(*link)->next;
+        *link = model->next;
+    }
+    size_t at = place_of(assets, model->id);
+    view_model **slot = assets->by_id.items + at;
+    assets->by_id.count--;
+    memmove(slot, slot + 1, (assets->by_id.count - at) * sizeof(view_model *));
+    if (!model->loaded) {
+        free_model(model);
+        return;
+    }
+    model->next = assets->retired;
+    assets->retired = model;
+}
+
+static void retire_all(view_assets *assets) {
+    while (assets->by_id.count)
+        retire(assets->by_id.items[assets->by_id.count - 1]);
+}
+
+static void destroy_holder(void *value, void *user) {
+    (void)user;
+    for (view_model *model = ((shoal_gpu_asset *)value)->first, *next; model; model = next) {
+        next = model->next;
+        model->holder = NULL;
+        retire(model);
+    }
+}
+
+typedef struct survey {
+    view_assets *assets;
+    view_load_fn load;
+    void *user;
+    bool failed;
+} survey;
+
+static void survey_batch(shoal_batch *batch) {
+    survey *self = shoal_batch_data(batch);
+    const shoal_asset *found = shoal_read(batch, shoal_asset);
+    for (size_t row = 0; row < shoal_batch_count(batch); row++) {
+        view_model *model = sh_find_model(self->assets, found[row].id);
+        if (!model)
+            model = add_model(self->assets, found[row].id, shoal_batch_entities(batch)[row]);
+        if (!model) {
+            self->failed = true;
+            continue;
+        }
+        model->seen = true;
+        if (self->load && !model->loaded) {
+            model->loaded = true;
+            self->load(model, batch, row, self->user);
+        }
+    }
+}
+
+bool sh_assets_survey(view_assets *assets, view_load_fn load, void *user) {
+    /* Nothing tells a model that is not held of a load, which may bring other data under its id. */
+    for (size_t i = assets->by_id.count; i-- > 0;) {
+        assets->by_id.items[i]->seen = false;
+        if (!assets->by_id.items[i]->holder)
+            retire(assets->by_id.items[i]);
+    }
+    survey state = {assets, load, user, false};
+    shoal_job_desc job = {
+        .run = survey_batch,
+        .query = SHOAL_QUERY(SHOAL_READ(shoal_asset), SHOAL_OPTIONAL(shoal_vertex),
+                             SHOAL_OPTIONAL(shoal_index), SHOAL_OPTIONAL(shoal_primitive),
+                             SHOAL_OPTIONAL(shoal_image_byte)),
+        .data = &state};
+    if (shoal_each(assets->world, &job))
+        return false;
+    for (size_t i = assets->by_id.count; i-- > 0;)
+        if (!assets->by_id.items[i]->seen)
+            retire(assets->by_id.items[i]);
+    return !state.failed;
+}
+
+static void attach_model(shoal_world *world, view_model *model) {
+    if (!shoal_has(world, model->entity, shoal_gpu_asset) &&
+        shoal_add(world, model->entity, shoal_gpu_asset))
+        return;
+    model->holder = shoal_edit(world, model->entity, shoal_gpu_asset);
+    if (!model->holder)
+        return;
+    model->next = model->holder->first;
+    model->holder->first = model;
+}
+
+/* A model that cannot be attached now is still drawn, and is tried again in the next frame. */
+void sh_assets_attach(view_assets *assets) {
+    if (!assets->has_hooks)
+        assets->has_hooks =
+            !shoal_own(assets->world, shoal_gpu_asset, &(shoal_hooks){.destroy = destroy_holder});
+    if (!assets->has_hooks || !sh_assets_survey(assets, NULL, NULL))
+        return;
+    for (size_t i = 0; i < assets->by_id.count; i++)
+        if (!assets->by_id.items[i]->holder)
+            attach_model(assets->world, assets->by_id.items[i]);
+}
+
+static void note_use(shoal_batch *batch) {
+    for (size_t row = 0; row < shoal_batch_count(batch); row++)
+        *(bool *)shoal_batch_data(batch) |= shoal_read(batch, shoal_gpu_asset)[row].first != NULL;
+}
+
+void sh_assets_detach(view_assets *assets) {
+    retire_all(assets);
+    bool used = false;
+    shoal_job_desc job = {.run = note_use,
+                          .query =
+                              SHOAL_QUERY(SHOAL_READ(shoal_gpu_asset), SHOAL_OPTIONAL(shoal_prefab),
+                                          SHOAL_OPTIONAL(shoal_disabled)),
+                          .data = &used};
+    if (assets->has_hooks && !shoal_each(assets->world, &job) && !used)
+        shoal_remove_all(assets->world, &job.query, shoal_gpu_asset);
+}
+
+void sh_assets_free_retired(view_assets *assets) {
+    while (assets->retired) {
+        view_model *model = assets->retired;
+        assets->retired = model->next;
+        free_model(model);
+    }
+}
+
+void sh_assets_finish(view_assets *assets) {
+    retire_all(assets);
+    sh_assets_free_retired(assets);
+    vector_free(assets->allocator, assets->by_id);
+}

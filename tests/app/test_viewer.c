@@ -1,0 +1,225 @@
+/* The viewer as a program uses it. With the argument "window", each test's viewer has one. */
+#include "shoal/save.h"
+#include "shoal/viewer.h"
+#include "support/support.h"
+
+#include <epoxy/gl.h>
+
+static bool in_window;
+
+static shoal_viewer *open_viewer(shoal_world *world, bool window) {
+    shoal_viewer *viewer = shoal_viewer_create(world, &(shoal_viewer_desc){window, 32, 32, NULL});
+    assert_non_null(viewer);
+    return viewer;
+}
+
+static path own_path(const char *name) {
+    char text[64];
+    snprintf(text, sizeof text, "viewer-%d-%s", in_window, name);
+    return scratch_path(text);
+}
+
+/* A triangle with the id 1, whatever its colour. */
+static shoal_entity add_asset(shoal_world *world, float red) {
+    const shoal_type *types[] = {SHOAL_TYPE(shoal_asset), SHOAL_TYPE(shoal_vertex),
+                                 SHOAL_TYPE(shoal_index), SHOAL_TYPE(shoal_primitive), NULL};
+    shoal_vertex vertices[] = {{{0, 0, 0}, .colour = {1, 1, 1, 1}},
+                               {{1, 0, 0}, .colour = {1, 1, 1, 1}},
+                               {{0, 1, 0}, .colour = {1, 1, 1, 1}}};
+    shoal_index indices[] = {{0}, {1}, {2}};
+    shoal_primitive primitive = {0, 0, 3, {red, 1 - red, 0, 1}};
+    shoal_entity asset;
+    assert_ok(shoal_create_many(world, types, 1, &asset));
+    shoal_set(world, asset, shoal_asset, {1});
+    shoal_set_at(world, asset, SHOAL_TYPE(shoal_vertex), vertices, 3, NULL);
+    shoal_set_at(world, asset, SHOAL_TYPE(shoal_index), indices, 3, NULL);
+    shoal_set_at(world, asset, SHOAL_TYPE(shoal_primitive), &primitive, 1, NULL);
+    return asset;
+}
+
+static void add_instance(shoal_world *world) {
+    shoal_entity entity = shoal_create(world);
+    shoal_add(world, entity, shoal_local_to_world);
+    shoal_add_value(world, entity, shoal_mesh, {1});
+}
+
+/* Returns a checksum of the picture. */
+static uint64_t picture(shoal_viewer *viewer) {
+    assert_ok(shoal_viewer_write_png(viewer, own_path("picture.png").text));
+    size_t size;
+    char *bytes = read_file(own_path("picture.png").text, &size);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum = sum * 1099511628211U + (uint8_t)bytes[i];
+    free(bytes);
+    return sum;
+}
+
+/* The buffers of the context that drew last. */
+static int gpu_buffers(void) {
+    int count = 0;
+    for (GLuint name = 1; name < 1000; name++)
+        count += glIsBuffer(name);
+    return count;
+}
+
+static bool has_owned_component(shoal_world *world, shoal_entity entity) {
+    const shoal_type_info *type;
+    for (size_t i = 0; (type = shoal_component_by_index(world, entity, i)); i++)
+        if (type->kinds & SHOAL_KIND_OWNED)
+            return true;
+    return false;
+}
+
+static void spawn_at_random(shoal_batch *batch) {
+    shoal_commands *commands = shoal_batch_commands(batch);
+    shoal_entity child = shoal_cmd_instantiate(commands, shoal_batch_entities(batch)[0]);
+    shoal_cmd_set(commands, child, Health, {(int32_t)(shoal_random(batch) % 100)});
+    shoal_cmd_add_value(commands, shoal_batch_entities(batch)[0], Target, {child, 1});
+}
+
+static void populate(shoal_world *world) {
+    add_asset(world, 1);
+    add_instance(world);
+    with_health(world, 1);
+    shoal_system_add(world, &(shoal_system_desc){"Spawn", .group = SHOAL_FIXED_STEP,
+                                                 .query = SHOAL_QUERY(SHOAL_READ(Health)),
+                                                 .job = spawn_at_random});
+}
+
+TEST(opening_and_closing_a_viewer_changes_no_hash) {
+    shoal_world *twin = shoal_world_create(&(shoal_world_desc){.threads = 1});
+    populate(twin);
+    populate(world);
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    for (int frame = 0; frame < 6; frame++) {
+        if (frame == 4)
+            shoal_viewer_destroy(viewer);
+        if (frame < 4)
+            picture(viewer);
+        assert_int_equal(shoal_world_hash(world), shoal_world_hash(twin));
+        run_frames(world, 1);
+        run_frames(twin, 1);
+    }
+    assert_true(shoal_count(world, QUERY(SHOAL_WITH(Health))) > 1);
+    shoal_world_destroy(twin);
+}
+
+/* The red asset and the green one have the same handle and the same id. */
+static void go_back_and_forth(shoal_world *world, bool loads, int frames) {
+    add_instance(world);
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    shoal_snapshot *empty = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, empty));
+    assert_ok(shoal_world_save(world, own_path("empty.shoal").text));
+    uint64_t blank = picture(viewer), seen[2] = {0};
+    int buffers = gpu_buffers();
+    for (int turn = 0; turn < 6; turn++) {
+        add_asset(world, (float)(turn % 2));
+        run_frames(world, frames);
+        uint64_t now = picture(viewer);
+        assert_true(now != blank && now != seen[!(turn % 2)]);
+        assert_true(turn < 2 || now == seen[turn % 2]);
+        seen[turn % 2] = now;
+        assert_int_equal(gpu_buffers(), buffers + 3);
+        assert_ok(loads ? shoal_world_load(world, own_path("empty.shoal").text)
+                        : shoal_world_restore(world, empty));
+    }
+    assert_int_equal(picture(viewer), blank);
+    assert_int_equal(gpu_buffers(), buffers);
+    shoal_snapshot_destroy(empty);
+    shoal_viewer_destroy(viewer);
+}
+
+TEST(a_restore_neither_leaks_a_mesh_nor_shows_a_stale_one) {
+    for (int frames = 0; frames < 2; frames++)
+        go_back_and_forth(reopen(f, (shoal_world_desc){.threads = 2}), false, frames);
+}
+
+TEST(a_load_neither_leaks_a_mesh_nor_shows_a_stale_one) {
+    for (int frames = 0; frames < 2; frames++)
+        go_back_and_forth(reopen(f, (shoal_world_desc){.threads = 2}), true, frames);
+}
+
+TEST(an_asset_that_survives_a_restore_keeps_its_mesh_until_its_id_changes) {
+    shoal_entity asset = add_asset(world, 1);
+    add_instance(world);
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, snapshot));
+    uint64_t red = picture(viewer);
+    int buffers = gpu_buffers();
+    assert_ok(shoal_world_restore(world, snapshot));
+    assert_true(has_owned_component(world, asset));
+    assert_int_equal(picture(viewer), red);
+    shoal_set(world, asset, shoal_asset, {2});
+    assert_int_not_equal(picture(viewer), red);
+    assert_int_equal(gpu_buffers(), buffers);
+    shoal_snapshot_destroy(snapshot);
+    shoal_viewer_destroy(viewer);
+}
+
+TEST(viewers_share_a_world_and_the_last_takes_its_components_away) {
+    shoal_entity asset = add_asset(world, 1);
+    add_instance(world);
+    shoal_viewer *first = open_viewer(world, false), *second = open_viewer(world, false);
+    uint64_t red = picture(first);
+    assert_int_equal(picture(second), red);
+    shoal_destroy(world, asset);
+    asset = add_asset(world, 0);
+    run_frames(world, 1);
+    uint64_t green = picture(second);
+    assert_true(green != red && picture(first) == green);
+    shoal_viewer_destroy(first);
+    assert_true(has_owned_component(world, asset));
+    assert_int_equal(picture(second), green);
+    shoal_viewer_destroy(second);
+    assert_false(has_owned_component(world, asset));
+}
+
+static void use_a_viewer(shoal_world *world, shoal_system *system) {
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    *(uint64_t *)shoal_system_user(system) = picture(viewer);
+    shoal_viewer_destroy(viewer);
+}
+
+static void draw_while_iterating(shoal_batch *batch) {
+    picture(shoal_batch_data(batch));
+}
+
+TEST(a_simulated_system_or_an_iteration_can_draw_a_picture) {
+    add_instance(world);
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    add_asset(world, 1);
+    assert_ok(shoal_each(world, &(shoal_job_desc){.run = draw_while_iterating,
+                                                  .query = SHOAL_QUERY(SHOAL_READ(shoal_asset)),
+                                                  .data = viewer}));
+    uint64_t red = picture(viewer), drawn = 0;
+    shoal_viewer_destroy(viewer);
+    shoal_system_add(world, &(shoal_system_desc){"Shoot", .update = use_a_viewer, .user = &drawn});
+    run_frames(world, 1);
+    assert_int_equal(drawn, red);
+}
+
+static bool has_graphics(void) {
+    shoal_world *world = shoal_world_create(&(shoal_world_desc){.threads = 1});
+    shoal_viewer_destroy(shoal_viewer_create(world, &(shoal_viewer_desc){0}));
+    bool has = shoal_world_last_error(world) != SHOAL_ERROR_NO_GRAPHICS;
+    shoal_world_destroy(world);
+    return has;
+}
+
+int main(int argc, char **argv) {
+    in_window = argc > 1 && strcmp(argv[1], "window") == 0;
+    if (!in_window && !has_graphics())
+        return 77; /* CTest counts this as skipped. */
+    const struct CMUnitTest tests[] = {
+        CASE(opening_and_closing_a_viewer_changes_no_hash),
+        CASE(a_restore_neither_leaks_a_mesh_nor_shows_a_stale_one),
+        CASE(a_load_neither_leaks_a_mesh_nor_shows_a_stale_one),
+        CASE(an_asset_that_survives_a_restore_keeps_its_mesh_until_its_id_changes),
+        CASE(viewers_share_a_world_and_the_last_takes_its_components_away),
+        CASE(a_simulated_system_or_an_iteration_can_draw_a_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
