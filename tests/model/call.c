@@ -139,6 +139,8 @@ static void write_by_lookup(shoal_batch *batch) {
 static void write_by_rows(shoal_batch *batch) {
     const writing *w = shoal_batch_data(batch);
     const shoal_type *type = type_of(w->change.part);
+    if (!shoal_batch_has_at(batch, type, NULL))
+        return;
     for (size_t row = 0; row < shoal_batch_count(batch); row++)
         if (w->change.verb == ENABLE)
             shoal_write_enabled_at(batch, type, NULL)[row] = w->change.count;
@@ -162,7 +164,7 @@ static void write_in_place(pair *p, const step *s) {
     } else {
         job.run = write_by_rows;
         job.query = real_query(&s->which);
-        job.query.terms[0].flags = SHOAL_TERM_WRITE;
+        job.query.terms[0].flags |= SHOAL_TERM_WRITE;
         shoal_schedule(p->world, &job);
     }
     for (uint32_t i = 0; i < s->repeat; i++)

@@ -31,6 +31,7 @@ void add_watchers(watchers *all, shoal_world *world) {
                                                      .query = filter_on(which),
                                                      .job = note_passed,
                                                      .serial = true,
+                                                     .local = part_is(which, LOCAL),
                                                      .user = &all->of[which]});
     }
 }

@@ -55,6 +55,31 @@ int choose_entity(pair *p) {
     return shoal_is_null(p->model.all[id].handle) ? 0 : id; /* A clone may die unnamed. */
 }
 
+static role choose_role(pair *p, part which, bool is_first) {
+    uint32_t weights[ROLE_COUNT] = {[REQUIRED] = is_first ? 12 : 1,
+                                    [IN_ANY_STATE] = part_is(which, ENABLEABLE) ? 2 : 0,
+                                    [EXCLUDED] = is_first ? 0 : 4,
+                                    [ONE_OF] = 2,
+                                    [OPTIONAL] = is_first ? 1 : 2};
+    return roll_weighted(p->dice, weights, ROLE_COUNT);
+}
+
+selector choose_selector(pair *p, part first) {
+    selector which = {{{first, choose_role(p, first, true)}}, -1};
+    if (which.demands[0].role == REQUIRED && part_is(first, SHARED))
+        which.number = (int32_t)roll(p->dice, 3) - 1;
+    bool named[PART_COUNT] = {0};
+    named[first] = true;
+    for (size_t i = 1; i < MOST_DEMANDS && roll(p->dice, 4); i++) {
+        part next = roll(p->dice, PART_COUNT);
+        if (named[next])
+            break;
+        named[next] = true;
+        which.demands[i] = (demand){next, choose_role(p, next, false)};
+    }
+    return which;
+}
+
 /* One of the steps ahead of `s`, most often the last. There must be one. */
 static uint32_t choose_earlier(pair *p, const step *s) {
     uint32_t index = (uint32_t)(s - p->steps);
@@ -97,6 +122,9 @@ static bool can_go(const step *s, way how) {
         return false;
     if (WAY(how) & WAYS_TO_WRITE)
         return !model_check_kind(s->change) && !part_is(s->change.part, SHARED);
+    /* Only the first entity could have a value that cannot be cloned: test_owned.c tries that. */
+    if (s->change.verb == ADD_VALUE && part_is(s->change.part, OWNED))
+        return !part_is(s->change.part, UNCLONED);
     /* Uprooting several entities of one tree has no one order to compare with. */
     return s->change.verb != ADD || !part_is(s->change.part, UPROOTS);
 }
@@ -105,9 +133,7 @@ static void take_way(pair *p, step *s, way how) {
     s->way = can_go(s, how) ? how : ONE_BY_ONE;
     if (s->way != ON_QUERY && s->way != BY_ROWS)
         return;
-    s->which.with = s->way == BY_ROWS ? s->change.part : choose_part(p, 0);
-    s->which.without = (s->which.with + 1 + roll(p->dice, PART_COUNT - 1)) % PART_COUNT;
-    s->which.number = (int32_t)roll(p->dice, 3) - 1;
+    s->which = choose_selector(p, s->way == BY_ROWS ? s->change.part : choose_part(p, 0));
 }
 
 /* Copies of copies of trees would soon be too many. */
@@ -182,5 +208,6 @@ void choose_command(pair *p, author by) {
     if (is_spawn(s->change.verb) && s->repeat > 1) {
         s->way = roll(p->dice, 2) ? AS_ARRAY : ONE_BY_ONE;
         s->numbers = roll(p->dice, 2);
+        s->numbered = roll(p->dice, 3) ? HEALTH : BURNING;
     }
 }

@@ -4,6 +4,7 @@
 #include "model/changes.h"
 #include "model/compare.h"
 #include "model/stream.h"
+#include "model/survey.h"
 #include "support/host.h"
 
 #include <string.h>
@@ -15,18 +16,27 @@
             return fault_;           \
     } while (0)
 
+enum { MEMORY_COUNT = 2 };
+
+/* A snapshot, and the model as it was then. */
+typedef struct memory {
+    shoal_snapshot *snapshot;
+    model model;
+    uint64_t hash; /* Zero until there is one. */
+} memory;
+
 typedef struct driver {
     shoal_world_desc desc;
     pair pair;
     stream stream;
     watchers watchers;
-    shoal_snapshot *scratch, *snapshot;
-    model remembered;         /* The model when `snapshot` was taken. */
-    uint64_t remembered_hash; /* Zero until there is one. */
+    shoal_snapshot *scratch;
+    memory memories[MEMORY_COUNT];
+    atomic_long *live; /* Owned values, in this world and in one that is being merged into it. */
     outcome result;
 } driver;
 
-static driver *open_driver(shoal_world_desc desc, dice *source, uint32_t crowd) {
+static driver *open_driver(shoal_world_desc desc, dice *source, uint32_t crowd, atomic_long *live) {
     desc.on_diagnostic = ignore_diagnostic;
     driver *d = zeroed(1, sizeof *d);
     shoal_world *world = shoal_world_create(&desc);
@@ -37,18 +47,23 @@ static driver *open_driver(shoal_world_desc desc, dice *source, uint32_t crowd) 
     d->pair.crowd = crowd;
     d->pair.handles = zeroed(crowd, sizeof(shoal_entity));
     d->scratch = shoal_snapshot_create(world);
-    d->snapshot = shoal_snapshot_create(world);
+    for (size_t i = 0; i < MEMORY_COUNT; i++)
+        d->memories[i].snapshot = shoal_snapshot_create(world);
+    d->live = live;
+    own_parts(world, live);
     add_watchers(&d->watchers, world);
     return d;
 }
 
 static void close_driver(driver *d) {
     shoal_snapshot_destroy(d->scratch);
-    shoal_snapshot_destroy(d->snapshot);
+    for (size_t i = 0; i < MEMORY_COUNT; i++) {
+        shoal_snapshot_destroy(d->memories[i].snapshot);
+        model_free(&d->memories[i].model);
+    }
     shoal_world_destroy(d->pair.world);
     free_watchers(&d->watchers);
     model_free(&d->pair.model);
-    model_free(&d->remembered);
     free(d->pair.handles);
     free(d);
 }
@@ -93,6 +108,25 @@ static const char *trace_world(driver *d) {
     return trace_image(d);
 }
 
+/* Going back. */
+
+/* Does to the model what a restore has just done to the world. */
+static void follow_restore(driver *d, const model *past) {
+    model *m = &d->pair.model;
+    d->result.namesakes += model_restore(m, past);
+    d->result.locals_kept += (uint64_t)model_count_parts(m, LOCAL);
+    /* The model cannot tell whom the handle of a lost entity will name, so both sides forget it. */
+    for (const creature *c = m->all + 1; c <= m->all + m->count; c++) {
+        value *aim = &m->values[c->parts[AIM].has ? c->parts[AIM].first : 0];
+        if (!c->parts[AIM].has || aim->entity != NOBODY)
+            continue;
+        aim->entity = 0;
+        Hit *real = shoal_edit_at(d->pair.world, c->handle, type_of(AIM), NULL);
+        if (real)
+            real->from = shoal_no_entity();
+    }
+}
+
 /* Frames. */
 
 static shoal_status update(driver *d) {
@@ -107,7 +141,24 @@ static const char *look_for_changes(driver *d) {
     return update(d) ? "an empty frame failed" : missed_change(&d->watchers, &d->pair.model);
 }
 
-/* Plays the frame, and comes back to before it through a snapshot or an export. */
+/* Comes back to `scratch`, of which `past` is the model. */
+static const char *undo_frame(driver *d, const model *past, bool loads) {
+    size_t size;
+    const void *bytes = shoal_snapshot_bytes(d->scratch, &size);
+    if (loads ? shoal_world_import(d->pair.world, bytes, size)
+              : shoal_world_restore(d->pair.world, d->scratch))
+        return "a snapshot was refused";
+    if (loads)
+        model_load(&d->pair.model, past);
+    else
+        follow_restore(d, past);
+    for (step *s = d->pair.steps; s < d->pair.steps + d->pair.step_count; s++)
+        s->dropped = is_local(s) && !s->by.in_frame;
+    return NULL;
+}
+
+/* Plays the frame, and comes back to before it through a snapshot or an export. What the frame did
+ * to local parts stays. */
 static const char *rehearse_frame(driver *d, uint64_t *hash) {
     shoal_world *world = d->pair.world;
     bool exports = roll_for(d, 2);
@@ -115,13 +166,15 @@ static const char *rehearse_frame(driver *d, uint64_t *hash) {
         TRY(trace_image(d));
     else if (shoal_world_snapshot(world, d->scratch))
         return "a snapshot failed";
+    model past = {0};
+    model_copy(&past, &d->pair.model);
     update(d);
     *hash = shoal_world_hash(world);
-    size_t size;
-    const void *bytes = shoal_snapshot_bytes(d->scratch, &size);
-    shoal_status status =
-        exports ? shoal_world_import(world, bytes, size) : shoal_world_restore(world, d->scratch);
-    return status ? "a snapshot was refused" : NULL;
+    const char *fault = expect_playback(&d->pair).fault;
+    if (!fault)
+        fault = undo_frame(d, &past, exports);
+    model_free(&past);
+    return fault;
 }
 
 static const char *play_recorded(driver *d) {
@@ -245,7 +298,7 @@ static const char *merge_into(driver *d, driver *other) {
 
 static const char *merge_another(driver *d) {
     shoal_world_desc desc = {.threads = 1, .allocator = d->desc.allocator};
-    driver *other = open_driver(desc, d->pair.dice, d->pair.crowd);
+    driver *other = open_driver(desc, d->pair.dice, d->pair.crowd, d->live);
     const char *fault = merge_into(d, other);
     close_driver(other);
     return fault;
@@ -276,27 +329,54 @@ static const char *make_mistakes(driver *d) {
     return refused && hash == shoal_world_hash(world) ? NULL : "a mistake was not refused";
 }
 
-static const char *remember(driver *d) {
-    model_copy(&d->remembered, &d->pair.model);
-    d->remembered_hash = shoal_world_hash(d->pair.world);
-    return shoal_world_snapshot(d->pair.world, d->snapshot) ? "a snapshot failed" : NULL;
+static const char *remember_in(driver *d, memory *kept) {
+    model_copy(&kept->model, &d->pair.model);
+    kept->hash = shoal_world_hash(d->pair.world);
+    return shoal_world_snapshot(d->pair.world, kept->snapshot) ? "a snapshot failed" : NULL;
 }
 
-static const char *go_back(driver *d) {
-    if (!d->remembered_hash)
-        return remember(d);
-    model_copy(&d->pair.model, &d->remembered);
-    if (shoal_world_restore(d->pair.world, d->snapshot) ||
-        shoal_world_hash(d->pair.world) != d->remembered_hash)
+static const char *go_back_to(driver *d, const memory *kept) {
+    if (shoal_world_restore(d->pair.world, kept->snapshot) ||
+        shoal_world_hash(d->pair.world) != kept->hash)
         return "a restore gave another world";
+    follow_restore(d, &kept->model);
     return mismatch(d);
+}
+
+static const char *remember(driver *d) {
+    return remember_in(d, &d->memories[roll_for(d, MEMORY_COUNT)]);
+}
+
+/* It may also go forward, or across to another branch. */
+static const char *go_back(driver *d) {
+    memory *kept = &d->memories[roll_for(d, MEMORY_COUNT)];
+    return kept->hash ? go_back_to(d, kept) : remember_in(d, kept);
+}
+
+/* Makes a crowd twice from one state, so that the second has the handles of the first. */
+static const char *make_namesakes(driver *d) {
+    memory *start = &d->memories[0], *branch = &d->memories[1];
+    step crowd = {.change = {.verb = CREATE}, .way = AS_ARRAY, .repeat = d->pair.crowd};
+    int first = d->pair.model.count + 1;
+    TRY(remember_in(d, start));
+    TRY(play_alone(d, crowd));
+    TRY(remember_in(d, branch));
+    TRY(go_back_to(d, start));
+    TRY(play_alone(d, crowd));
+    if (d->pair.model.count < first)
+        return NULL;
+    crowd.target = first;
+    crowd.change = (edit){ADD, choose_part(&d->pair, LOCAL), {0}, 1};
+    TRY(play_alone(d, crowd));
+    return go_back_to(d, branch);
 }
 
 static const struct {
     const char *(*play)(driver *d);
     uint32_t weight;
-} ROUNDS[] = {{move_a_herd, 1},   {play_commands, 9}, {play_calls, 5}, {trim_and_rest, 1},
-              {merge_another, 1}, {make_mistakes, 1}, {remember, 1},   {go_back, 1}};
+} ROUNDS[] = {{move_a_herd, 1},   {play_commands, 9}, {play_calls, 5},
+              {trim_and_rest, 1}, {merge_another, 1}, {make_mistakes, 1},
+              {remember, 2},      {go_back, 2},       {make_namesakes, 1}};
 
 enum { ROUND_KINDS = sizeof ROUNDS / sizeof *ROUNDS };
 
@@ -307,11 +387,15 @@ static const char *play_round(driver *d) {
         weights[i] = ROUNDS[i].weight;
     uint32_t kind = d->result.round == 1 ? 0 : roll_weighted(d->pair.dice, weights, ROUND_KINDS);
     TRY(ROUNDS[kind].play(d));
+    TRY(survey(&d->pair));
+    if (*d->live != model_count_parts(&d->pair.model, OWNED))
+        return "the number of owned values differs";
     return trace_world(d);
 }
 
 outcome drive(shoal_world_desc desc, dice source, int rounds, uint32_t crowd) {
-    driver *d = open_driver(desc, &source, crowd);
+    atomic_long live = 0;
+    driver *d = open_driver(desc, &source, crowd, &live);
     outcome *result = &d->result;
     while (result->round < rounds && !result->fault && (!source.bytes || source.left) &&
            d->pair.model.count < 40 * (int)crowd + 4000) {
@@ -323,5 +407,7 @@ outcome drive(shoal_world_desc desc, dice source, int rounds, uint32_t crowd) {
     shoal_world_get_stats(d->pair.world, &result->stats);
     outcome final = *result;
     close_driver(d);
+    if (!final.fault && live)
+        final.fault = "an owned value outlasted its world";
     return final;
 }

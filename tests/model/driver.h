@@ -15,6 +15,8 @@ typedef struct outcome {
     int round;
     trace trace;
     uint64_t full_frames; /* Those that refused a spawn for the limit on entities. */
+    uint64_t namesakes;   /* Local parts' entities that a restore replaced under the same handle. */
+    uint64_t locals_kept; /* Local parts that outlasted a restore. */
     shoal_world_stats stats;
 } outcome;
 

@@ -75,13 +75,21 @@ static int next_reached(const model *m, int root, int id, part which) {
     return part_is(which, CASCADES) ? model_next_in_tree(m, root, id) : 0;
 }
 
+/* A sparse part moves no row, so only filters on sparse parts need see it come or go, and no
+ * simulated filter sees a local one. */
+static void note_reshaped(creature *c, part which) {
+    c->moved |= !part_is(which, SPARSE);
+    for (part other = 0; other < PART_COUNT; other++)
+        c->parts[other].written |= part_is(other, part_is(which, LOCAL) ? LOCAL : SPARSE);
+}
+
 static void add_part(model *m, int root, part which) {
     for (int id = root; id; id = next_reached(m, root, id, which)) {
         holding *held = &m->all[id].parts[which];
         if (held->has)
             continue;
         *held = (holding){.has = true, .first = m->value_count};
-        m->all[id].moved = true;
+        note_reshaped(&m->all[id], which);
         if (part_is(which, DATA) && !part_is(which, BUFFER)) {
             model_push_value(m, (value){PARTS[which].initial, 0});
             held->count = 1;
@@ -91,7 +99,8 @@ static void add_part(model *m, int root, part which) {
 
 static void remove_part(model *m, int root, part which) {
     for (int id = root; id; id = next_reached(m, root, id, which)) {
-        m->all[id].moved |= m->all[id].parts[which].has;
+        if (m->all[id].parts[which].has)
+            note_reshaped(&m->all[id], which);
         m->all[id].parts[which].has = false;
     }
     if (m->all[root].life == SHOAL_AWAITING_CLEANUP)
@@ -159,18 +168,32 @@ shoal_status model_edit_many(model *m, int first, size_t count, edit change) {
     return SHOAL_OK;
 }
 
-static bool is_on(const creature *c, part which) {
-    return c->parts[which].has && !c->parts[which].off;
+static bool is_hidden(const creature *c, const selector *which) {
+    for (part other = 0; other < PART_COUNT; other++) {
+        bool hides = part_is(other, HIDES) && c->parts[other].has;
+        for (size_t i = 0; hides && i < MOST_DEMANDS; i++)
+            hides = !which->demands[i].role || which->demands[i].part != other;
+        if (hides)
+            return true;
+    }
+    return false;
 }
 
-static bool is_selected(const model *m, const creature *c, selector which) {
-    if (!is_on(c, which.with) || is_on(c, which.without))
-        return false;
-    for (part other = 0; other < PART_COUNT; other++)
-        if (part_is(other, HIDES) && c->parts[other].has && other != which.with)
+bool model_selects(const model *m, int id, selector which) {
+    const creature *c = &m->all[id];
+    bool wants_one = false, has_one = false;
+    for (const demand *d = which.demands; d < which.demands + MOST_DEMANDS; d++) {
+        bool has = c->parts[d->part].has, is_on = has && !c->parts[d->part].off;
+        if ((d->role == REQUIRED && !is_on) || (d->role == IN_ANY_STATE && !has) ||
+            (d->role == EXCLUDED && is_on))
             return false;
-    return !part_is(which.with, SHARED) || which.number < 0 ||
-           m->values[c->parts[which.with].first].number == which.number;
+        wants_one |= d->role == ONE_OF;
+        has_one |= d->role == ONE_OF && is_on;
+    }
+    if (c->life == SHOAL_DEAD || wants_one != has_one || is_hidden(c, &which))
+        return false;
+    return which.number < 0 ||
+           m->values[c->parts[which.demands[0].part].first].number == which.number;
 }
 
 shoal_status model_edit_all(model *m, selector which, edit change) {
@@ -178,7 +201,7 @@ shoal_status model_edit_all(model *m, selector which, edit change) {
         return model_check_kind(change);
     bool *chosen = zeroed((size_t)m->count + 1, sizeof *chosen);
     for (int id = 1; id <= m->count; id++)
-        chosen[id] = is_selected(m, &m->all[id], which);
+        chosen[id] = model_selects(m, id, which);
     for (int id = 1; id <= m->count; id++)
         if (chosen[id])
             model_edit(m, id, change);

@@ -67,19 +67,36 @@ static void expect_spawns(pair *p, playback *result, step *s) {
             expect_children(p, result, s);
         }
         if (s->numbers)
-            count_command(result,
-                          model_edit(&p->model, id, (edit){ADD_VALUE, HEALTH, {(int32_t)i, 0}, 1}));
+            count_command(result, model_edit(&p->model, id,
+                                             (edit){ADD_VALUE, s->numbered, {(int32_t)i, 0}, 1}));
     }
+}
+
+/* No local part may decide what a command does to the simulation. */
+static bool crosses_the_line(const step *s) {
+    bool names_local = false;
+    for (size_t i = 0; s->way == ON_QUERY && i < MOST_DEMANDS; i++)
+        names_local |= s->which.demands[i].role && part_is(s->which.demands[i].part, LOCAL);
+    return names_local && !is_local(s);
+}
+
+static void expect_commands(pair *p, playback *result, step *s) {
+    if (is_spawn(s->change.verb))
+        expect_spawns(p, result, s);
+    else if (crosses_the_line(s))
+        count_command(result, SHOAL_ERROR_LOCAL);
+    else if (s->change.verb != CHILD)
+        for (uint32_t i = 0; i < s->repeat; i++)
+            count_command(result, expect_edit(p, s, i));
 }
 
 playback expect_playback(pair *p) {
     playback result = {0};
-    for (step *s = p->steps; s < p->steps + p->step_count; s++) {
-        if (is_spawn(s->change.verb))
-            expect_spawns(p, &result, s);
-        else if (s->change.verb != CHILD)
-            for (uint32_t i = 0; i < s->repeat; i++)
-                count_command(&result, expect_edit(p, s, i));
-    }
+    for (step *s = p->steps; s < p->steps + p->step_count; s++)
+        if (!is_local(s))
+            expect_commands(p, &result, s);
+    for (step *s = p->steps; s < p->steps + p->step_count; s++)
+        if (is_local(s) && !s->dropped)
+            expect_commands(p, &result, s);
     return result;
 }

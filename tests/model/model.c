@@ -31,6 +31,67 @@ void model_push_value(model *m, value item) {
     m->values[m->value_count++] = item;
 }
 
+long model_count_parts(const model *m, uint32_t traits) {
+    long count = 0;
+    for (part which = 0; which < PART_COUNT; which++)
+        for (int id = 1; part_is(which, traits) && id <= m->count; id++)
+            count += model_alive(m, id) && m->all[id].parts[which].has;
+    return count;
+}
+
+/* Going back. */
+
+static bool is_in_both(const model *a, const model *b, int id) {
+    return id <= a->count && id <= b->count && a->all[id].birth == b->all[id].birth;
+}
+
+/* To a local system, a restore changes everything. */
+static holding carry_holding(model *m, const model *present, holding held) {
+    held.written = true;
+    if (!held.has || !held.count)
+        return held;
+    value item = present->values[held.first];
+    if (item.entity && !is_in_both(m, present, item.entity))
+        item.entity = NOBODY;
+    held.first = m->value_count;
+    model_push_value(m, item);
+    return held;
+}
+
+uint64_t model_restore(model *m, const model *past) {
+    model present = *m;
+    *m = (model){0};
+    model_copy(m, past);
+    m->births = present.births;
+    uint64_t namesakes = 0;
+    for (int id = 1; id <= m->count; id++) {
+        bool on_both_sides = model_alive(m, id) && id <= present.count && model_alive(&present, id);
+        bool is_same = on_both_sides && is_in_both(m, &present, id);
+        bool had_local = false;
+        for (part which = 0; which < PART_COUNT; which++) {
+            if (!part_is(which, LOCAL))
+                continue;
+            holding held = on_both_sides ? present.all[id].parts[which] : (holding){0};
+            had_local |= held.has;
+            m->all[id].parts[which] = is_same ? carry_holding(m, &present, held) : (holding){0};
+        }
+        namesakes += had_local && !is_same && shoal_same(m->all[id].handle, present.all[id].handle);
+    }
+    model_free(&present);
+    return namesakes;
+}
+
+void model_load(model *m, const model *past) {
+    uint64_t births = m->births;
+    model_copy(m, past);
+    m->births = births;
+    for (int id = 1; id <= m->count; id++) {
+        m->all[id].birth = ++m->births;
+        for (part which = 0; which < PART_COUNT; which++)
+            m->all[id].parts[which].has &= !part_is(which, LOCAL);
+    }
+}
+
 /* Trees. */
 
 bool model_alive(const model *m, int id) {
@@ -82,7 +143,8 @@ int model_create(model *m) {
     m->count++;
     m->population++;
     m->all = with_room(m->all, &m->capacity, (size_t)m->count, sizeof(creature));
-    m->all[m->count] = (creature){.life = SHOAL_ALIVE, .moved = true};
+    m->births++;
+    m->all[m->count] = (creature){.life = SHOAL_ALIVE, .birth = m->births, .moved = true};
     return m->count;
 }
 
@@ -137,6 +199,7 @@ shoal_status model_merge(model *m, const model *from) {
         creature *heir = &m->all[made];
         *heir = from->all[id];
         heir->handle = shoal_no_entity();
+        heir->birth = m->births;
         heir->moved = true;
         int *links[] = {&heir->parent, &heir->first, &heir->last, &heir->next, &heir->previous};
         for (size_t i = 0; i < sizeof links / sizeof *links; i++)

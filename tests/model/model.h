@@ -1,5 +1,5 @@
 /* A naive world: an array of structs, and each operation done one at a time as the manual says.
- * Entities are numbers from one, which are never used again. Nothing here calls the library.
+ * Entities are numbers from one, which only a restore frees again. Nothing here calls the library.
  *
  * model.c has the entities and their trees, and edit.c the rules of each edit. */
 #ifndef TEST_MODEL_H
@@ -40,6 +40,7 @@ typedef struct holding {
 typedef struct creature {
     shoal_life life;
     shoal_entity handle; /* Null until it has been matched with the real one. */
+    uint64_t birth;      /* No other creation has it, even one that is replayed after a restore. */
     holding parts[PART_COUNT];
     bool moved; /* It was made, or changed its archetype, since the change filters last looked. */
     int parent, first, last, next, previous;
@@ -54,12 +55,22 @@ typedef struct model {
     size_t capacity, value_capacity;
     uint64_t population; /* With those that await cleanup. */
     uint64_t limit;
+    uint64_t births; /* A restore does not rewind it. */
 } model;
 
-/* Entities with `with` and without `without`. Unless `number` is negative, a shared `with` must
- * equal it. */
+typedef enum role { UNUSED, REQUIRED, IN_ANY_STATE, EXCLUDED, ONE_OF, OPTIONAL, ROLE_COUNT } role;
+
+typedef struct demand {
+    part part;
+    role role;
+} demand;
+
+enum { MOST_DEMANDS = 4 };
+
+/* A query, whose unused demands come last. Unless `number` is negative, the first part is shared
+ * and required, and must equal it. */
 typedef struct selector {
-    part with, without;
+    demand demands[MOST_DEMANDS];
     int32_t number;
 } selector;
 
@@ -74,6 +85,14 @@ model model_empty(uint64_t limit);
 void model_free(model *m);
 void model_copy(model *to, const model *from);
 void model_push_value(model *m, value item);
+/* Makes `m` a copy of `past`, but for the local parts, which stay on the entities that both have.
+ * A local reference to any other entity becomes NOBODY. Returns how many entities lost a local part
+ * although `past` has another entity under the same number and handle. */
+uint64_t model_restore(model *m, const model *past);
+/* Makes `m` a copy of `past` in which every entity is new, and has no local parts. */
+void model_load(model *m, const model *past);
+/* How many parts with one of these traits all the entities have. */
+long model_count_parts(const model *m, uint32_t traits);
 
 bool model_alive(const model *m, int id);
 bool model_holds(const model *m, int root, int id);
@@ -94,6 +113,7 @@ shoal_status model_check_kind(edit change);
 shoal_status model_edit(model *m, int id, edit change);
 /* Edits `count` entities from `first` on, or if one of them would refuse, none. */
 shoal_status model_edit_many(model *m, int first, size_t count, edit change);
+bool model_selects(const model *m, int id, selector which);
 shoal_status model_edit_all(model *m, selector which, edit change);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "support/components.h"
 
+#include <stdatomic.h>
+
 typedef enum part {
     HEALTH,
     TARGET,
@@ -17,6 +19,14 @@ typedef enum part {
     WAYPOINT,
     DEBT,
     ZONE,
+    BURNING,
+    WET,
+    HASTE,
+    PURSUIT,
+    SELECTED,
+    AIM,
+    VOICE,
+    BODY,
     DISABLED,
     PREFAB,
     PARENT,
@@ -36,7 +46,10 @@ typedef enum trait {
     HIDES = 1 << 8,      /* Only a query that names it matches its entity. */
     UPROOTS = 1 << 9,    /* An entity that gains it leaves its parent. */
     PERMANENT = 1 << 10, /* It cannot be removed. */
-    MANAGED = 1 << 11    /* Only the library changes it. */
+    MANAGED = 1 << 11,   /* Only the library changes it. */
+    SPARSE = 1 << 12,    /* Adding or removing it moves no row. */
+    LOCAL = 1 << 13,     /* Its commands play last, and no snapshot holds it. */
+    OWNED = 1 << 14      /* It has hooks, with a `clone` unless it is UNCLONED. */
 } trait;
 
 typedef struct part_info {
@@ -66,5 +79,8 @@ typedef struct cell {
 /* Each works on item `index` of an array of the part's type. */
 void store_cell(part which, void *items, size_t index, cell content);
 cell load_cell(part which, const void *items, size_t index);
+
+/* Gives the owned parts hooks that keep `live` at the number of their values. */
+void own_parts(shoal_world *world, atomic_long *live);
 
 #endif

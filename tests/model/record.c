@@ -14,9 +14,16 @@ items real_items(const pair *p, const step *s) {
 }
 
 shoal_query real_query(const selector *which) {
-    const void *equals = part_is(which->with, SHARED) && which->number >= 0 ? &which->number : NULL;
-    return (shoal_query){
-        {{type_of(which->with), 0, equals}, {type_of(which->without), SHOAL_TERM_NONE, NULL}}};
+    static const uint32_t FLAGS[ROLE_COUNT] = {[IN_ANY_STATE] = SHOAL_TERM_ANY_STATE,
+                                               [EXCLUDED] = SHOAL_TERM_NONE,
+                                               [ONE_OF] = SHOAL_TERM_ANY,
+                                               [OPTIONAL] = SHOAL_TERM_OPTIONAL};
+    shoal_query query = {0};
+    for (size_t i = 0; i < MOST_DEMANDS && which->demands[i].role; i++)
+        query.terms[i] =
+            (shoal_term){type_of(which->demands[i].part), FLAGS[which->demands[i].role], NULL};
+    query.terms[0].equals = which->number >= 0 ? &which->number : NULL;
+    return query;
 }
 
 static void record_spawns(const pair *p, step *s, shoal_commands *commands) {
@@ -25,9 +32,10 @@ static void record_spawns(const pair *p, step *s, shoal_commands *commands) {
     if (s->way == AS_ARRAY) {
         s->made = clones ? shoal_cmd_instantiate_many(commands, source, s->repeat)
                          : shoal_cmd_create_many(commands, s->repeat);
-        Health *health = s->numbers ? shoal_cmd_column(commands, Health) : NULL;
-        for (uint32_t i = 0; health && i < s->repeat; i++)
-            health[i].points = (int32_t)i;
+        int32_t *numbers =
+            s->numbers ? shoal_cmd_column_at(commands, type_of(s->numbered), SHOAL_HERE) : NULL;
+        for (uint32_t i = 0; numbers && i < s->repeat; i++)
+            numbers[i] = (int32_t)i;
         return;
     }
     for (uint32_t i = 0; i < s->repeat; i++) {
@@ -35,7 +43,7 @@ static void record_spawns(const pair *p, step *s, shoal_commands *commands) {
             clones ? shoal_cmd_instantiate(commands, source) : shoal_cmd_create(commands);
         s->made = i ? s->made : made;
         if (s->numbers)
-            shoal_cmd_add_value(commands, made, Health, {(int32_t)i});
+            shoal_cmd_add_at(commands, made, type_of(s->numbered), &i, SHOAL_HERE);
     }
 }
 

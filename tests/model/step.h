@@ -29,6 +29,7 @@ typedef enum way {
 typedef struct author {
     uint32_t requester; /* A system, or zero for the caller outside any. */
     uint32_t writer;    /* A batch, or zero for the main thread. */
+    bool in_frame;      /* It records during the frame, and so again after a restore. */
     bool late;          /* It is recorded after some steps that play after it. */
 } author;
 
@@ -37,11 +38,13 @@ typedef struct step {
     way way;
     reference target, other; /* `other` is the parent, the part, or the entity in the value. */
     uint32_t repeat;         /* Over consecutive entities, or spawns. */
-    bool numbers;            /* A spawn gives each entity its number as Health. */
+    bool numbers;            /* A spawn gives each entity its number. */
+    part numbered;           /* The part that holds that number. */
     selector which;          /* For ON_QUERY and BY_ROWS. */
     author by;
     shoal_entity made; /* The first placeholder. */
     int id;            /* What the model made of it. */
+    bool dropped;      /* A restore has dropped its commands. */
 } step;
 
 /* A world, its model, and the steps that are being done to both. */
@@ -59,11 +62,19 @@ static inline bool is_spawn(verb what) {
     return what == CREATE || what == INSTANTIATE;
 }
 
+static inline bool is_local(const step *s) {
+    verb what = s->change.verb;
+    bool names_part = !is_spawn(what) && what != CHILD && what != DESTROY && what != SET_PARENT;
+    return names_part && part_is(s->change.part, LOCAL);
+}
+
 /* Choosing. */
 
 /* A part that has one of these traits, or with none, any part. */
 part choose_part(pair *p, uint32_t traits);
 int choose_entity(pair *p);
+/* A query whose first term is on that part, and does not exclude it. */
+selector choose_selector(pair *p, part first);
 /* Replaces the steps by one that can be done at once. */
 step *choose_call(pair *p);
 /* Appends a step for this author to record. */

@@ -59,6 +59,7 @@ void choose_stream(stream *s, pair *p) {
         r->late_count = i ? 0 : roll(p->dice, r->passage_count < 3 ? r->passage_count : 3);
         for (uint32_t k = 0; k < r->passage_count; k++) {
             author by = {.requester = r->moment == OUTSIDE ? 0 : i,
+                         .in_frame = MOMENTS[r->moment].in_frame,
                          .late = k >= r->passage_count - r->late_count};
             choose_passage(p, &r->passages[k], by, most_steps);
         }

@@ -53,6 +53,16 @@ TEST(small_streams_agree_with_the_model) {
     assert_true(played > 50000 && skipped > 10000);
 }
 
+TEST(a_restore_keeps_local_components_on_the_same_entities_and_never_on_their_namesakes) {
+    uint64_t namesakes = 0, kept = 0;
+    for (uint64_t seed = 2001; seed <= 2040; seed++) {
+        outcome result = agree((shoal_world_desc){.threads = 1}, (run){seed, 60, FEW, 0});
+        namesakes += result.namesakes;
+        kept += result.locals_kept;
+    }
+    assert_true(namesakes > 300 && kept > 1000);
+}
+
 TEST(a_full_world_refuses_only_the_spawns_that_do_not_fit) {
     uint64_t full_frames = 0;
     for (uint32_t seed = 1; seed <= 500; seed++) {
@@ -80,6 +90,7 @@ TEST(a_full_world_of_many_chunks_agrees_on_any_schedule) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(small_streams_agree_with_the_model),
+        CASE(a_restore_keeps_local_components_on_the_same_entities_and_never_on_their_namesakes),
         CASE(a_full_world_refuses_only_the_spawns_that_do_not_fit),
         CASE(callbacks_and_jobs_outside_frames_give_one_world_on_any_schedule),
         CASE(streams_over_many_chunks_agree_and_give_one_world_on_any_schedule),
