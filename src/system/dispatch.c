@@ -222,10 +222,13 @@ static void iterate_here(shoal_world *world, sh_request *request) {
 }
 
 /* Opening a roster ends what the main thread's writer has recorded so far, so where that writer
- * may be in use, it cannot wait until the job records. */
+ * may be in use, it cannot wait until the job records. An iteration over local state does wait,
+ * since ending that recording would renumber the simulation's placeholders. */
 static bool needs_roster_at_once(shoal_world *world, const sh_request *request) {
     if (request->buffer)
         return true;
+    if (request->apart && request->placement == SH_AS_EACH)
+        return false;
     const shoal_command_buffer *buffer = requested_buffer(world, request->barrier);
     return buffer && buffer->held;
 }
