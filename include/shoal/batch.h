@@ -57,7 +57,17 @@ typedef struct shoal_batch shoal_batch;
 #define shoal_lookup_changed(batch, entity, T) \
     shoal_lookup_changed_at(batch, entity, SHOAL_TYPE(T), SHOAL_HERE)
 
+/** Calls shoal_read_old_at() for `T`, and gives a `const T *`. */
+#define shoal_read_old(batch, T) \
+    SHOAL_CAST(const T *, shoal_read_old_at(batch, SHOAL_TYPE(T), SHOAL_HERE))
+
 SHOAL_BEGIN_C
+
+/** In a reaction's job, returns the rows' values as its last run saw them. It is null where they
+ * had none, and so for those that have entered. In any other job it is reported, and gives zeros.
+ */
+SHOAL_API const void *shoal_read_old_at(shoal_batch *batch, const shoal_type *type,
+                                        const char *site);
 
 /** Returns how many rows, or indices of a parallel for, this call of the job covers. In a job. */
 SHOAL_API size_t shoal_batch_count(const shoal_batch *batch);

@@ -24,13 +24,15 @@ typedef enum shoal_term_flag {
     SHOAL_TERM_WRITE = 64,      /**< The job reads and writes it. */
     SHOAL_TERM_CHANGED = 128,   /**< Skip batches in which no term so marked has changed. */
     SHOAL_TERM_ANY_STATE = 256, /**< Match whether it is switched on or off. */
+    SHOAL_TERM_SOURCES = 512,   /**< With a lookup: the job asks what links to an entity. */
+    SHOAL_TERM_CONFIRMED = 1024 /**< With a lookup of an event: only those that are final. */
 } shoal_term_flag;
 
 /** One term. */
 typedef struct shoal_term {
     const shoal_type *type; /**< Null ends the list. */
     uint32_t flags;         /**< ::shoal_term_flag bits. */
-    const void *equals;     /**< For a shared component: the value to match, or null. */
+    const void *equals;     /**< The value to match, or null: see SHOAL_WHERE(). */
 } shoal_term;
 
 /** A query. With no terms it matches every entity. A job over rows is refused if its only terms are
@@ -44,7 +46,9 @@ typedef struct shoal_query {
 #define SHOAL_QUERY(...) {{__VA_ARGS__}}
 /** A term with any ::shoal_term_flag bits. */
 #define SHOAL_TERM(T, flags) {SHOAL_TYPE(T), flags, SHOAL_NULL}
-/** Requires shared component `T` to equal the value behind a `const T *`, and reads it. */
+/** Requires shared component `T` to equal the value behind a `const T *`, and reads it.
+ * For a type with links, it requires a link to the entity that the value's first link names, and the
+ * query costs by the number of those. */
 #define SHOAL_WHERE(T, ...) {SHOAL_TYPE(T), SHOAL_TERM_READ, SHOAL_POINTER(T, __VA_ARGS__)}
 /* clang-format on */
 

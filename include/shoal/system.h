@@ -77,6 +77,17 @@ typedef struct shoal_system_desc {
     bool local; /**< It is outside the simulation: see local.h. Not for groups and barriers. */
     bool
         nondeterministic; /**< It is simulated and may use local types, so peers may drift apart. */
+
+    /** A *reaction* has any of these three in place of `job`, and runs whether or not `query`
+     * matches. Each is a job over entities in the order of their slots, and they run in this order.
+     * The query only reads its rows, and not as buffers, owned values or with change filters.
+     *
+     * This one covers those that have stopped matching since the last run, with the values that
+     * they had then. */
+    shoal_job_fn left;
+    shoal_job_fn entered; /**< Those that match now and did not then; at first, all. */
+    shoal_job_fn
+        modified; /**< Those that matched both times, and differ in what the query reads. */
 } shoal_system_desc;
 
 /** What a system has done. */

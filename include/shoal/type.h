@@ -41,7 +41,8 @@ typedef enum shoal_kind {
     SHOAL_KIND_NOT_SAVED = 16, /**< Left out of hashes, diffs and saves. */
     SHOAL_KIND_SPARSE = 32,    /**< Kept beside the archetypes, so adding it moves no row. */
     SHOAL_KIND_LOCAL = 64,     /**< Sparse, and outside the simulation: see local.h. */
-    SHOAL_KIND_OWNED = 128     /**< Local, and its values own things: see shoal_own(). */
+    SHOAL_KIND_OWNED = 128,    /**< Local, and its values own things: see shoal_own(). */
+    SHOAL_KIND_EVENT = 256     /**< No component, but an event: see event.h. */
 } shoal_kind;
 
 /** The clauses that are not fields. */
@@ -50,7 +51,8 @@ typedef enum shoal_clause_kind {
     SHOAL_CLAUSE_KIND = 64,     /**< `offset` is a ::shoal_kind, `size` a buffer's inline items. */
     SHOAL_CLAUSE_DEFAULT = 65,  /**< `size` numbers, or else `text`, for the field before. */
     SHOAL_CLAUSE_FORMERLY = 66, /**< `text` is an old name of the field before, or of the type. */
-    SHOAL_CLAUSE_IGNORED = 67   /**< A member that counts as padding. */
+    SHOAL_CLAUSE_IGNORED = 67,  /**< A member that counts as padding. */
+    SHOAL_CLAUSE_LINK = 68 /**< `offset` is the ::shoal_link_rule of the entity field before. */
 } shoal_clause_kind;
 
 /** One clause of a declaration. The macros below write these. */

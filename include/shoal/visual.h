@@ -8,14 +8,7 @@
 #ifndef SHOAL_VISUAL_H
 #define SHOAL_VISUAL_H
 
-#include "shoal/type.h"
-
-/** The name of the node that an entity came from. */
-typedef struct shoal_name {
-    char text[64]; /**< UTF-8, cut short if need be. */
-} shoal_name;
-/** Declares ::shoal_name. */
-SHOAL_COMPONENT(shoal_name, SHOAL_TEXT(text));
+#include "shoal/link.h"
 
 /** The stock shapes. Each fills a cube of side one; the cone points up. */
 typedef enum shoal_shape_kind {

@@ -4,6 +4,7 @@
 #include "shoal/entity.h"
 #include "store/hierarchy.h"
 #include "store/view.h"
+#include "system/dispatch.h"
 
 #include <stdio.h>
 
@@ -237,14 +238,15 @@ static size_t count_filtered_rows(const sh_store *store, const sh_query *query,
     return total;
 }
 
+static bool add_picks(void *total, const sh_picks *picks) {
+    *(size_t *)total += picks->count;
+    return true;
+}
+
 static size_t count_picked_rows(const sh_store *store, const sh_query *query,
-                                const sh_archetype *archetype, sh_since since) {
+                                const sh_archetype *table, sh_since since) {
     size_t total = 0;
-    sh_picks picks;
-    for (uint32_t row = 0; row < archetype->count; row += SH_MOST_PICKS) {
-        sh_pick(store, query, sh_rows_to_pick(archetype, row), (sh_filters){true, &since}, &picks);
-        total += picks.count;
-    }
+    sh_visit_picks(store, query, table, (sh_filters){true, &since}, add_picks, &total);
     return total;
 }
 
@@ -257,6 +259,10 @@ static sh_match_walk walk_to_count(shoal_world *world, const shoal_query *source
     if (sh_query_compile(&world->queries, sh_origin_at(world, site), source, query) ||
         sh_check_terms(world->current, site, query))
         return (sh_match_walk){0};
+    if (query->targeted && !sh_prepare_indexes(world, query)) {
+        sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for the index of a link");
+        return (sh_match_walk){0};
+    }
     return sh_walk_matches(&world->store, query);
 }
 
@@ -266,6 +272,8 @@ static size_t count_groups(shoal_world *world, const shoal_query *source, size_t
     sh_query query = {.terms = terms};
     size_t total = 0;
     sh_match_walk walk = walk_to_count(world, source, &query, site);
+    if (walk.most && query.targeted)
+        return sh_divide_up(sh_targeted_sources(&query).count, rows_in_each);
     for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
         total += sh_divide_up(archetype->count, rows_in_each);
     return total;
@@ -289,6 +297,8 @@ size_t shoal_count_at(shoal_world *world, const shoal_query *source, const char 
         if ((term->flags & SHOAL_TERM_CHANGED) || sh_is_enableable(term->type))
             sh_await_type(world, term->type, false);
     sh_since since = sh_since_last_run(world->current);
+    if (query.targeted)
+        return count_picked_rows(&world->store, &query, NULL, since);
     size_t total = 0;
     for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
         if (query.has_sparse)

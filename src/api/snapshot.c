@@ -1,7 +1,7 @@
 /* shoal/snapshot.h. */
 #include "api/guard.h"
 #include "command/local.h"
-#include "persist/persist.h"
+#include "persist/following.h"
 #include "snapshot/merge.h"
 #include "store/births.h"
 #include "store/validate.h"
@@ -60,7 +60,9 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
     sh_map_clear(&snapshot->type_numbers);
     sh_image_output out = {&snapshot->heap, &snapshot->bytes, for_storage,
                            .type_numbers = &snapshot->type_numbers};
-    sh_write_world(&out, world);
+    out.failed = !sh_catch_up_reactions(world);
+    if (!out.failed)
+        sh_write_world(&out, world);
     snapshot->world = (uintptr_t)world;
     snapshot->born_ns = world->born_ns;
     out.failed |= !sh_copy_births(&snapshot->heap, &snapshot->births, &world->store.births);
@@ -146,19 +148,25 @@ shoal_status shoal_world_check_prefix_at(shoal_world *world, const void *bytes, 
     return status ? status : refuse_image(world, site, "it goes on past its end");
 }
 
-uint64_t shoal_world_hash_at(shoal_world *world, const char *site) {
-    if (sh_enter(world, site))
-        return 0;
+static shoal_status settle_to_compare(shoal_world *world, const char *site) {
     sh_world_sync(world);
+    return sh_catch_up_reactions(world)
+               ? SHOAL_OK
+               : sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
+                           "out of memory for what reactions have yet to see");
+}
+
+uint64_t shoal_world_hash_at(shoal_world *world, const char *site) {
+    if (sh_enter(world, site) || settle_to_compare(world, site))
+        return 0;
     return sh_hash_world(world);
 }
 
 size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn visit, void *user,
                            const char *site) {
-    if (sh_enter(a, site) || sh_enter(b, site))
+    if (sh_enter(a, site) || sh_enter(b, site) || settle_to_compare(a, site) ||
+        settle_to_compare(b, site))
         return 0;
-    sh_world_sync(a);
-    sh_world_sync(b);
     sh_differ differ = {visit, user, 0, false};
     a->iterating++;
     b->iterating++;

@@ -24,6 +24,9 @@ shoal_status shoal_create_many_at(shoal_world *world, const shoal_type *const *t
         sh_edit edit = {.verb = SH_ADD};
         SH_TRY(sh_use_component(world, *types, false, site, &edit.type));
         shoal_status refusal = sh_edit_check(edit);
+        if (sh_is_event(edit.type))
+            return sh_refuse(world, refusal, site, "%s is an event, and no component",
+                             edit.type->name);
         if (refusal)
             return sh_refuse(world, refusal, site,
                              refusal == SHOAL_ERROR_MANAGED

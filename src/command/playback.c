@@ -207,6 +207,18 @@ static shoal_status play_phases(sh_command_env *env, sh_queue *queue) {
         env->in_bulk += size >= BULK_PHASE ? size : 0;
         queue->at = phase.end;
     }
+    return SHOAL_OK;
+}
+
+static shoal_status play_everything(sh_command_env *env, sh_queue *queue) {
+    sh_store *store = env->store;
+    store->defers_links = true;
+    shoal_status status = play_phases(env, queue);
+    store->defers_links = false;
+    SH_TRY(status);
+    /* Local commands alone must not bring the rules forward. */
+    if (env->writers.count && store->types.linking.count)
+        SH_TRY(sh_apply_link_rules(store));
     return sh_play_local_commands(env, queue);
 }
 
@@ -274,7 +286,7 @@ shoal_status sh_play(sh_command_env *env, sh_queue *queue, const char *name, sh_
     }
     if (anything) {
         uint64_t begin = sh_span_begin(store->scheduler);
-        status = play_phases(env, queue);
+        status = play_everything(env, queue);
         sh_span_end(store->scheduler, SHOAL_SPAN_PLAYBACK, name, begin);
     }
     if (status == SHOAL_ERROR_LIMIT)

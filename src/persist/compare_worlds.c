@@ -1,5 +1,5 @@
 /* What hashes and diffs cover beyond the store: the clock, systems' state, and waiting commands. */
-#include "persist/persist.h"
+#include "persist/following.h"
 
 #include <inttypes.h>
 
@@ -33,6 +33,7 @@ uint64_t sh_hash_world(shoal_world *world) {
         uint64_t waiting = waiting_commands(system);
         if (state)
             systems += sh_hash_value(system->name_hash ^ state->name_hash, state, system->state);
+        systems += sh_hash_unread_events(system) + sh_hash_pending_changes(system);
         if (waiting)
             systems += sh_hash_word(system->name_hash, waiting);
     }
@@ -49,6 +50,10 @@ static void diff_systems(sh_differ *differ, const char *name, const shoal_system
     else if (left || right)
         sh_differ_report(differ, where, "%s: has state only in the %s", name,
                          left ? "first" : "second");
+    if (sh_hash_unread_events(a) != sh_hash_unread_events(b))
+        sh_differ_report(differ, where, "%s: its unread events differ", name);
+    if (sh_hash_pending_changes(a) != sh_hash_pending_changes(b))
+        sh_differ_report(differ, where, "%s: the changes that it has yet to see differ", name);
     if (waiting_commands(a) != waiting_commands(b))
         sh_differ_report(differ, where, "%s: %" PRIu64 " commands waiting and %" PRIu64, name,
                          waiting_commands(a), waiting_commands(b));

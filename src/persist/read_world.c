@@ -1,9 +1,10 @@
-#include "persist/persist.h"
+#include "persist/following.h"
 
 #include "command/local.h"
 #include "snapshot/command_image.h"
 #include "snapshot/store_image.h"
 #include "store/births.h"
+#include "store/link.h"
 
 #include <float.h>
 
@@ -27,6 +28,7 @@ typedef struct world_image {
     sh_store_image store;
     system_image *systems;
     uint32_t system_count;
+    sh_following_image following;
     const sh_births *births;
     uint32_t skipped_sections;
 } world_image;
@@ -143,8 +145,12 @@ static void read_section(world_image *image, uint32_t tag) {
         sh_read_sets(&image->in, &image->store);
     else if (tag == SH_SECTION_STORE)
         sh_read_store(&image->in, &image->store);
-    else
+    else if (tag == SH_SECTION_SYSTEMS)
         read_systems(image);
+    else if (tag == SH_SECTION_EVENTS)
+        sh_read_events(&image->in, image->world, &image->following);
+    else
+        sh_read_reactions(&image->in, image->world, &image->following);
 }
 
 static void read_sections(world_image *image) {
@@ -237,7 +243,8 @@ static void commit_system(const system_image *saved) {
 
 static bool is_lost(const void *context, shoal_entity entity) {
     const world_image *image = context;
-    return !sh_survives(&image->world->store, image->births, entity);
+    return !sh_is_alive(&image->world->store, entity) ||
+           !sh_survives(&image->world->store, image->births, entity);
 }
 
 static void void_if_lost(sh_local_command *command, const void *image) {
@@ -250,6 +257,22 @@ static void void_commands_for_the_lost(shoal_command_buffer *buffer, void *image
     sh_each_local_command(buffer, void_if_lost, image);
 }
 
+/* Unlike a local component, a reaction may follow an entity that awaits cleanup. */
+static bool is_gone(const void *context, shoal_entity entity) {
+    const world_image *image = context;
+    return !sh_survives(&image->world->store, image->births, entity);
+}
+
+static bool is_dead(const void *store, shoal_entity entity) {
+    return sh_locate(store, entity) == SH_NOWHERE;
+}
+
+static void mark_for_local_reactions(shoal_world *world, sh_goes_fn goes, const void *context) {
+    sh_for (shoal_system *, system, world->systems.added)
+        if ((*system)->local && (*system)->reaction.shadow)
+            sh_shadow_mark_lost((*system)->reaction.shadow, goes, context);
+}
+
 /* What is local stays with the entities that are the same on both sides. */
 static void carry_over_local_state(world_image *image) {
     sh_store *store = &image->world->store;
@@ -259,12 +282,15 @@ static void carry_over_local_state(world_image *image) {
             sh_stamp_rows(store, (*type)->table, 0, (*type)->table->count);
         }
     sh_each_command_buffer(image->world, void_commands_for_the_lost, image);
+    mark_for_local_reactions(image->world, is_gone, image);
     sh_adopt_births(store, image->births);
     store->now.moment++; /* The stamps of the last one hold the image's older versions. */
 }
 
 static void commit_image(world_image *image) {
     shoal_world *world = image->world;
+    /* One that comes back from the dead has lost its local components all the same. */
+    mark_for_local_reactions(world, is_dead, &world->store);
     sh_commit_store(&world->store, &image->store, image->in.trusted);
     reset_system(&world->systems.root);
     sh_for (shoal_system *, system, world->systems.records)
@@ -272,6 +298,7 @@ static void commit_image(world_image *image) {
     for (uint32_t i = 0; i < image->system_count; i++)
         commit_system(&image->systems[i]);
     carry_over_local_state(image);
+    sh_suspect_everything(&world->store);
     world->clock = image->clock;
     world->time = image->clock.time;
     world->interrupted = false;
@@ -283,6 +310,7 @@ static void commit_image(world_image *image) {
         if (!(*buffer)->playing)
             (*buffer)->own_queue->resolutions.count = 0;
 
+    sh_commit_following(world, &image->following, image->births != NULL);
     sh_report_migrations(&image->in);
     if (image->skipped_sections)
         sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED},

@@ -1,4 +1,4 @@
-#include "persist/persist.h"
+#include "persist/following.h"
 
 #include "snapshot/command_image.h"
 #include "snapshot/store_image.h"
@@ -86,5 +86,15 @@ void sh_write_world(sh_image_output *out, shoal_world *world) {
     start = begin_section(out, SH_SECTION_SYSTEMS);
     write_systems(out, world);
     end_section(out, start);
+    if (sh_count_channels(out, world)) {
+        start = begin_section(out, SH_SECTION_EVENTS);
+        sh_write_events(out, world);
+        end_section(out, start);
+    }
+    if (sh_count_reactions(world)) {
+        start = begin_section(out, SH_SECTION_REACTIONS);
+        sh_write_reactions(out, world);
+        end_section(out, start);
+    }
     sh_put_u32(out, SH_SECTION_END);
 }

@@ -1,6 +1,9 @@
 /* What a job may ask of its batch. Every access is checked against the job's terms. */
+#include "query/changes.h"
 #include "query/gather.h"
+#include "query/mail.h"
 #include "store/declaration.h"
+#include "store/index.h"
 #include "store/view.h"
 
 size_t shoal_batch_count(const shoal_batch *batch) {
@@ -18,6 +21,8 @@ size_t shoal_batch_index(const shoal_batch *batch) {
 const shoal_entity *shoal_batch_entities(const shoal_batch *batch) {
     if (batch->gathering)
         return batch->gathering->entities;
+    if (batch->sweep->changes)
+        return batch->sweep->changes->entities + batch->first;
     return batch->chunk ? sh_entities(batch->chunk) + batch->row : NULL;
 }
 
@@ -50,7 +55,7 @@ float shoal_random_between(shoal_batch *batch, float low, float high) {
 /* Checking. */
 
 /* What an access needs its component to be. */
-typedef enum access_form { ANY_FORM, PLAIN, ONE_VALUE, ITEMS, SWITCH } access_form;
+typedef enum access_form { ANY_FORM, PLAIN, ONE_VALUE, ITEMS, SWITCH, EVENT } access_form;
 
 typedef struct batch_access {
     const shoal_type *declared;
@@ -96,6 +101,8 @@ static SH_ALWAYS_INLINE bool has_form(const sh_type *type, access_form form) {
         return sh_is_buffer(type);
     case SWITCH:
         return sh_is_enableable(type);
+    case EVENT:
+        return sh_is_event(type);
     default:
         return true;
     }
@@ -107,7 +114,8 @@ static SH_COLD void refuse_access(shoal_batch *batch, const sh_term *term, batch
     sh_problem problem = {SHOAL_ERROR_UNDECLARED, sh_batch_origin(batch, access.site),
                           .type = term ? term->type->name : name};
     bool writes = access.rights == SHOAL_TERM_WRITE;
-    const char *cure = access.place ? (writes ? "SHOAL_LOOKUP_WRITE" : "SHOAL_LOOKUP")
+    const char *cure = access.form == EVENT ? (writes ? "SHOAL_EMITS" : "SHOAL_RECEIVES")
+                       : access.place       ? (writes ? "SHOAL_LOOKUP_WRITE" : "SHOAL_LOOKUP")
                        : access.form == ONE_VALUE
                            ? "SHOAL_SINGLETON, or SHOAL_READ if it is shared,"
                            : (writes ? "SHOAL_WRITE" : "SHOAL_READ or SHOAL_OPTIONAL");
@@ -161,10 +169,28 @@ static sh_place place_of_row(const shoal_batch *batch, const sh_term *term, size
                       batch->row + (uint32_t)row};
 }
 
+static SH_COLD void refuse_in_batch(shoal_batch *batch, shoal_status code, const sh_term *term,
+                                    const char *site, const char *why) {
+    sh_report(batch->sweep->store->reporter,
+              (sh_problem){code, sh_batch_origin(batch, site), .type = term->type->name}, "%s %s",
+              term->type->name, why);
+}
+
+static SH_NOINLINE void *reacting_rows(shoal_batch *batch, const sh_term *term,
+                                       batch_access access) {
+    if (access.form != SWITCH)
+        return sh_unconst(sh_changed_array(batch, &batch->sweep->changes->values, term));
+    refuse_in_batch(batch, SHOAL_ERROR_WRONG_KIND, term, access.site,
+                    "has no switches in a reaction; use shoal_lookup_enabled");
+    return sh_stand_in_for(batch, access.declared, batch->count);
+}
+
 static SH_ALWAYS_INLINE void *own_rows(shoal_batch *batch, batch_access access) {
     const sh_term *term = permit_term(batch, access);
     if (!term)
         return sh_stand_in_for(batch, access.declared, batch->count);
+    if (batch->sweep->changes)
+        return reacting_rows(batch, term, access);
     if (batch->gathering)
         return sh_gathered_array(batch, term, access.form == SWITCH,
                                  access.rights == SHOAL_TERM_WRITE);
@@ -222,6 +248,9 @@ const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *declared, co
     sh_location location = 0;
     if (!type || (singleton && !sh_find_singleton(batch->sweep->store, type, &location)))
         return sh_stand_in_for(batch, declared, 1);
+    if (!singleton && batch->sweep->changes)
+        return sh_changed_array(batch, &batch->sweep->changes->values,
+                                find_term(batch, declared, 0));
     const sh_chunk *chunk = singleton ? sh_chunk_at(batch->sweep->store, location) : batch->chunk;
     const sh_column *column = sh_find_column(chunk->archetype, type);
     return column ? sh_value_at((sh_place){chunk, column, sh_row(location)}) : NULL;
@@ -257,12 +286,17 @@ shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_t
 
 bool shoal_batch_has_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
     const sh_term *term = permit_term(batch, (batch_access){declared, 0, 0, ANY_FORM, site});
+    if (term && batch->sweep->changes)
+        return !(term->flags & SH_TERM_ROLES) ||
+               sh_changed_array(batch, &batch->sweep->changes->values, term);
     return term && place_of_row(batch, term, 0).column;
 }
 
 bool shoal_batch_changed_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
     const sh_term *term =
         permit_term(batch, (batch_access){declared, 0, SHOAL_TERM_READ, ANY_FORM, site});
+    if (term && batch->sweep->changes)
+        return true;
     /* Rows that were not picked lie in one band, so the first answers for all. */
     for (size_t row = 0; term && row < (batch->gathering ? batch->count : 1); row++) {
         sh_place place = place_of_row(batch, term, row);
@@ -272,7 +306,74 @@ bool shoal_batch_changed_at(shoal_batch *batch, const shoal_type *declared, cons
     return false;
 }
 
+const void *shoal_read_old_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    const sh_term *term =
+        permit_term(batch, (batch_access){type, 0, SHOAL_TERM_READ, ONE_VALUE, site});
+    if (term && batch->sweep->changes)
+        return sh_changed_array(batch, &batch->sweep->changes->old, term);
+    if (term)
+        refuse_in_batch(batch, SHOAL_ERROR_WRONG_KIND, term, site,
+                        "has old values only in a reaction");
+    return sh_stand_in_for(batch, type, batch->count);
+}
+
+/* Events. */
+
+void shoal_batch_emit_at(shoal_batch *batch, const shoal_type *type, const void *value,
+                         const char *site) {
+    const sh_term *term =
+        permit_term(batch, (batch_access){type, SHOAL_TERM_LOOKUP, SHOAL_TERM_WRITE, EVENT, site});
+    if (!term)
+        return;
+    size_t size = term->type->size;
+    if (SH_UNLIKELY(size && !value)) {
+        refuse_in_batch(batch, SHOAL_ERROR_ARGUMENT, term, site, "was emitted with a null value");
+        return;
+    }
+    sh_outbox *outbox =
+        &batch->sweep->mail[term - batch->sweep->query.terms].outboxes[batch->index];
+    if (SH_UNLIKELY((size_t)(outbox->end - outbox->next) < sh_mailed_size(term->type)) &&
+        !sh_extend_outbox(batch, outbox, term->type, site))
+        return;
+    char *room = outbox->next;
+    outbox->next += sh_mailed_size(term->type);
+    sh_copy(room, value, size);
+}
+
+shoal_events shoal_batch_events_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    const sh_sweep *sweep = batch->sweep;
+    const sh_term *term =
+        permit_term(batch, (batch_access){type, SHOAL_TERM_LOOKUP, SHOAL_TERM_READ, EVENT, site});
+    if (!term)
+        return (shoal_events){.items = sh_stand_in_for(batch, type, batch->count)};
+    sh_inbox inbox = sweep->mail[term - sweep->query.terms].inbox;
+    if (!inbox.log) {
+        refuse_in_batch(batch, SHOAL_ERROR_UNDECLARED, term, site,
+                        "is not received here; add SHOAL_RECEIVES to the system's own query");
+        return (shoal_events){.items = sh_stand_in_for(batch, type, batch->count)};
+    }
+    if (sweep->over_events && term == sh_first_received(&sweep->query)) {
+        inbox.first += batch->first;
+        inbox.end = inbox.first + batch->count;
+        inbox.lost = batch->first ? 0 : inbox.lost;
+    }
+    return sh_open_inbox(inbox);
+}
+
 /* Other entities. */
+
+shoal_entities shoal_lookup_sources_at(shoal_batch *batch, shoal_entity target,
+                                       const shoal_type *type, const char *site) {
+    const sh_term *term = find_term(batch, type, SHOAL_TERM_LOOKUP);
+    if (SH_LIKELY(term && (term->flags & SHOAL_TERM_SOURCES)))
+        return sh_holders_of(&term->type->index->holders, target.bits);
+    const char *name = type && type->name ? type->name : "null";
+    sh_report(batch->sweep->store->reporter,
+              (sh_problem){SHOAL_ERROR_UNDECLARED, sh_batch_origin(batch, site),
+                           .type = term ? term->type->name : NULL},
+              "the job asks for the sources of %.127s; add SHOAL_SOURCES to its query", name);
+    return (shoal_entities){0};
+}
 
 typedef struct found_cell {
     const sh_type *type;     /* Null if refused. */

@@ -3,7 +3,7 @@
 
 enum {
     KNOWN_TERM_FLAGS = SH_TERM_ROLES | SHOAL_TERM_READ | SHOAL_TERM_WRITE | SHOAL_TERM_CHANGED |
-                       SHOAL_TERM_ANY_STATE
+                       SHOAL_TERM_ANY_STATE | SHOAL_TERM_SOURCES | SHOAL_TERM_CONFIRMED
 };
 
 static size_t matcher_bytes(uint32_t rule_count) {
@@ -119,14 +119,37 @@ static const char *term_fault(const sh_query *query, const sh_term *term, shoal_
     if (role == SHOAL_TERM_SINGLETON && (term->flags & SHOAL_TERM_WRITE))
         return "is a singleton, which jobs only read; write it as a row of its own query";
     *code = SHOAL_ERROR_WRONG_KIND;
-    if (term->equals && (role || !sh_is_shared(term->type)))
-        return "filters on a value, which needs a required shared component";
+    if (term->equals && (role || !(sh_is_shared(term->type) || term->type->link_count)))
+        return "filters on a value, which needs a required shared component or link";
+    if (term->equals && term->type->link_count && query->targeted)
+        return "is a second filter on a link's target; look that one up";
+    if (sh_is_event(term->type) && role != SHOAL_TERM_LOOKUP)
+        return "is an event; use SHOAL_EMITS or SHOAL_RECEIVES";
+    if ((term->flags & SHOAL_TERM_CONFIRMED) &&
+        (!sh_is_event(term->type) || (term->flags & SHOAL_TERM_WRITE)))
+        return "asks for confirmed events, and receives none";
+    if ((term->flags & SHOAL_TERM_SOURCES) &&
+        (role != SHOAL_TERM_LOOKUP || !term->type->link_count))
+        return "asks for sources, which needs a lookup of a type with links";
     if ((term->flags & SHOAL_TERM_WRITE) && sh_is_shared(term->type))
         return "writes a shared component; use a set command";
     *code = SHOAL_ERROR_MANAGED;
     if ((term->flags & SHOAL_TERM_WRITE) && term->type->id < SH_BUILT_IN_TYPES)
         return "writes what only the library does";
     return NULL;
+}
+
+static shoal_status refuse_changing_sources(sh_store *store, sh_origin origin,
+                                            const sh_query *query) {
+    for (const sh_term *term = query->terms;
+         query->has_sources && term < query->terms + query->count; term++)
+        if ((term->flags & SHOAL_TERM_SOURCES) && sh_query_writes(query, term->type))
+            return sh_report(
+                store->reporter,
+                (sh_problem){SHOAL_ERROR_PARALLEL_WRITE, origin, .type = term->type->name},
+                "one job cannot both write %s and ask for its sources; make it two",
+                term->type->name);
+    return SHOAL_OK;
 }
 
 shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal_query *source,
@@ -151,14 +174,19 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         if (!(term->flags & SH_TERM_ELSEWHERE) && sh_is_plain(term->type))
             term->column_rights = term->flags & (SHOAL_TERM_READ | SHOAL_TERM_WRITE);
         query->chooses_rows |= !(term->flags & SH_TERM_ELSEWHERE);
-        query->filters_values |= term->equals != NULL;
+        query->filters_values |= term->equals && !term->type->link_count;
+        query->targeted =
+            term->equals && term->type->link_count ? (uint8_t)(query->count + 1) : query->targeted;
+        query->has_events |= sh_is_event(term->type);
+        query->has_sources |= (term->flags & SHOAL_TERM_SOURCES) != 0;
         query->filters_changes |= (term->flags & SHOAL_TERM_CHANGED) != 0;
         query->filters_switches |= sh_heeds_switch(term);
         query->has_singletons |= (term->flags & SHOAL_TERM_SINGLETON) != 0;
         query->has_sparse |= sh_is_sparse(term->type) && !(term->flags & SH_TERM_ELSEWHERE);
     }
-    for (uint32_t i = 0; query->has_sparse && i < query->count; i++)
+    for (uint32_t i = 0; sh_is_picked(query) && i < query->count; i++)
         query->terms[i].column_rights = 0;
+    SH_TRY(refuse_changing_sources(store, origin, query));
     query->matcher = matcher_for(queries, query);
     if (query->matcher)
         query->matcher->needed_at = store->heap->age;
@@ -170,7 +198,7 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
 
 size_t sh_query_size(const sh_query *query) {
     size_t size = query->count * sizeof(sh_term);
-    for (uint32_t i = 0; query->filters_values && i < query->count; i++)
+    for (uint32_t i = 0; i < query->count; i++)
         size += query->terms[i].equals ? query->terms[i].type->size : 0;
     return size;
 }
@@ -204,7 +232,8 @@ const sh_type *sh_racing_type(const sh_query *query) {
     for (const sh_term *term = query->terms; term < end; term++)
         for (const sh_term *other = query->terms; (term->flags & SH_TERM_ELSEWHERE) && other < end;
              other++)
-            if (other->type == term->type && (other->flags & SHOAL_TERM_WRITE))
+            if (other->type == term->type && (other->flags & SHOAL_TERM_WRITE) &&
+                !sh_is_event(term->type))
                 return term->type;
     return NULL;
 }
@@ -221,4 +250,11 @@ bool sh_query_writes(const sh_query *query, const sh_type *type) {
         if (query->terms[i].type == type && (query->terms[i].flags & SHOAL_TERM_WRITE))
             return true;
     return false;
+}
+
+const sh_term *sh_first_received(const sh_query *query) {
+    for (uint32_t i = 0; query->has_events && i < query->count; i++)
+        if (sh_receives(&query->terms[i]))
+            return &query->terms[i];
+    return NULL;
 }

@@ -20,8 +20,9 @@ typedef struct stored_array {
 } stored_array;
 
 static bool drives(const shoal_batch *batch, const sh_type *type) {
-    return sh_chunk_at(batch->sweep->store, batch->gathering->first_candidate)->archetype ==
-           type->table;
+    return batch->gathering->first_candidate != SH_NOWHERE &&
+           sh_chunk_at(batch->sweep->store, batch->gathering->first_candidate)->archetype ==
+               type->table;
 }
 
 /* `rows` is room for the locations of a sparse type. The call's rows must have the type. */
@@ -72,6 +73,7 @@ void *sh_gathered_array(shoal_batch *batch, const sh_term *term, bool switches, 
         if (!first.column)
             return NULL;
         bool among_candidates =
+            call->first_candidate != SH_NOWHERE &&
             first.chunk == sh_chunk_at(batch->sweep->store, call->first_candidate);
         if (batch->count == 1 || (call->consecutive && among_candidates)) {
             call->arrays[index] = switches
@@ -235,6 +237,19 @@ void sh_run_picked(shoal_batch *batch) {
         sh_rows candidates = {work.first_candidate,
                               SH_MIN(end - work.first_candidate, (uint32_t)SH_MOST_PICKS)};
         sh_pick(sweep->store, &sweep->query, candidates, (sh_filters){true, &sweep->since}, &picks);
+        run_picks(&work, &picks);
+    }
+}
+
+void sh_run_listed(shoal_batch *batch) {
+    const sh_sweep *sweep = batch->sweep;
+    picked_batch work = {batch, SH_NOWHERE, true, room_for_copies(batch)};
+    sh_picks picks;
+    for (size_t first = batch->first, end = first + batch->count; first < end;
+         first += SH_MOST_PICKS) {
+        sh_pick_listed(sweep->store, &sweep->query, sweep->listed, first,
+                       SH_MIN(end - first, (size_t)SH_MOST_PICKS),
+                       (sh_filters){true, &sweep->since}, &picks);
         run_picks(&work, &picks);
     }
 }

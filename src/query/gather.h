@@ -16,9 +16,9 @@ typedef struct sh_gathering {
     const sh_location *locations;
     const uint8_t *origins;
     uint32_t presence;
-    sh_location first_candidate;
-    bool consecutive; /* They are so among the candidates. */
-    char *room;       /* What is left for copies. */
+    sh_location first_candidate; /* SH_NOWHERE if they come from a list. */
+    bool consecutive;            /* They are so among the candidates. */
+    char *room;                  /* What is left for copies. */
 
     /* Each term has two arrays, its values and its switches, and a bit for each in these. */
     uint64_t opened, copied, written;
@@ -28,6 +28,9 @@ typedef struct sh_gathering {
 
 /* The batch's chunk, row and count are those of its candidates. */
 void sh_run_picked(shoal_batch *batch);
+
+/* The batch's `first` and `count` choose its candidates from the sweep's list. */
+void sh_run_listed(shoal_batch *batch);
 
 /* Where a row of the call has the term's type. */
 sh_place sh_gathered_place(const shoal_batch *batch, const sh_term *term, size_t row);

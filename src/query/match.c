@@ -2,6 +2,7 @@
 #include "query/query.h"
 
 #include "store/archetype.h"
+#include "store/index.h"
 
 #include <stdlib.h>
 
@@ -105,8 +106,9 @@ bool sh_query_has_singletons(const sh_store *store, const sh_query *query) {
 
 static bool has_values(const sh_query *query, const sh_archetype *archetype) {
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++)
-        if (term->equals && !sh_values_equal(term->type, term->equals,
-                                             sh_find_column(archetype, term->type)->shared))
+        if (term->equals && !term->type->link_count &&
+            !sh_values_equal(term->type, term->equals,
+                             sh_find_column(archetype, term->type)->shared))
             return false;
     return true;
 }
@@ -134,6 +136,10 @@ const sh_archetype *sh_driving_table(const sh_query *query, bool *none) {
 
 sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query) {
     sh_match_walk walk = {.query = query, .most = query->matcher->matches.count};
+    if (query->targeted) /* Its rows come from a list, so the walk says only whether there may be
+                            any. */
+        return (sh_match_walk){
+            .query = query, .most = sh_query_has_singletons(store, query), .index = 1};
     bool none = false;
     const sh_archetype *table = query->has_sparse ? sh_driving_table(query, &none) : NULL;
     if (none || (query->has_singletons && !sh_query_has_singletons(store, query)))
@@ -142,7 +148,7 @@ sh_match_walk sh_walk_matches(const sh_store *store, const sh_query *query) {
         return (sh_match_walk){.query = query, .most = 1, .table = table};
     for (uint32_t i = 0; query->filters_values && i < query->count; i++) {
         const sh_term *term = &query->terms[i];
-        if (!term->equals)
+        if (!term->equals || term->type->link_count)
             continue;
         const sh_archetype *first = sh_first_with_value(store, term->type, term->equals);
         size_t alike = first ? sh_find_column(first, term->type)->alike : 0;
@@ -234,4 +240,20 @@ bool sh_query_mask(const sh_query *query, const sh_chunk *chunk, uint32_t row, u
         return narrowed;
     narrow_mask(mask, all_off, 1, count);
     return true;
+}
+
+bool sh_query_catch_up(sh_store *store, const sh_query *query) {
+    for (uint32_t i = 0; i < query->count; i++)
+        if (sh_needs_index(query, i) && !sh_index_catch_up(store, query->terms[i].type, true))
+            return false;
+    return true;
+}
+
+shoal_entities sh_targeted_sources(const sh_query *query) {
+    const sh_term *term = &query->terms[query->targeted - 1];
+    const sh_reference *link = term->type->references;
+    while (!link->rule)
+        link++;
+    return sh_holders_of(&term->type->index->holders,
+                         sh_load64((const char *)term->equals + link->offset));
 }

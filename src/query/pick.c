@@ -12,9 +12,9 @@ static void take_rows(const sh_chunk *chunk, sh_rows rows, sh_picks *picks) {
 
 /* The records are read in a loop of their own, so that many of those loads are in flight at once.
  */
-static void take_members(const sh_store *store, const sh_query *query, sh_rows rows, bool values,
-                         sh_picks *picks) {
-    const shoal_entity *members = sh_entities(sh_chunk_at(store, rows.first)) + sh_row(rows.first);
+static void take_members(const sh_store *store, const sh_query *query, shoal_entities rows,
+                         bool values, sh_picks *picks) {
+    const shoal_entity *members = rows.items;
     const sh_record *records = store->records.items;
     for (uint32_t i = 0; i < rows.count; i++)
         picks->locations[i] = records[sh_slot(members[i])].location;
@@ -111,22 +111,13 @@ static bool is_unchanged_band(const sh_query *query, const sh_chunk *chunk, uint
            !sh_query_passes_changes(query, chunk, row, since);
 }
 
-void sh_pick(const sh_store *store, const sh_query *query, sh_rows candidates, sh_filters filters,
-             sh_picks *picks) {
-    const sh_chunk *chunk = sh_chunk_at(store, candidates.first);
+static void sift_picks(const sh_store *store, const sh_query *query, const sh_type *driver,
+                       sh_filters filters, sh_picks *picks) {
     const sh_since *since = query->filters_changes ? filters.since : NULL;
-    bool from_set = chunk->archetype->traits & SH_IS_SET;
-    picks->count = 0;
-    if (from_set)
-        take_members(store, query, candidates, filters.on_values, picks);
-    else if (!since || !is_unchanged_band(query, chunk, sh_row(candidates.first), *since))
-        take_rows(chunk, candidates, picks);
-
     uint32_t on[SH_MOST_PICKS];
     memset(on, 0, picks->count * sizeof *on);
     memset(picks->presence, 0, picks->count * sizeof *picks->presence);
-    demands wanted = look_at_terms(store, query, from_set ? chunk->archetype->columns->type : NULL,
-                                   filters.on_values, picks, on);
+    demands wanted = look_at_terms(store, query, driver, filters.on_values, picks, on);
     if (!(wanted.all | wanted.none | wanted.any) && !since)
         return;
     uint32_t kept = 0;
@@ -141,13 +132,58 @@ void sh_pick(const sh_store *store, const sh_query *query, sh_rows candidates, s
     picks->count = kept;
 }
 
-static bool picks_any_of(const sh_store *store, const sh_query *query,
-                         const sh_archetype *archetype) {
+void sh_pick(const sh_store *store, const sh_query *query, sh_rows candidates, sh_filters filters,
+             sh_picks *picks) {
+    const sh_chunk *chunk = sh_chunk_at(store, candidates.first);
+    const sh_since *since = query->filters_changes ? filters.since : NULL;
+    bool from_set = chunk->archetype->traits & SH_IS_SET;
+    picks->count = 0;
+    if (from_set)
+        take_members(
+            store, query,
+            (shoal_entities){sh_entities(chunk) + sh_row(candidates.first), candidates.count},
+            filters.on_values, picks);
+    else if (!since || !is_unchanged_band(query, chunk, sh_row(candidates.first), *since))
+        take_rows(chunk, candidates, picks);
+    sift_picks(store, query, from_set ? chunk->archetype->columns->type : NULL, filters, picks);
+}
+
+void sh_pick_listed(const sh_store *store, const sh_query *query, shoal_entities list, size_t first,
+                    size_t count, sh_filters filters, sh_picks *picks) {
+    shoal_entity distinct[SH_MOST_PICKS];
+    size_t kept = 0;
+    for (size_t i = first; i < first + count; i++)
+        if (!i || !shoal_same(list.items[i], list.items[i - 1]))
+            distinct[kept++] = list.items[i];
+    take_members(store, query, (shoal_entities){distinct, kept}, filters.on_values, picks);
+    sift_picks(store, query, NULL, filters, picks);
+}
+
+bool sh_visit_picks(const sh_store *store, const sh_query *query, const sh_archetype *table,
+                    sh_filters filters, sh_picks_fn visit, void *context) {
+    shoal_entities list = table ? (shoal_entities){NULL, table->count} : sh_targeted_sources(query);
     sh_picks picks;
-    picks.count = 0;
-    for (uint32_t row = 0; row < archetype->count && !picks.count; row += SH_MOST_PICKS)
-        sh_pick(store, query, sh_rows_to_pick(archetype, row), (sh_filters){false, NULL}, &picks);
-    return picks.count > 0;
+    for (size_t row = 0; row < list.count; row += SH_MOST_PICKS) {
+        size_t count = SH_MIN(list.count - row, (size_t)SH_MOST_PICKS);
+        if (table)
+            sh_pick(store, query, (sh_rows){sh_row_location(table, (uint32_t)row), (uint32_t)count},
+                    filters, &picks);
+        else
+            sh_pick_listed(store, query, list, row, count, filters, &picks);
+        if (picks.count && !visit(context, &picks))
+            return false;
+    }
+    return true;
+}
+
+static bool stop_at_first(void *unused, const sh_picks *picks) {
+    (void)unused;
+    (void)picks;
+    return false;
+}
+
+static bool picks_any_of(const sh_store *store, const sh_query *query, const sh_archetype *table) {
+    return !sh_visit_picks(store, query, table, (sh_filters){false, NULL}, stop_at_first, NULL);
 }
 
 bool sh_any_row_is_picked(const sh_store *store, const sh_query *query) {

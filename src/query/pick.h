@@ -1,7 +1,8 @@
 /* Choosing the rows of a query that has sparse terms.
  *
  * The candidates are the rows of the matching archetypes, or if that is less, of the table of a
- * required sparse type. Either way they are *picked* a few hundred at a time, term by term.
+ * required sparse type. A query that is limited to the sources of a link has those. Either way they
+ * are *picked* a few hundred at a time, term by term.
  */
 #ifndef SH_PICK_H
 #define SH_PICK_H
@@ -23,15 +24,19 @@ typedef struct sh_filters {
     const sh_since *since; /* Null if changes do not. */
 } sh_filters;
 
-/* As many candidates as can be picked at once, from `row` on. */
-static inline sh_rows sh_rows_to_pick(const sh_archetype *archetype, uint32_t row) {
-    return (sh_rows){sh_row_location(archetype, row),
-                     SH_MIN(archetype->count - row, (uint32_t)SH_MOST_PICKS)};
-}
-
 /* The candidates must lie in one band. Those that are picked keep their order. */
 void sh_pick(const sh_store *store, const sh_query *query, sh_rows candidates, sh_filters filters,
              sh_picks *picks);
+
+/* The same for the entities of a list from `first` on, without those that repeat. */
+void sh_pick_listed(const sh_store *store, const sh_query *query, shoal_entities list, size_t first,
+                    size_t count, sh_filters filters, sh_picks *picks);
+
+/* Hands over all that the query picks, a few at a time, until `visit` returns false. It returns the
+ * same. `table` is one of the query's matches, or null for a `targeted` query. */
+typedef bool (*sh_picks_fn)(void *context, const sh_picks *picks);
+bool sh_visit_picks(const sh_store *store, const sh_query *query, const sh_archetype *table,
+                    sh_filters filters, sh_picks_fn visit, void *context);
 
 static inline void sh_copy_pick(sh_picks *to, uint32_t at, const sh_picks *from, uint32_t index) {
     to->entities[at] = from->entities[index];

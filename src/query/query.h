@@ -8,7 +8,7 @@
 #ifndef SH_QUERY_H
 #define SH_QUERY_H
 
-#include "shoal/query.h"
+#include "shoal/link.h"
 #include "store/immediate.h"
 
 enum {
@@ -48,8 +48,14 @@ typedef struct sh_query {
     sh_matcher *matcher;
     bool chooses_rows; /* It has a term that is neither a lookup nor a singleton. */
     bool filters_values, filters_changes, filters_switches, has_singletons;
-    bool has_sparse; /* A term about its rows is sparse, so they are picked: see pick.h. */
+    bool has_events, has_sources;
+    uint8_t targeted; /* One more than the term that limits it to the sources of a link, or zero. */
+    bool has_sparse;  /* A term about its rows is sparse, so they are picked: see pick.h. */
 } sh_query;
+
+static inline bool sh_is_picked(const sh_query *query) {
+    return query->has_sparse || query->targeted;
+}
 
 typedef struct sh_queries {
     sh_store *store;
@@ -90,6 +96,16 @@ static inline bool sh_query_refresh(sh_store *store, const sh_query *query) {
            sh_matcher_catch_up(store, query->matcher, !query->filters_values);
 }
 
+static inline bool sh_needs_index(const sh_query *query, uint32_t term) {
+    return query->targeted == term + 1 || (query->terms[term].flags & SHOAL_TERM_SOURCES);
+}
+
+/* Brings the indexes that the query needs up to date. No job may be writing their types. False if
+ * there is no memory. */
+bool sh_query_catch_up(sh_store *store, const sh_query *query);
+/* The sources that a `targeted` query is limited to. One that links twice is there twice. */
+shoal_entities sh_targeted_sources(const sh_query *query);
+
 /* How many entities have the type, prefabs and disabled ones aside, and in which row one of them
  * has it. */
 size_t sh_find_singleton(const sh_store *store, const sh_type *type, sh_location *location);
@@ -110,6 +126,12 @@ static inline bool sh_heeds_switch(const sh_term *term) {
            !(term->flags & (SHOAL_TERM_ANY_STATE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE));
 }
 
+static inline bool sh_receives(const sh_term *term) {
+    return sh_is_event(term->type) && !(term->flags & SHOAL_TERM_WRITE);
+}
+
+/* The first term that receives events, or null. */
+const sh_term *sh_first_received(const sh_query *query);
 bool sh_query_writes(const sh_query *query, const sh_type *type);
 /* The first type that the query names and that is local, or null. */
 const sh_type *sh_local_type_in(const sh_query *query);

@@ -19,20 +19,30 @@ static bool select_archetype(sh_store *store, const sh_query *query, const sh_ar
     return true;
 }
 
-static bool select_picked(sh_store *store, const sh_query *query, const sh_archetype *archetype,
-                          sh_selection *selection) {
-    sh_picks picks;
-    for (uint32_t row = 0; row < archetype->count; row += SH_MOST_PICKS) {
-        sh_pick(store, query, sh_rows_to_pick(archetype, row), (sh_filters){true, NULL}, &picks);
-        for (uint32_t i = 0; i < picks.count; i++)
-            if (!sh_select(store, selection, picks.locations[i], 1))
-                return false;
-    }
+typedef struct selecting {
+    sh_store *store;
+    sh_selection *selection;
+} selecting;
+
+static bool select_picks(void *context, const sh_picks *picks) {
+    const selecting *work = context;
+    for (uint32_t i = 0; i < picks->count; i++)
+        if (!sh_select(work->store, work->selection, picks->locations[i], 1))
+            return false;
     return true;
+}
+
+static bool select_picked(sh_store *store, const sh_query *query, const sh_archetype *table,
+                          sh_selection *selection) {
+    return sh_visit_picks(store, query, table, (sh_filters){true, NULL}, select_picks,
+                          &(selecting){store, selection});
 }
 
 static bool select_matches(sh_store *store, const sh_query *query, sh_edit edit,
                            sh_selection *selection) {
+    if (query->targeted)
+        return sh_query_catch_up(store, query) && (!sh_query_has_singletons(store, query) ||
+                                                   select_picked(store, query, NULL, selection));
     size_t count;
     const sh_archetype **matches = sh_list_matches(store, query, &store->scratch, &count);
     for (size_t i = 0; i < count; i++) {

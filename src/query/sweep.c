@@ -1,6 +1,8 @@
 #include "query/sweep.h"
 
+#include "query/changes.h"
 #include "query/gather.h"
+#include "query/mail.h"
 #include "query/strict.h"
 
 void sh_sweep_over_rows(sh_sweep *sweep, uint32_t batch_size) {
@@ -17,7 +19,22 @@ void sh_sweep_over_indices(sh_sweep *sweep, uint32_t batch_size, size_t count) {
     sweep->batch_count = sh_divide_up(count, sweep->batch_size);
 }
 
+/* The job may rewrite the links, so it goes by a copy of their sources. */
+static bool list_sources(sh_sweep *sweep, sh_arena *arena) {
+    shoal_entities sources = sh_targeted_sources(&sweep->query);
+    if (!sh_query_has_singletons(sweep->store, &sweep->query))
+        sources.count = 0;
+    shoal_entity *copy = sh_arena_array(sweep->store->heap, arena, sources.count, sizeof *copy);
+    if (copy)
+        sh_copy(copy, sources.items, sources.count * sizeof *copy);
+    sweep->listed = (shoal_entities){copy, sources.count};
+    sweep->batch_count = sh_divide_up(sources.count, sweep->batch_size);
+    return copy != NULL;
+}
+
 bool sh_sweep_number_batches(sh_sweep *sweep, sh_arena *arena) {
+    if (sweep->query.targeted)
+        return list_sources(sweep, arena);
     size_t count, rows = 0;
     const sh_archetype **matches = sh_list_matches(sweep->store, &sweep->query, arena, &count);
     sweep->stretches = sh_arena_array(sweep->store->heap, arena, count, sizeof(sh_stretch));
@@ -55,8 +72,12 @@ void *shoal_batch_result(shoal_batch *batch) {
     return sweep->parts ? sweep->parts + batch->index * part_stride(sweep) : NULL;
 }
 
-void sh_sweep_reduce(void *context) {
+void sh_sweep_finish(void *context) {
     const sh_sweep *sweep = context;
+    if (sweep->mail)
+        sh_send_mail(sweep);
+    if (!sweep->reduce)
+        return;
     if (sweep->batch_count)
         memcpy(sweep->result, sweep->parts, sweep->result_size);
     for (size_t i = 1; i < sweep->batch_count; i++)
@@ -178,12 +199,18 @@ static void run_stretches(shoal_batch *batch, size_t end) {
 
 static void run_indices(shoal_batch *batch, size_t end) {
     const sh_sweep *sweep = batch->sweep;
-    batch->chunk = NULL;
-    batch->row = 0;
+    size_t total = sweep->over_indices ? sweep->index_count : sweep->listed.count;
     for (; batch->index < end; next_batch(batch)) {
+        batch->chunk = NULL;
+        batch->row = 0;
         batch->first = batch->index * sweep->batch_size;
-        batch->count = SH_MIN(sweep->index_count - batch->first, sweep->batch_size);
-        sweep->run(batch);
+        batch->count = SH_MIN(total - batch->first, sweep->batch_size);
+        if (sweep->changes)
+            sh_run_changes(batch);
+        else if (!sweep->over_indices)
+            sh_run_listed(batch);
+        else
+            sweep->run(batch);
     }
 }
 
@@ -191,7 +218,7 @@ void sh_sweep_run(void *context, size_t first, size_t end) {
     shoal_batch batch;
     start_parts(context, first, end);
     begin_batches(&batch, context, first);
-    if (batch.sweep->over_indices)
+    if (batch.sweep->over_indices || batch.sweep->query.targeted)
         run_indices(&batch, end);
     else if (first < end)
         run_stretches(&batch, end);

@@ -39,6 +39,10 @@ typedef struct sh_sweep {
     shoal_time time;
     sh_stretch *stretches;
     size_t stretch_count, batch_count;
+    shoal_entities listed;            /* The candidates of a `targeted` query. */
+    const struct sh_changes *changes; /* What a reaction's job covers, or null. */
+    struct sh_mail *mail;             /* For a query that has events. */
+    bool over_events;
     char *parts; /* Each batch's part of the result. */
 } sh_sweep;
 
@@ -70,7 +74,7 @@ bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena);
 
 /* A job's functions, with the sweep as their context. */
 void sh_sweep_run(void *context, size_t first, size_t end);
-void sh_sweep_reduce(void *context);
+void sh_sweep_finish(void *context);
 
 static inline size_t sh_batches_in(const sh_archetype *archetype, uint32_t batch_size) {
     return (archetype->count + batch_size - 1) >> sh_lowest_bit(batch_size);

@@ -33,7 +33,8 @@ static void read_column(sh_image_input *in, const sh_store_image *image, uint32_
         return;
     }
     const sh_type *saved = column->type->saved;
-    if (!sh_image_require(in, !sh_is_local(saved), "it holds a local type"))
+    if (!sh_image_require(in, !sh_is_local(saved) && !sh_is_event(saved),
+                          "a column has a local type or an event"))
         return;
     if (saved->stride || sh_is_enableable(saved))
         column->versions = get_versions(in, image, rows);
@@ -66,7 +67,7 @@ static void place_table(sh_image_input *in, sh_table_image *table) {
             column->dropped |= recipe.items[i].type == type;
         column->dropped |=
             destroyed && type->id != SH_DESTROYED && !(type->kinds & SHOAL_KIND_CLEANUP);
-        column->dropped |= sh_is_local(type);
+        column->dropped |= sh_is_local(type) || sh_is_event(type);
         if (sh_is_sparse(type))
             continue;
         char *shared = sh_is_shared(type) && sh_has_saved_values(column)
@@ -219,7 +220,8 @@ void sh_read_sets(sh_image_input *in, sh_store_image *image) {
         if (sh_image_require(in, set->column_count == 1, "a sparse type's table is damaged")) {
             const sh_type *saved = set->columns->type->saved;
             sh_image_require(in, sh_is_sparse(saved), "a sparse type's table is damaged");
-            set->columns->dropped = sh_is_local(set->columns->type->now);
+            set->columns->dropped =
+                sh_is_local(set->columns->type->now) || sh_is_event(set->columns->type->now);
         }
     }
 }
@@ -287,7 +289,7 @@ void sh_read_store(sh_image_input *in, sh_store_image *image) {
     sh_for (const sh_table_image, set, image->sets) {
         if (!in->trusted)
             check_handle_list(in, image, &(slot_window){0}, set->entities, set->rows);
-        if (!in->status && !sh_is_sparse(set->columns->type->now))
+        if (!in->status && !set->columns->dropped && !sh_is_sparse(set->columns->type->now))
             sh_turn_set_into_columns(in, image, set);
     }
     for (size_t i = 0; i < image->tables.count && !in->status; i++)

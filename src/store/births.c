@@ -21,7 +21,7 @@ bool sh_copy_births(sh_heap *heap, sh_births *to, const sh_births *from) {
 }
 
 bool sh_survives(const sh_store *store, const sh_births *restored, shoal_entity entity) {
-    return restored && sh_is_alive(store, entity) &&
+    return restored && sh_locate(store, entity) != SH_NOWHERE &&
            sh_birth_of(restored, sh_slot(entity)) == sh_birth_of(&store->births, sh_slot(entity));
 }
 

@@ -1,8 +1,12 @@
 #include "store/declaration.h"
 
+#include "shoal/event.h"
+#include "shoal/link.h"
+
 enum {
     ALL_KINDS = SHOAL_KIND_ENABLEABLE | SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP |
-                SHOAL_KIND_NOT_SAVED | SHOAL_KIND_SPARSE | SHOAL_KIND_LOCAL | SHOAL_KIND_OWNED,
+                SHOAL_KIND_NOT_SAVED | SHOAL_KIND_SPARSE | SHOAL_KIND_LOCAL | SHOAL_KIND_OWNED |
+                SHOAL_KIND_EVENT,
     MOST_CLAUSES = 8 * SHOAL_MAX_FIELDS
 };
 
@@ -72,6 +76,19 @@ static const char *default_fault(const shoal_clause *field, const shoal_clause *
     return NULL;
 }
 
+static const char *link_fault(const shoal_type *declared, const shoal_clause *clause) {
+    uint32_t kinds = sh_declaration_kinds(declared);
+    if (clause == declared->clauses || clause[-1].kind != SHOAL_FIELD_ENTITY)
+        return "has a link that follows no entity field";
+    if (clause->offset < SHOAL_CLEAR_LINK || clause->offset > SHOAL_DESTROY_SOURCE)
+        return "has a link with no shoal_link_rule";
+    if (kinds & (SHOAL_KIND_CLEANUP | SHOAL_KIND_EVENT))
+        return "is cleanup or an event, so it cannot have a link";
+    if ((kinds & SHOAL_KIND_LOCAL) && clause->offset == SHOAL_DESTROY_SOURCE)
+        return "is local, so its link cannot destroy an entity";
+    return NULL;
+}
+
 /* A gap as long as the alignment is a member that saves and hashes would silently leave out. */
 static bool leaves_a_member_out(const shoal_type *declared) {
     bool described = false;
@@ -102,6 +119,10 @@ static const char *kinds_fault(const shoal_type *declared) {
     if ((kinds & SHOAL_KIND_SPARSE) &&
         (kinds & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP)))
         return "is sparse, local or owned, so it cannot be shared, a buffer or cleanup";
+    uint32_t of_events = SHOAL_KIND_EVENT | SHOAL_KIND_NOT_SAVED |
+                         (kinds & SHOAL_KIND_LOCAL ? SHOAL_KIND_LOCAL | SHOAL_KIND_SPARSE : 0U);
+    if ((kinds & SHOAL_KIND_EVENT) && (kinds & ~of_events))
+        return "is an event, so its only other kinds can be local and not saved";
     if (!declared->size && (kinds & SHOAL_KIND_OWNED))
         return "is a tag, so it has nothing to own";
     return NULL;
@@ -119,7 +140,10 @@ static const char *limit_fault(const shoal_type *declared) {
         members += takes_bytes(clause);
         if (members > SHOAL_MAX_FIELDS || clause - declared->clauses > MOST_CLAUSES)
             return "has more fields than SHOAL_MAX_FIELDS";
-        if (clause->kind == SHOAL_CLAUSE_KIND &&
+        bool is_event = clause->kind == SHOAL_CLAUSE_KIND && clause->offset == SHOAL_KIND_EVENT;
+        if (is_event && clause->size > SHOAL_MAX_EVENTS)
+            return "keeps more than SHOAL_MAX_EVENTS";
+        if (clause->kind == SHOAL_CLAUSE_KIND && !is_event &&
             (uint64_t)clause->size * declared->size > SHOAL_MAX_COMPONENT_SIZE)
             return "keeps more inline than SHOAL_MAX_COMPONENT_SIZE";
     }
@@ -151,6 +175,8 @@ const char *sh_declaration_fault(const shoal_type *declared, const char **member
             fault = default_fault(field, clause);
         } else if (clause->kind == SHOAL_CLAUSE_FORMERLY) {
             fault = is_good_name(clause->text) ? NULL : "has an empty or overlong former name";
+        } else if (clause->kind == SHOAL_CLAUSE_LINK) {
+            fault = link_fault(declared, clause);
         } else if (clause->kind != SHOAL_CLAUSE_KIND) {
             fault = "has a clause that this release does not know";
         }
@@ -252,6 +278,8 @@ uint64_t sh_declaration_fingerprint(const shoal_type *declared) {
     uint64_t hash = sh_hash_text(declared->name);
     hash = sh_hash_word(hash, (uint64_t)declared->size << 32 | declared->alignment);
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
+        if (clause->kind == SHOAL_CLAUSE_LINK && clause != declared->clauses)
+            hash += sh_hash_word(clause->offset, clause[-1].offset);
         if (!sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_KIND)
             continue;
         uint64_t part = sh_hash_word(clause->kind, (uint64_t)clause->offset << 32 | clause->size);
@@ -274,5 +302,5 @@ bool sh_declares_plain_cells(const shoal_type *declared) {
         if (strcmp(declared->name, built_in[i]) == 0)
             return false;
     return !(sh_declaration_kinds(declared) &
-             (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_LOCAL));
+             (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_LOCAL | SHOAL_KIND_EVENT));
 }

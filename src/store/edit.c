@@ -11,6 +11,8 @@ shoal_status sh_edit_check(sh_edit edit) {
     if (type->id == SH_PARENT || type->id == SH_DESTROYED ||
         (type->id == SH_PREFAB && edit.verb == SH_REMOVE))
         return SHOAL_ERROR_MANAGED;
+    if (sh_is_event(type))
+        return SHOAL_ERROR_WRONG_KIND;
     if (sh_is_owned(type) && sh_verb_has(edit.verb, SH_ADDS) && !sh_has_hooks(type))
         return SHOAL_ERROR_WRONG_KIND;
     bool suits = true;

@@ -26,6 +26,12 @@ void sh_shape_flat(sh_type *type) {
                                    .use_in_jobs = "shoal_read_one, or shoal_cmd_set to change it",
                                    .flat = true,
                                    .locate = locate_in_archetype};
+    static const sh_kind event = {.noun = "an event",
+                                  .use_on_world = "shoal_emit or shoal_system_events",
+                                  .use_in_jobs = "shoal_batch_emit or shoal_batch_events",
+                                  .flat = true,
+                                  .locate = locate_in_cell};
     type->kind = sh_is_shared(type) ? &shared : type->size ? &plain : &tag;
-    type->stride = sh_is_shared(type) ? 0 : type->size;
+    type->kind = sh_is_event(type) ? &event : type->kind;
+    type->stride = sh_is_shared(type) || sh_is_event(type) ? 0 : type->size;
 }

@@ -1,6 +1,7 @@
 #include "store/immediate.h"
 
 #include "store/cascade.h"
+#include "store/link.h"
 #include "store/set_edit.h"
 
 enum { LARGE_TREE = 64 };
@@ -68,6 +69,7 @@ typedef struct rows_edit {
     shoal_entity culprit;
     uint32_t *detached; /* The slots that leave their parents. */
     size_t detached_count, visited;
+    sh_fallout fallout;
 } rows_edit;
 
 static shoal_status mark_selection(rows_edit *work) {
@@ -137,8 +139,10 @@ static shoal_status edit_rows(rows_edit *work) {
     SH_TRY(copy_value(work, &initial));
     SH_TRY(mark_selection(work));
     SH_TRY(find_detached(work));
+    SH_TRY(sh_plan_fallout(&work->fallout));
     SH_TRY(sh_plans_reserve(store));
 
+    sh_commit_fallout(&work->fallout);
     if (initial.type)
         sh_for (const sh_rows, rows, *work->selection)
             if (sh_find_column(sh_chunk_at(store, rows->first)->archetype, initial.type))
@@ -169,14 +173,19 @@ static shoal_status conclude(sh_store *store, shoal_status status, sh_origin ori
 
 shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *selection,
                          sh_edit edit) {
-    rows_edit work = {.store = store, .selection = selection, .edit = edit};
+    sh_selection with_followers = *selection;
+    rows_edit work = {
+        .store = store, .selection = &with_followers, .edit = edit, .fallout = {.store = store}};
     if (selection->count)
         work.culprit = entity_at(store, selection->items[0].first);
     shoal_status status = check_edit(edit);
+    if (!status && edit.verb == SH_DESTROY && store->types.linking.count && !store->defers_links)
+        status = sh_find_fallout(&work.fallout, &with_followers);
     if (!status)
         status = edit.type && sh_is_sparse(edit.type)
                      ? sh_edit_sets(store, selection, edit, &work.culprit)
                      : edit_rows(&work);
+    sh_end_fallout(&work.fallout);
     sh_store_settle(store, status);
     return conclude(store, status, origin, work.culprit, edit);
 }
@@ -232,4 +241,18 @@ shoal_status sh_set_parent_now(sh_store *store, sh_origin origin, shoal_entity c
     shoal_status status = set_parent(store, child, parent);
     sh_store_settle(store, status);
     return conclude(store, status, origin, child, (sh_edit){.verb = SH_SET_PARENT});
+}
+
+shoal_status sh_apply_link_rules(sh_store *store) {
+    sh_selection followers = {0};
+    rows_edit work = {.store = store,
+                      .selection = &followers,
+                      .edit = {.verb = SH_DESTROY},
+                      .fallout = {.store = store}};
+    shoal_status status = sh_find_fallout(&work.fallout, &followers);
+    if (!status)
+        status = edit_rows(&work);
+    sh_end_fallout(&work.fallout);
+    sh_store_settle(store, status);
+    return status;
 }

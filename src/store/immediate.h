@@ -18,4 +18,8 @@ shoal_status sh_write_now(sh_store *store, sh_origin origin, shoal_entity entity
 shoal_status sh_set_parent_now(sh_store *store, sh_origin origin, shoal_entity child,
                                shoal_entity parent);
 
+/* Gives every link whose target is not alive its rule. It fails only for lack of memory or chunks,
+ * and leaves the report to the caller. */
+shoal_status sh_apply_link_rules(sh_store *store);
+
 #endif

@@ -30,6 +30,8 @@ static const char *why_refused(shoal_status code, sh_verb verb, const sh_type *t
     case SHOAL_ERROR_LOCAL:
         return ": a command on simulated state cannot name a local type";
     case SHOAL_ERROR_WRONG_KIND:
+        if (type && sh_is_event(type))
+            return ": it is an event, and no component; emit it";
         if (type && sh_is_owned(type) && !sh_verb_has(verb, SH_SWITCHES))
             return sh_has_hooks(type) ? ": an owned value goes to one entity, once; more need a "
                                         "`clone` hook, and the first to be alive"

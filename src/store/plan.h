@@ -49,6 +49,10 @@ static inline sh_archetype *sh_planned(const sh_plan *plan, uint32_t row) {
                                       : plan->common;
 }
 
+static inline bool sh_is_death(const sh_archetype *destination) {
+    return !destination || (destination->traits & SH_HAS_DESTROYED);
+}
+
 void sh_plan_vary(sh_plan *plan, sh_archetype *destination);
 
 /* For each word that is marked by hand. */

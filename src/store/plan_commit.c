@@ -1,5 +1,6 @@
 /* Carrying out plans: the steps that cannot fail. */
 #include "store/hierarchy.h"
+#include "store/link.h"
 #include "store/plan.h"
 #include "store/set.h"
 
@@ -212,6 +213,8 @@ void sh_plans_commit(sh_store *store, sh_initial initial) {
     plan_commit commit = {store, initial};
     if (store->sets.count)
         sh_sets_bury(store);
+    if (store->defers_links)
+        sh_suspect_deaths(store);
     size_t moving = assign_arrivals(store), waiting = assign_fillers(store);
     sh_parallel(store->scheduler, "move rows", plans, moving * MOVE_COST, move_rows_task, &commit);
     if (waiting)

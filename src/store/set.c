@@ -99,15 +99,11 @@ void sh_set_clear(sh_store *store, sh_type *type) {
     type->table->count = 0;
 }
 
-static bool is_death(const sh_archetype *destination) {
-    return !destination || (destination->traits & SH_HAS_DESTROYED);
-}
-
 static bool is_planned_to_die(const void *context, shoal_entity entity) {
     const sh_store *store = context;
     sh_location location = store->records.items[sh_slot(entity)].location;
     const sh_plan *plan = sh_chunk_at(store, location)->plan;
-    return plan && is_death(sh_planned(plan, sh_row(location)));
+    return plan && sh_is_death(sh_planned(plan, sh_row(location)));
 }
 
 static void bury_route(sh_store *store, sh_type *type, const sh_plan *plan, const sh_route *route) {
@@ -124,7 +120,7 @@ void sh_sets_bury(sh_store *store) {
     size_t deaths = 0;
     sh_for (sh_plan *, plan, store->plans)
         for (uint32_t i = 0; i < (*plan)->route_count; i++)
-            deaths += is_death((*plan)->routes[i].to) ? (*plan)->routes[i].count : 0;
+            deaths += sh_is_death((*plan)->routes[i].to) ? (*plan)->routes[i].count : 0;
     for (size_t set = 0; deaths && set < store->sets.count; set++) {
         sh_type *type = store->sets.items[set];
         if (type->table->count <= deaths) {
@@ -133,7 +129,7 @@ void sh_sets_bury(sh_store *store) {
         }
         sh_for (sh_plan *, plan, store->plans)
             for (uint32_t i = 0; i < (*plan)->route_count; i++)
-                if (is_death((*plan)->routes[i].to))
+                if (sh_is_death((*plan)->routes[i].to))
                     bury_route(store, type, *plan, &(*plan)->routes[i]);
     }
 }

@@ -2,8 +2,10 @@
 
 #include "store/archetype.h"
 #include "store/buffer.h"
+#include "store/channel.h"
 #include "store/chunk.h"
 #include "store/hierarchy.h"
+#include "store/index.h"
 #include "store/owned.h"
 #include "store/plan.h"
 #include "store/set.h"
@@ -75,6 +77,8 @@ void sh_store_finish(sh_store *store) {
     clear_sets(store);
     sh_sets_finish(store);
     sh_owners_finish(store);
+    sh_indexes_finish(store);
+    sh_channels_finish(store);
     sh_array_free(store->heap, store->births.by_slot);
     sh_store_drop_rows(store);
     sh_drop_empty_archetypes(store, 0);
@@ -111,6 +115,8 @@ static void review_slots(sh_store *store, sh_review *review) {
 void sh_store_review(sh_store *store, sh_review *review) {
     sh_review_archetypes(store, review);
     review_slots(store, review);
+    sh_indexes_review(store);
+    sh_channels_review(store, review);
     sh_sets_review(store);
     sh_map_reset(store->heap, &store->uniform_trees);
     if (review->trims)

@@ -131,6 +131,11 @@ typedef struct sh_store {
     owners;                        /* Recording threads read this, so no job runs when it grows. */
     sh_box_queue starting, ending; /* Owned values whose hooks are due. */
     bool in_hook;
+    SH_ARRAY(struct sh_index *) indexes;
+    SH_ARRAY(uint64_t) doomed; /* A bit for each slot, which only link.c sets, for a moment. */
+    bool defers_links;         /* A playback is under way, and applies their rules at its end. */
+    SH_ARRAY(struct sh_channel *) channels;
+    bool confirms; /* Events are final only when the host says so. */
     sh_births births;
     uint32_t restores;
 

@@ -97,10 +97,13 @@ static void add_field(sh_type *type, type_parts *parts, const shoal_clause *clau
     memset(parts->mask + clause->offset, 0xFF, clause->size);
     if (field->kind == SHOAL_FIELD_ENUM)
         field->choices = split_choices(parts, clause->choices);
+    bool is_link = field->kind == SHOAL_FIELD_ENTITY && clause[1].kind == SHOAL_CLAUSE_LINK;
+    uint8_t rule = is_link ? (uint8_t)clause[1].offset : 0;
     if (sh_family_of(field->kind) == SH_REFERENCE)
         for (uint32_t i = 0; i < field->count; i++)
-            parts->references[type->reference_count++] =
-                (sh_reference){field->offset + i * element_size, field->kind == SHOAL_FIELD_ENTITY};
+            parts->references[type->reference_count++] = (sh_reference){
+                field->offset + i * element_size, field->kind == SHOAL_FIELD_ENTITY, rule};
+    type->link_count += rule ? field->count : 0;
 }
 
 static void digest_clauses(sh_type *type, type_parts *parts) {
@@ -155,10 +158,13 @@ static sh_type *add_type(sh_types *types, const shoal_type *declared) {
         return NULL;
     type->id = (uint32_t)types->all.count;
     if (!sh_reserve(types->heap, types->all, types->all.count + 1) ||
+        !sh_reserve(types->heap, types->linking, types->linking.count + (type->link_count > 0)) ||
         !sh_map_add(types->heap, &types->by_name, type->name_hash, type->id)) {
         sh_release(types->heap, type, type->bytes);
         return NULL;
     }
+    if (type->link_count)
+        types->linking.items[types->linking.count++] = type;
     return types->all.items[types->all.count++] = type;
 }
 
@@ -189,6 +195,7 @@ void sh_types_finish(sh_types *types) {
         sh_release(types->heap, *type, (*type)->bytes);
     }
     sh_array_free(types->heap, types->all);
+    sh_array_free(types->heap, types->linking);
     sh_map_free(types->heap, &types->by_name);
     sh_map_free(types->heap, &types->by_address);
     sh_strings_free(types->heap, &types->strings);

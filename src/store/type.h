@@ -30,6 +30,7 @@ enum {
 typedef struct sh_reference {
     uint32_t offset;
     bool follows; /* Whether instances of a prefab point it at their own parts. */
+    uint8_t rule; /* A shoal_link_rule, or zero if it is no link. */
 } sh_reference;
 
 typedef struct sh_type {
@@ -44,7 +45,7 @@ typedef struct sh_type {
     uint32_t alignment;         /* Of its column. */
     uint32_t inline_items;      /* For buffers: at least one. */
     uint32_t items_offset;
-    uint32_t reference_count;
+    uint32_t reference_count, link_count;
     const sh_reference *references;
     const void *initial;       /* A new row: `stride` bytes. */
     const unsigned char *mask; /* All ones where a field is, zero in padding. */
@@ -57,7 +58,9 @@ typedef struct sh_type {
     struct sh_archetype *table;
     SH_ARRAY(struct sh_set_page *) pages;
     struct sh_type *next_touched;
-    struct sh_owner *owner; /* The hooks of an owned type, or null: see owned.h. */
+    struct sh_owner *owner;     /* The hooks of an owned type, or null: see owned.h. */
+    struct sh_index *index;     /* Of its links or its text, once that has been needed. */
+    struct sh_channel *channel; /* Of an event type, once it has been used. */
 
     shoal_type declaration;
     struct sh_revision *revision; /* Holds its clauses once they have changed; null until then. */
@@ -71,6 +74,7 @@ typedef struct sh_types {
     sh_heap *heap;
     sh_scheduler *scheduler; /* Whose jobs may read the types; or null. */
     SH_ARRAY(sh_type *) all;
+    SH_ARRAY(sh_type *) linking; /* Those that have links. */
     sh_map by_name, by_address;
     sh_strings strings;
 } sh_types;
@@ -106,7 +110,7 @@ void sh_shape_owned(sh_type *type);
 
 /* Whether an entity that has the type has exactly one value of it. */
 static inline bool sh_has_one_value(const sh_type *type) {
-    return type->size && !sh_is_buffer(type);
+    return type->size && !(type->kinds & (SHOAL_KIND_BUFFER | SHOAL_KIND_EVENT));
 }
 
 /* Whether each row has one value of its own. */
@@ -128,6 +132,10 @@ static inline bool sh_is_local(const sh_type *type) {
 
 static inline bool sh_is_owned(const sh_type *type) {
     return type->kinds & SHOAL_KIND_OWNED;
+}
+
+static inline bool sh_is_event(const sh_type *type) {
+    return type->kinds & SHOAL_KIND_EVENT;
 }
 
 /* Whether hashes, diffs and saves cover it. */

@@ -212,7 +212,8 @@ uint64_t sh_count_items(const sh_type *type, const char *heads, uint32_t rows) {
 
 /* A tag is a plain value with no fields. */
 bool sh_kinds_agree(const sh_type *a, const sh_type *b) {
-    return sh_head_size(a) == sh_head_size(b) && sh_is_shared(a) == sh_is_shared(b);
+    return sh_head_size(a) == sh_head_size(b) && sh_is_shared(a) == sh_is_shared(b) &&
+           sh_is_event(a) == sh_is_event(b);
 }
 
 uint64_t sh_hash_items(const sh_type *type, sh_items items) {

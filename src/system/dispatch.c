@@ -1,5 +1,7 @@
 #include "system/dispatch.h"
 
+#include "query/mail.h"
+
 sh_request sh_blank_request(shoal_world *world, const char *site) {
     return (sh_request){.sweep = {.store = &world->store,
                                   .world = world,
@@ -161,6 +163,35 @@ static SH_NOINLINE shoal_status check_singletons(shoal_world *world, const sh_sw
     return SHOAL_OK;
 }
 
+/* Events that the system itself has emitted since it got these may have pushed some of them out. */
+static void cover_events(shoal_world *world, sh_sweep *sweep) {
+    const sh_type *type = sh_first_received(&sweep->query)->type;
+    sh_inbox *inbox = &sh_reader_of(world->current, type)->inbox;
+    sh_access_wait(&world->access, type, false);
+    shoal_events events = sh_open_inbox(*inbox);
+    inbox->first = inbox->end - events.count;
+    inbox->lost = events.lost;
+    sh_sweep_over_indices(sweep, sweep->batch_size, events.count);
+}
+
+static SH_NOINLINE bool prepare_mail(shoal_world *world, sh_sweep *sweep, sh_arena *arena) {
+    if (!sh_open_mail(&world->store, sweep, arena))
+        return false;
+    for (uint32_t i = 0; i < sweep->query.count; i++) {
+        const sh_reader *reader = sh_reader_of(world->current, sweep->query.terms[i].type);
+        if (reader)
+            sweep->mail[i].inbox = reader->inbox;
+    }
+    return true;
+}
+
+bool sh_prepare_indexes(shoal_world *world, const sh_query *query) {
+    for (uint32_t i = 0; i < query->count; i++)
+        if (sh_needs_index(query, i))
+            sh_access_wait(&world->access, query->terms[i].type, false);
+    return sh_query_catch_up(&world->store, query);
+}
+
 /* The arena is the one that outlives the job. False if there is no memory. */
 static SH_ALWAYS_INLINE bool prepare_run(shoal_world *world, sh_request *request, sh_arena *arena) {
     sh_sweep *sweep = &request->sweep;
@@ -170,6 +201,8 @@ static SH_ALWAYS_INLINE bool prepare_run(shoal_world *world, sh_request *request
         return false;
     if (!sweep->over_indices &&
         (!sh_query_refresh(&world->store, &sweep->query) || !sh_sweep_number_batches(sweep, arena)))
+        return false;
+    if (sweep->query.has_events && !prepare_mail(world, sweep, arena))
         return false;
     return !sweep->reduce || sh_sweep_open_result(sweep, arena);
 }
@@ -186,7 +219,7 @@ static void count_job(shoal_world *world, const sh_request *request) {
 /* Picked rows share their bands with other batches. If the job stamps what it filters on, then only
  * a fixed order makes them pass the filter alike every time. */
 static bool filters_own_writes(const sh_query *query) {
-    for (uint32_t i = 0; query->has_sparse && i < query->count; i++)
+    for (uint32_t i = 0; sh_is_picked(query) && i < query->count; i++)
         if ((query->terms[i].flags & SHOAL_TERM_CHANGED) &&
             sh_query_writes(query, query->terms[i].type))
             return true;
@@ -197,7 +230,7 @@ static SH_ALWAYS_INLINE void describe_job(shoal_world *world, sh_request *reques
     shoal_system *system = world->current;
     sh_sweep *sweep = &request->sweep;
     job->run = sh_sweep_run;
-    job->finish = sweep->reduce ? sh_sweep_reduce : NULL;
+    job->finish = sweep->reduce || sweep->mail ? sh_sweep_finish : NULL;
     job->context = sweep;
     job->count = sweep->batch_count;
     job->serial = request->serial || filters_own_writes(&sweep->query);
@@ -213,8 +246,7 @@ static void iterate_here(shoal_world *world, sh_request *request) {
     world->iteration = request;
     world->iterating++;
     sh_sweep_run(sweep, 0, sweep->batch_count);
-    if (sweep->reduce)
-        sh_sweep_reduce(sweep);
+    sh_sweep_finish(sweep);
     world->iterating--;
     world->iteration = request->outer;
     if (request->roster)
@@ -300,7 +332,12 @@ shoal_status sh_dispatch(sh_request *request, uint64_t *job) {
         SH_TRY(sh_choose_barrier(world, sweep->origin.site, &request->barrier));
     if (sweep->query.has_singletons)
         SH_TRY(check_singletons(world, sweep));
-    if (may_run_here(world, request) ? run_here(world, request) : hand_over(world, request, job))
+    if (sweep->over_events)
+        cover_events(world, sweep);
+    bool indexed = !(sweep->query.has_sources || sweep->query.targeted) ||
+                   sh_prepare_indexes(world, &sweep->query);
+    if (indexed &&
+        (may_run_here(world, request) ? run_here(world, request) : hand_over(world, request, job)))
         return SHOAL_OK;
     return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, sweep->origin,
                               "scheduling a job");

@@ -5,7 +5,9 @@
  * down to the same spot.
  */
 #include "command/playback.h"
+#include "store/link.h"
 #include "store/owned.h"
+#include "system/follow.h"
 #include "system/small_jobs.h"
 #include "system/upkeep.h"
 
@@ -23,7 +25,9 @@ static shoal_status decide_to_run(shoal_world *world, const shoal_system *system
     if (*runs && system->has_query) {
         if (!sh_query_refresh(&world->store, sh_own_query(system)))
             return SHOAL_ERROR_OUT_OF_MEMORY;
-        matches = sh_query_matches_any(&world->store, sh_own_query(system));
+        matches = sh_runs_without_rows(system)
+                      ? sh_query_has_singletons(&world->store, sh_own_query(system))
+                      : sh_query_matches_any(&world->store, sh_own_query(system));
     }
     for (size_t i = 0; *runs && i < system->watches.count; i++) {
         const sh_watch *watch = &system->watches.items[i];
@@ -48,12 +52,18 @@ static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
 static shoal_status update_system(shoal_world *world, shoal_system *system) {
     if (!system->resuming) {
         sh_begin_update(world, system);
+        if (system->follows)
+            sh_deliver_events(system);
         sh_system_call_update(system);
     }
     world->current = system;
     shoal_status status = system->request.sweep.run ? schedule_own_job(world, system) : SHOAL_OK;
+    if (system->follows && system->reaction.shadow)
+        status = sh_run_reaction(system);
     world->current = NULL;
     SH_TRY(status);
+    if (system->follows)
+        sh_close_inboxes(system);
     sh_end_update(world, system);
     return SHOAL_OK;
 }
@@ -110,10 +120,32 @@ static shoal_status play_queue(shoal_world *world, sh_queue *queue, sh_origin or
     return queue->playing ? status : SHOAL_OK;
 }
 
+/* A barrier with nothing to play still gives their rules to the links that jobs have written to the
+ * dead. It waits only for those jobs, unless it finds such a link. */
+static shoal_status mend_links(shoal_world *world, sh_origin origin) {
+    sh_store *store = &world->store;
+    bool dangle;
+    sh_for (sh_type *, type, store->types.linking)
+        sh_access_wait(&world->access, *type, false);
+    shoal_status status = sh_links_may_dangle(store, &dangle);
+    if (!status && dangle) {
+        sh_world_sync(world);
+        status = sh_apply_link_rules(store);
+    }
+    if (status)
+        sh_report_shortage(&world->reporter, status, origin, "applying the rules of links");
+    if (status && status != SHOAL_ERROR_OUT_OF_MEMORY)
+        sh_reporter_lose_work(&world->reporter, status);
+    return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
+}
+
 static shoal_status play_barrier(shoal_world *world, shoal_system *barrier, sh_origin origin) {
     origin.system = barrier->name;
-    if (!barrier->local_queue.playing) /* Otherwise the frame resumes after this queue. */
+    if (!barrier->local_queue.playing) { /* Otherwise the frame resumes after these steps. */
         SH_TRY(play_queue(world, &barrier->queue, origin));
+        if (world->store.types.linking.count && !barrier->queue.resolutions.count)
+            SH_TRY(mend_links(world, origin));
+    }
     return barrier->local_queue.buffers.count ? play_queue(world, &barrier->local_queue, origin)
                                               : SHOAL_OK;
 }
@@ -194,6 +226,8 @@ shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin)
     drop_failed_recordings(world, origin);
     shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
+    if (world->store.channels.count)
+        sh_drop_read_events(world);
     sh_upkeep_after_frame(world);
     return lost;
 }

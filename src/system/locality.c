@@ -14,9 +14,15 @@ shoal_status sh_refuse_crossing(const shoal_system *system, const char *site, co
 }
 
 shoal_status sh_check_terms(const shoal_system *system, const char *site, const sh_query *query) {
-    for (uint32_t i = 0; system && i < query->count; i++)
-        SH_TRY(sh_check_use(system, site, query->terms[i].type,
-                            query->terms[i].flags & SHOAL_TERM_WRITE));
+    for (uint32_t i = 0; system && i < query->count; i++) {
+        const sh_term *term = &query->terms[i];
+        SH_TRY(sh_check_use(system, site, term->type, term->flags & SHOAL_TERM_WRITE));
+        if ((term->flags & SHOAL_TERM_CONFIRMED) && !system->local)
+            return sh_report(
+                &system->world->reporter,
+                (sh_problem){SHOAL_ERROR_LOCAL, {site, system->name, 0}, .type = term->type->name},
+                "only a local system can wait for %s to be confirmed", term->type->name);
+    }
     return SHOAL_OK;
 }
 

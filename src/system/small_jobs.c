@@ -16,8 +16,9 @@ void sh_review_system(shoal_world *world, shoal_system *system) {
     const sh_query *query = sh_own_query(system);
     sh_trail_lay(&system->trail, &world->store, query);
     system->plain = system->request.sweep.run && !system->update && !system->watches.count &&
-                    !query->filters_values && !query->has_sparse && !query->has_singletons &&
-                    !sh_is_observed(world) && !world->scheduler.executor.submit;
+                    !query->filters_values && !sh_is_picked(query) && !query->has_events &&
+                    !query->has_sources && !query->has_singletons && !sh_is_observed(world) &&
+                    !world->scheduler.executor.submit;
 }
 
 /* It was quick when it was last timed, and has not grown much. */

@@ -3,6 +3,7 @@
 
 #include "store/owned.h"
 #include "system/dispatch.h"
+#include "system/follow.h"
 #include "system/locality.h"
 
 void sh_system_unbind(shoal_system *system) {
@@ -12,7 +13,7 @@ void sh_system_unbind(shoal_system *system) {
     sh_for (sh_watch, watch, system->watches)
         sh_query_release(heap, &watch->query);
     sh_array_free(heap, system->watches);
-    system->has_query = system->bound = system->plain = false;
+    system->has_query = system->bound = system->plain = system->follows = false;
     system->start = system->update = system->stop = system->destroy = NULL;
     system->request = (sh_request){.world = NULL};
 }
@@ -107,13 +108,19 @@ static size_t depth_of(const shoal_system *system) {
     return depth;
 }
 
+static bool is_reaction(const shoal_system_desc *desc) {
+    return desc->left || desc->entered || desc->modified;
+}
+
 static const char *descriptor_fault(const shoal_system_desc *desc, shoal_status *code) {
     *code = SHOAL_ERROR_ARGUMENT;
     if (!desc->name || !*desc->name || strchr(desc->name, ','))
         return "needs a name, without commas";
     if ((unsigned)desc->kind > SHOAL_BARRIER || (unsigned)desc->place > SHOAL_OPENING)
         return "has an unknown kind or place";
-    if (desc->kind != SHOAL_SYSTEM && (desc->job || desc->update))
+    if (desc->job && is_reaction(desc))
+        return "is a reaction, so it cannot have a `job` too";
+    if (desc->kind != SHOAL_SYSTEM && (desc->job || desc->update || is_reaction(desc)))
         return "is a group or barrier, so it cannot have a job or an update";
     if (desc->local && (desc->kind != SHOAL_SYSTEM || desc->nondeterministic))
         return "is local, so it cannot be a group, a barrier or `nondeterministic`";
@@ -191,6 +198,26 @@ static shoal_status adopt_state(shoal_system *system, sh_origin origin,
     return SHOAL_OK;
 }
 
+static shoal_status adopt_query(shoal_system *system, sh_origin origin,
+                                const shoal_system_desc *desc) {
+    sh_sweep *sweep = &system->request.sweep;
+    bool has_job = desc->job || is_reaction(desc);
+    if (!has_job && !desc->query.terms[0].type)
+        return SHOAL_OK;
+    SH_TRY(compile_to_keep(system, origin, &desc->query, &sweep->query));
+    system->has_query = true;
+    sweep->over_events =
+        desc->job && !sweep->query.chooses_rows && sh_first_received(&sweep->query);
+    if (desc->kind != SHOAL_SYSTEM && sh_first_received(&sweep->query))
+        return sh_report(&system->world->reporter,
+                         (sh_problem){.code = SHOAL_ERROR_ARGUMENT, .origin = origin},
+                         "%s is a group or barrier, so it cannot receive events", system->name);
+    if (has_job && !desc->serial && !desc->disjoint)
+        SH_TRY(sh_refuse_races(system->world, origin, &sweep->query));
+    return has_job && !sweep->over_events ? sh_refuse_rowless(system->world, origin, &sweep->query)
+                                          : SHOAL_OK;
+}
+
 static shoal_status bind_system(shoal_system *system, sh_origin origin,
                                 const shoal_system_desc *desc) {
     shoal_world *world = system->world;
@@ -202,14 +229,7 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     }
     system->local = desc->local;
     system->nondeterministic = desc->nondeterministic;
-    if (desc->job || desc->query.terms[0].type) {
-        SH_TRY(compile_to_keep(system, origin, &desc->query, &sweep->query));
-        system->has_query = true;
-    }
-    if (desc->job && !desc->serial && !desc->disjoint)
-        SH_TRY(sh_refuse_races(world, origin, &sweep->query));
-    if (desc->job)
-        SH_TRY(sh_refuse_rowless(world, origin, &sweep->query));
+    SH_TRY(adopt_query(system, origin, desc));
     if (desc->required.terms[0].type)
         SH_TRY(sh_system_watch(system, origin, &desc->required, true));
 
@@ -221,6 +241,7 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     system->barrier = desc->barrier ? sh_system_record(world, desc->barrier) : NULL;
     if (desc->barrier && !system->barrier)
         return out_of_memory(world, origin);
+    SH_TRY(sh_begin_following(system, origin, desc));
     SH_TRY(adopt_state(system, origin, desc->state));
 
     static const sh_rank ranks[] = {SH_RANK_ORDINARY, SH_RANK_FIRST, SH_RANK_LAST, SH_RANK_OPENING};
@@ -261,6 +282,8 @@ static shoal_status add_to_group(shoal_world *world, sh_origin origin,
     shoal_status status = bind_system(system, origin, desc);
     if (status) {
         sh_system_unbind(system);
+        if (!system->added)
+            sh_stop_following(system);
         return status;
     }
     if (!system->added) { /* One that is bound again stays where it was. */
@@ -339,6 +362,7 @@ void sh_system_remove(shoal_system *system) {
     sh_system_call(system, system->destroy);
     sh_world_sync(world);
     system->leaving = false;
+    sh_stop_following(system);
     sh_system_unbind(system);
     sh_system_set_state(system, NULL, NULL);
     sh_queue_clear(&system->queue);

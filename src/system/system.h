@@ -8,7 +8,9 @@
 #define SH_SYSTEM_H
 
 #include "command/queue.h"
+#include "query/changes.h"
 #include "query/trail.h"
+#include "store/channel.h"
 #include "system/request.h"
 
 /* Members of a group run by rank; rules order those of one rank. */
@@ -26,6 +28,24 @@ typedef struct sh_watch {
     bool required;
 } sh_watch;
 
+/* A system's place among the events of one type. */
+typedef struct sh_reader {
+    sh_channel *channel;
+    sh_log *log;
+    uint64_t next;   /* The first event that it has not got. */
+    uint64_t lost;   /* Those before that which it has yet to be told of. */
+    uint64_t missed; /* The log's count of those, when it was last told. */
+    sh_inbox inbox;  /* Its log is null outside the system's runs. */
+} sh_reader;
+
+typedef struct sh_reaction {
+    sh_shadow *shadow; /* Null if the system is no reaction. It outlasts an unbind. */
+    shoal_job_fn jobs[SH_REACTION_JOBS];
+    const sh_changes *changes; /* In the frame's memory, until all their jobs are scheduled. */
+    uint32_t scheduled;
+    uint64_t last_job;
+} sh_reaction;
+
 typedef SH_ARRAY(shoal_system *) sh_system_list;
 
 /* What a snapshot holds of a system, beside its state and queue. */
@@ -42,6 +62,7 @@ struct shoal_system {
     shoal_system_kind kind;
     bool added, bound, always, has_query;
     bool local, nondeterministic;
+    bool follows;  /* It is a reaction or reads events. */
     bool plain;    /* It is a job and nothing else: see small_jobs.h. */
     bool resuming; /* The frame stopped inside it. */
     uint32_t jobs_this_run;
@@ -65,6 +86,8 @@ struct shoal_system {
     bool built_in, leaving;
     bool wanted;   /* While records are collected: something still needs this one. */
     bool restored; /* The image that is being read has it. */
+    SH_ARRAY(sh_reader) readers;
+    sh_reaction reaction;
     const sh_type *state_type;
     void *state;
     SH_ARRAY(shoal_command_buffer *) buffers; /* All that it has ever requested. */
@@ -91,6 +114,14 @@ static inline const sh_query *sh_own_query(const shoal_system *system) {
 static inline sh_since sh_since_last_run(const shoal_system *system) {
     return system ? (sh_since){system->changes_with->progress.last_version, system->local}
                   : (sh_since){0, false};
+}
+
+/* Null if the system, which may be null, does not read the type. */
+static inline sh_reader *sh_reader_of(const shoal_system *system, const sh_type *type) {
+    for (size_t i = 0; system && i < system->readers.count; i++)
+        if (system->readers.items[i].channel->type == type)
+            return &system->readers.items[i];
+    return NULL;
 }
 
 static inline bool sh_is_barrier(const shoal_system *system) {

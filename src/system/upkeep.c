@@ -17,6 +17,9 @@ static void review_world(shoal_world *world, bool trims) {
     sh_for (shoal_system *, system, world->systems.records)
         if ((*system)->queue.resolved.capacity)
             sh_queue_review(&(*system)->queue, &review);
+    sh_for (shoal_system *, system, world->systems.added)
+        if ((*system)->reaction.shadow)
+            sh_shadow_review((*system)->reaction.shadow, &review);
     sh_command_env_review(&world->command_env, &review);
     sh_store_review(&world->store, &review);
     sh_queries_review(&world->queries, &review);
