@@ -7,8 +7,9 @@
 #include "shoal/diagnostics.h"
 
 /** An exact copy of a world between frames: entities, free slots, row order, clock, seed, change
- * versions, systems' flags and described state, and the commands waiting at barriers. Buffers that
- * you own are not in it. It can outlive its world, and be restored into another. */
+ * versions, systems' flags and described state, what simulated reactions and readers have yet to
+ * see, and the commands waiting at barriers. Buffers that you own are not in it. It can outlive its
+ * world, and be restored into another. */
 typedef struct shoal_snapshot shoal_snapshot;
 
 /** One way in which two worlds differ. Its strings last until the callback returns. */
@@ -59,9 +60,10 @@ SHOAL_API void shoal_snapshot_destroy(shoal_snapshot *snapshot);
 SHOAL_API const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_t *size);
 
 /** Returns a hash of the entities with their values and relatives, the free slots, the clock, the
- * seed, systems' described state, and how many commands wait at each barrier. Padding, addresses,
- * types that are not saved, and the order in which types were first used play no part. Returns zero
- * if the call is refused. Main thread; it waits for every job. */
+ * seed, systems' described state, what simulated reactions and readers have yet to see, and how
+ * many commands wait at each barrier. Padding, addresses, types that are not saved, and the order
+ * in which types were first used play no part. Returns zero if the call is refused. Main thread; it
+ * waits for every job. */
 SHOAL_API uint64_t shoal_world_hash_at(shoal_world *world, const char *site);
 
 /** Calls `visit`, unless it is null, for each difference between two worlds in what the hash

@@ -238,7 +238,7 @@ static bool expect_sparse_columns(sh_store *store, const sh_table_image *table) 
     return true;
 }
 
-static shoal_status reserve_sets(sh_store *store, const sh_store_image *image) {
+static shoal_status reserve_read_sets(sh_store *store, const sh_store_image *image) {
     sh_for (const sh_table_image, table, image->tables)
         if (!expect_sparse_columns(store, table))
             return SHOAL_ERROR_OUT_OF_MEMORY;
@@ -261,7 +261,7 @@ static shoal_status reserve_store(sh_store *store, const sh_store_image *image) 
             return SHOAL_ERROR_OUT_OF_MEMORY;
     sh_for (sh_archetype *, archetype, store->touched)
         SH_TRY(sh_reserve_rows(store, *archetype, (*archetype)->arriving, 0));
-    return reserve_sets(store, image);
+    return reserve_read_sets(store, image);
 }
 
 void sh_read_store(sh_image_input *in, sh_store_image *image) {

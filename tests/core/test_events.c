@@ -150,7 +150,7 @@ TEST(a_sound_does_not_play_again_when_its_tick_is_replayed) {
     tick(world, 2);
     assert_int_equal(eager.count, 6);
     assert_int_equal(patient.count, 0);
-    shoal_world_confirm(world, 1);
+    shoal_world_confirm(world, shoal_world_time(world).tick - 1);
     tick(world, 0);
     assert_int_equal(patient.count, 2);
     assert_memory_equal(patient.numbers, ((int32_t[]){0, 7}), 2 * sizeof(int32_t));
