@@ -23,7 +23,8 @@ static void return_serial(shoal_commands *writer) {
     sh_writer_interrupt(writer);
 }
 
-static bool make_room(shoal_commands *writer, size_t commands, size_t bytes, const char *site) {
+static bool reserve_in_writer(shoal_commands *writer, size_t commands, size_t bytes,
+                              const char *site) {
     sh_local_list *list = &writer->local;
     if (list->commands.count + commands > SHOAL_MAX_COMMANDS ||
         bytes >= UINT32_MAX - list->values.count)
@@ -45,7 +46,7 @@ static bool record_local_term(shoal_commands *writer, shoal_term term, const cha
     size_t size = term.equals && term.type->size <= SHOAL_MAX_COMPONENT_SIZE ? term.type->size : 0;
     sh_signature signature = {site, term.type, term.flags, .form = SH_QUERY_TERM,
                               .extra = term.equals != NULL};
-    if (!make_room(writer, 1, size, site))
+    if (!reserve_in_writer(writer, 1, size, site))
         return false;
     append_local(&writer->local, (sh_local_command){.signature = signature}, term.equals, size);
     return true;
@@ -65,7 +66,7 @@ void sh_record_local(shoal_commands *writer, shoal_entity target, sh_signature s
     sh_local_command command = {signature, target, 0, NULL};
     bool owned = sh_declaration_kinds(signature.declared) & SHOAL_KIND_OWNED;
     size_t size = signature.count == 1 && !owned ? signature.declared->size : 0;
-    if (!make_room(writer, 1, size, signature.site))
+    if (!reserve_in_writer(writer, 1, size, signature.site))
         return;
     if (owned && signature.count == 1) {
         sh_owner *owner = sh_find_owner(writer->buffer->env->store, signature.declared);

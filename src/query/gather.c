@@ -186,8 +186,9 @@ static void run_picks(const picked_batch *work, sh_picks *picks) {
     while (picks->count) {
         const sh_archetype *archetype = sh_chunk_at(store, picks->locations[0])->archetype;
         uint32_t presence = picks->presence[0], same = 1;
-        while (same < picks->count && picks->presence[same] == presence &&
-               sh_chunk_at(store, picks->locations[same])->archetype == archetype)
+        while (
+            same < picks->count && picks->presence[same] == presence &&
+            (!picks->mixed || sh_chunk_at(store, picks->locations[same])->archetype == archetype))
             same++;
         if (same == picks->count) {
             run_alike(work, picks);

@@ -8,6 +8,7 @@ static void take_rows(const sh_chunk *chunk, sh_rows rows, sh_picks *picks) {
         picks->origins[i] = (uint8_t)i;
     }
     picks->count = rows.count;
+    picks->mixed = false;
 }
 
 /* The records are read in a loop of their own, so that many of those loads are in flight at once.
@@ -20,11 +21,13 @@ static void take_members(const sh_store *store, const sh_query *query, shoal_ent
         picks->locations[i] = records[sh_slot(members[i])].location;
     const sh_archetype *known = NULL;
     bool accepted = false;
+    const sh_chunk *chunks = store->chunks.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < rows.count; i++) {
         sh_location location = picks->locations[i];
-        if (SH_UNLIKELY(sh_chunk_at(store, location)->archetype != known)) {
-            known = sh_chunk_at(store, location)->archetype;
+        if (SH_UNLIKELY(chunks[sh_chunk_id(location)].archetype != known)) {
+            picks->mixed = known != NULL;
+            known = chunks[sh_chunk_id(location)].archetype;
             accepted = sh_query_accepts(query, known, values);
         }
         picks->entities[count] = members[i];

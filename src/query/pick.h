@@ -13,6 +13,7 @@ enum { SH_MOST_PICKS = 256 };
 
 typedef struct sh_picks {
     uint32_t count;
+    bool mixed; /* They may be of several archetypes. */
     shoal_entity entities[SH_MOST_PICKS];
     sh_location locations[SH_MOST_PICKS]; /* Those of the entities. */
     uint32_t presence[SH_MOST_PICKS];     /* A bit for each sparse term that the entity has. */

@@ -60,8 +60,20 @@ static void forget_row(sh_store *store, const sh_type *type, const sh_chunk *chu
         type->kind->drop(store, sh_cell(chunk, type->table->columns, row));
 }
 
+static SH_ALWAYS_INLINE void fill_hole(const sh_store *store, sh_set_page *const *pages,
+                                       const sh_column *column, sh_location hole,
+                                       sh_location last) {
+    const sh_chunk chunk = *sh_chunk_at(store, hole), end = *sh_chunk_at(store, last);
+    shoal_entity filler = sh_entities(&end)[sh_row(last)];
+    sh_entities(&chunk)[sh_row(hole)] = filler;
+    sh_copy(sh_cell(&chunk, column, sh_row(hole)), sh_cell(&end, column, sh_row(last)),
+            column->stride);
+    if (column->switches)
+        sh_switches(&chunk, column)[sh_row(hole)] = sh_switches(&end, column)[sh_row(last)];
+    pages[sh_slot(filler) / SH_SET_PAGE]->rows[sh_slot(filler) % SH_SET_PAGE] = hole;
+}
+
 void sh_set_erase(sh_store *store, sh_type *type, sh_location location) {
-    const sh_column *column = type->table->columns;
     const sh_chunk *chunk = sh_chunk_at(store, location);
     uint32_t row = sh_row(location);
     touch_set(store, type);
@@ -69,16 +81,65 @@ void sh_set_erase(sh_store *store, sh_type *type, sh_location location) {
     sh_location last = sh_row_location(type->table, --type->table->count);
     if (last == location)
         return;
-    const sh_chunk *end = sh_chunk_at(store, last);
-    shoal_entity filler = sh_entities(end)[sh_row(last)];
-    sh_entities(chunk)[row] = filler;
-    sh_copy(sh_cell(chunk, column, row), sh_cell(end, column, sh_row(last)), column->stride);
-    if (column->switches)
-        sh_switches(chunk, column)[row] = sh_switches(end, column)[sh_row(last)];
-    type->pages.items[sh_slot(filler) / SH_SET_PAGE]->rows[sh_slot(filler) % SH_SET_PAGE] =
-        location;
+    fill_hole(store, type->pages.items, type->table->columns, location, last);
     if (sh_stamps(chunk, row)->moment != store->now.moment)
         sh_stamp_band(store, chunk, row);
+}
+
+uint32_t sh_set_add_values(const sh_store *store, const sh_type *type, shoal_entities entities,
+                           const char *values) {
+    sh_archetype *table = type->table;
+    sh_set_page *const *pages = type->pages.items;
+    sh_location first = sh_row_location(table, table->count);
+    uint32_t row = sh_row(first), count = 0;
+    uint32_t most = SH_MIN((uint32_t)entities.count, SH_BAND_ROWS - row % SH_BAND_ROWS);
+    for (; count < most; count++) {
+        uint32_t slot = sh_slot(entities.items[count]);
+        sh_set_page *page = pages[slot / SH_SET_PAGE];
+        if (page->rows[slot % SH_SET_PAGE] != SH_NOWHERE)
+            break;
+        page->rows[slot % SH_SET_PAGE] = first + count;
+        page->count++;
+    }
+    if (!count)
+        return 0;
+    const sh_chunk *chunk = sh_chunk_at(store, first);
+    memcpy(sh_entities(chunk) + row, entities.items, count * sizeof *entities.items);
+    sh_copy(sh_cell(chunk, table->columns, row), values, (size_t)count * type->size);
+    if (table->columns->switches)
+        memset(sh_switches(chunk, table->columns) + row, true, count);
+    sh_stamp_band(store, chunk, row);
+    table->count += count;
+    return count;
+}
+
+uint32_t sh_set_remove_values(sh_store *store, sh_type *type, shoal_entities entities) {
+    if (!sh_set_count(type))
+        return 0;
+    sh_archetype *table = type->table;
+    const sh_column column = *table->columns;
+    sh_set_page *const *pages = type->pages.items;
+    size_t page_count = type->pages.count;
+    uint32_t before = table->count, count = before, stamped = SH_ABSENT;
+    touch_set(store, type);
+    for (size_t i = 0; i < entities.count; i++) {
+        uint32_t slot = sh_slot(entities.items[i]);
+        sh_set_page *page = slot / SH_SET_PAGE < page_count ? pages[slot / SH_SET_PAGE] : NULL;
+        sh_location hole = page ? page->rows[slot % SH_SET_PAGE] : SH_NOWHERE;
+        if (hole == SH_NOWHERE)
+            continue;
+        page->rows[slot % SH_SET_PAGE] = SH_NOWHERE;
+        page->count--;
+        sh_location last = sh_row_location(table, --count);
+        if (last == hole)
+            continue;
+        fill_hole(store, pages, &column, hole, last);
+        if (hole / SH_BAND_ROWS != stamped)
+            sh_stamp_band(store, sh_chunk_at(store, hole), sh_row(hole));
+        stamped = hole / SH_BAND_ROWS;
+    }
+    table->count = count;
+    return before - count;
 }
 
 void sh_set_erase_if(sh_store *store, sh_type *type, sh_goes_fn goes, const void *context) {

@@ -10,6 +10,7 @@
 #ifndef SH_SET_H
 #define SH_SET_H
 
+#include "shoal/link.h"
 #include "store/chunk.h"
 
 enum { SH_SET_PAGE = 1024 };
@@ -73,6 +74,11 @@ static inline bool sh_set_expect(sh_store *store, sh_type *type, uint32_t slot) 
     return true;
 }
 
+/* Announces so many more, in slots whose pages have been announced. */
+static inline void sh_set_expect_more(const sh_type *type, uint32_t count) {
+    type->table->arriving += count;
+}
+
 shoal_status sh_sets_reserve(sh_store *store);
 
 /* Changing. */
@@ -91,6 +97,12 @@ static inline sh_location sh_set_append(const sh_store *store, const sh_type *ty
         sh_stamp_band(store, chunk, row);
     return location;
 }
+
+/* The two usual edits of a flat type, for many living entities in order. The first adds the values,
+ * and stops at an entity that has the type. Each returns how many gained or lost it. */
+uint32_t sh_set_add_values(const sh_store *store, const sh_type *type, shoal_entities entities,
+                           const char *values);
+uint32_t sh_set_remove_values(sh_store *store, sh_type *type, shoal_entities entities);
 
 /* Drops a row's value, and fills the hole from the end. */
 void sh_set_erase(sh_store *store, sh_type *type, sh_location location);
