@@ -1,5 +1,7 @@
 #include "query/mail.h"
 
+#include "query/permit.h"
+
 enum { PAGE_BYTES = 4096 };
 
 typedef struct sh_mail_page {
@@ -7,6 +9,11 @@ typedef struct sh_mail_page {
     size_t count; /* Set when the page is closed. */
     char events[];
 } sh_mail_page;
+
+/* An event without data takes a byte, so that it can be counted in the same way. */
+static size_t mailed_size(const sh_type *type) {
+    return SH_MAX(type->size, 1);
+}
 
 static size_t page_size_for(const sh_type *type) {
     return SH_MAX(sizeof(sh_mail_page) + type->size, (size_t)PAGE_BYTES);
@@ -30,7 +37,7 @@ bool sh_open_mail(sh_store *store, sh_sweep *sweep, sh_arena *arena) {
 
 static void close_page(const sh_outbox *outbox, const sh_type *type) {
     if (outbox->last)
-        outbox->last->count = (size_t)(outbox->next - outbox->last->events) / sh_mailed_size(type);
+        outbox->last->count = (size_t)(outbox->next - outbox->last->events) / mailed_size(type);
 }
 
 static void lose_events(const sh_store *store, sh_origin origin) {
@@ -38,8 +45,9 @@ static void lose_events(const sh_store *store, sh_origin origin) {
     sh_report_shortage(store->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin, "emitting events");
 }
 
-bool sh_extend_outbox(const shoal_batch *batch, sh_outbox *outbox, const sh_type *type,
-                      const char *site) {
+/* Starts a new page. False, and reported, if there is no memory. */
+static SH_NOINLINE bool extend_outbox(const shoal_batch *batch, sh_outbox *outbox,
+                                      const sh_type *type, const char *site) {
     size_t size = page_size_for(type);
     sh_mail_page *page = sh_pool_take(batch->sweep->store->heap, size);
     if (!page) {
@@ -74,4 +82,46 @@ void sh_send_mail(const sh_sweep *sweep) {
             sent &= send_outbox(sweep, &sweep->mail[i].outboxes[batch], sweep->query.terms[i].type);
     if (!sent)
         lose_events(sweep->store, sweep->origin);
+}
+
+void shoal_batch_emit_at(shoal_batch *batch, const shoal_type *type, const void *value,
+                         const char *site) {
+    const sh_term *term = sh_permit_term(
+        batch, (sh_use){type, SHOAL_TERM_LOOKUP, SHOAL_TERM_WRITE, SH_AS_EVENT, site});
+    if (!term)
+        return;
+    size_t size = term->type->size;
+    if (SH_UNLIKELY(size && !value)) {
+        sh_refuse_in_batch(batch, SHOAL_ERROR_ARGUMENT, term, site,
+                           "was emitted with a null value");
+        return;
+    }
+    sh_outbox *outbox =
+        &batch->sweep->mail[term - batch->sweep->query.terms].outboxes[batch->index];
+    if (SH_UNLIKELY((size_t)(outbox->end - outbox->next) < mailed_size(term->type)) &&
+        !extend_outbox(batch, outbox, term->type, site))
+        return;
+    char *room = outbox->next;
+    outbox->next += mailed_size(term->type);
+    sh_copy(room, value, size);
+}
+
+shoal_events shoal_batch_events_at(shoal_batch *batch, const shoal_type *type, const char *site) {
+    const sh_sweep *sweep = batch->sweep;
+    const sh_term *term = sh_permit_term(
+        batch, (sh_use){type, SHOAL_TERM_LOOKUP, SHOAL_TERM_READ, SH_AS_EVENT, site});
+    if (!term)
+        return (shoal_events){.items = sh_stand_in_for(batch, type, batch->count)};
+    sh_inbox inbox = sweep->mail[term - sweep->query.terms].inbox;
+    if (!inbox.log) {
+        sh_refuse_in_batch(batch, SHOAL_ERROR_UNDECLARED, term, site,
+                           "is not received here; add SHOAL_RECEIVES to the system's own query");
+        return (shoal_events){.items = sh_stand_in_for(batch, type, batch->count)};
+    }
+    if (sweep->over_events && term == sh_first_received(&sweep->query)) {
+        inbox.first += batch->first;
+        inbox.end = inbox.first + batch->count;
+        inbox.lost = batch->first ? 0 : inbox.lost;
+    }
+    return sh_open_inbox(inbox);
 }

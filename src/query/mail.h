@@ -25,13 +25,4 @@ typedef struct sh_mail {
 bool sh_open_mail(sh_store *store, sh_sweep *sweep, sh_arena *arena);
 void sh_send_mail(const sh_sweep *sweep);
 
-/* Starts a new page. False, and reported, if there is no memory. */
-bool sh_extend_outbox(const shoal_batch *batch, sh_outbox *outbox, const sh_type *type,
-                      const char *site);
-
-/* An event without data takes a byte, so that it can be counted in the same way. */
-static inline size_t sh_mailed_size(const sh_type *type) {
-    return SH_MAX(type->size, 1);
-}
-
 #endif
