@@ -150,6 +150,37 @@ static double time_ten_commands(scale_run *run, uint32_t entities) {
     return median(samples, PLAYS);
 }
 
+static void count_rows(shoal_batch *batch) {
+    *(uint64_t *)shoal_batch_data(batch) += shoal_batch_count(batch);
+}
+
+/* A whole frame with a reaction that finds nothing, as a share of one that iterates its entities.
+ */
+static double idle_reaction_share(scale_run *run) {
+    enum { FRAMES = 101 };
+    void *state = open_shoal_with(&(setting){ITERATE, run->entities, 1, NULL, false},
+                                  (shoal_world_desc){.threads = 1});
+    shoal_world *world = world_of(state);
+    uint64_t rows = 0;
+    shoal_system_add(world, &(shoal_system_desc){
+                                .name = "Idle",
+                                .query = SHOAL_QUERY(SHOAL_READ(Position), SHOAL_READ(Velocity)),
+                                .left = count_rows,
+                                .entered = count_rows,
+                                .modified = count_rows,
+                                .serial = true,
+                                .user = &rows});
+    double samples[FRAMES];
+    for (size_t i = 0; i < FRAMES; i++) {
+        uint64_t start = shoal_clock_ns();
+        shoal_world_update(world, 0);
+        samples[i] = (double)(shoal_clock_ns() - start);
+    }
+    shoal_library.close(state);
+    run->right &= rows == run->entities; /* Each entered in the first frame. */
+    return 100 * median(samples, FRAMES) / run->entities / shoal_ns(run, ITERATE, run->entities, 1);
+}
+
 static double idle_cpu_share(void) {
     void *state = open_shoal_with(&(setting){ITERATE, 100000, 8, NULL, false},
                                   (shoal_world_desc){.threads = 8});
@@ -192,6 +223,7 @@ bool run_scale_checks(uint32_t entities, bool json) {
     print_figure(&run, "10 commands among 1,000 entities", time_ten_commands(&run, 1000), "ns");
     print_figure(&run, "10 commands among all the entities", time_ten_commands(&run, entities),
                  "ns");
+    print_figure(&run, "an idle reaction against iterating", idle_reaction_share(&run), "%");
     print_figure(&run, "processor time of 7 idle workers", idle_cpu_share(), "%");
     if (!run.right)
         fputs("shoal-bench: a scale check gave a wrong result\n", stderr);
