@@ -33,28 +33,41 @@ static shoal_status learn_their_types(merger *merge, sh_origin origin) {
     return SHOAL_OK;
 }
 
-/* An owned value keeps its address, so its new world must be able to end it and to free it. */
-static shoal_status check_owned_values(const merger *merge, sh_origin origin) {
+/* An owned value keeps its address, so its new world must be able to end it and to free it. This
+ * says why the values of the other store's type must stay behind, or returns null. */
+static const char *why_left_behind(const merger *merge, const sh_type *type) {
+    if (!sh_is_owned(type) || !sh_set_count(type))
+        return NULL;
     shoal_allocator ours = merge->store->heap->allocator, theirs = merge->from->heap->allocator;
-    bool alike = ours.release == theirs.release && ours.user == theirs.user;
-    sh_for (sh_type *, type, merge->from->sets)
-        if (sh_is_owned(*type) && sh_set_count(*type) &&
-            !(alike && sh_has_hooks(merge->types[(*type)->id])))
-            return sh_report(merge->store->reporter,
-                             (sh_problem){SHOAL_ERROR_WRONG_KIND, origin, .type = (*type)->name},
-                             "cannot merge the owned values of %s: %s", (*type)->name,
-                             alike ? "this world has no hooks for them; call shoal_own first"
-                                   : "give both worlds the same allocator");
-    return SHOAL_OK;
+    if (ours.release != theirs.release || ours.user != theirs.user)
+        return "the worlds have different allocators; to keep them, give both the same";
+    if (!sh_find_owner(merge->store, &type->declaration))
+        return "this world has no hooks for them; to keep them, call shoal_own first";
+    return NULL;
+}
+
+/* Emptying the other store is what destroys them. */
+static void warn_of_owned_values(const merger *merge, sh_origin origin) {
+    for (size_t i = 0; i < merge->from->sets.count; i++) {
+        const sh_type *type = merge->from->sets.items[i];
+        const char *why = why_left_behind(merge, type);
+        if (why)
+            sh_report(merge->store->reporter,
+                      (sh_problem){SHOAL_WARNING_IGNORED, origin, .type = type->name},
+                      "the merge destroys the owned values of %s: %s", type->name, why);
+    }
 }
 
 static shoal_status reserve_sets(const merger *merge) {
-    sh_for (sh_type *, type, merge->from->sets)
+    sh_for (sh_type *, type, merge->from->sets) {
+        if (why_left_behind(merge, *type))
+            continue;
         sh_for_chunks (chunk, merge->from, (*type)->table)
             for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
                 if (!sh_set_expect(merge->store, merge->types[(*type)->id],
                                    sh_slot(merge->heirs[sh_slot(sh_entities(chunk)[row])])))
                     return SHOAL_ERROR_OUT_OF_MEMORY;
+    }
     return sh_sets_reserve(merge->store);
 }
 
@@ -159,18 +172,19 @@ static void merge_set_row(const merger *merge, const sh_chunk *chunk, uint32_t r
 }
 
 static void merge_sets(const merger *merge) {
-    sh_for (sh_type *, type, merge->from->sets)
+    sh_for (sh_type *, type, merge->from->sets) {
+        if (why_left_behind(merge, *type))
+            continue;
         sh_for_chunks (chunk, merge->from, (*type)->table)
             for (uint32_t row = 0, rows = sh_rows_in(chunk); row < rows; row++)
                 merge_set_row(merge, chunk, row);
+    }
 }
 
 shoal_status sh_merge(sh_store *store, sh_store *from, sh_origin origin, shoal_entity *entities,
                       size_t count) {
     merger merge = {.store = store, .from = from, .spawn = {.store = store}};
     shoal_status status = learn_their_types(&merge, origin);
-    if (!status)
-        status = check_owned_values(&merge, origin);
     if (!status && (status = reserve_merge(&merge)))
         sh_report_shortage(store->reporter, status, origin, "merging");
     if (!status) {
@@ -183,5 +197,7 @@ shoal_status sh_merge(sh_store *store, sh_store *from, sh_origin origin, shoal_e
     }
     sh_store_settle(store, status);
     sh_store_settle(from, status);
+    if (!status)
+        warn_of_owned_values(&merge, origin);
     return status;
 }
