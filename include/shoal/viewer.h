@@ -1,7 +1,9 @@
 /** @file
  * Seeing a world: in a window, or in a PNG with no display. Link `shoal::viewer`.
  *
- * It draws the entities that have a matrix and a ::shoal_mesh or ::shoal_shape.
+ * It draws the entities that have a matrix and a ::shoal_mesh or ::shoal_shape. Opening a viewer
+ * changes no hash: the system that draws a window is local (see local.h), and a viewer without a
+ * window adds no system.
  */
 #ifndef SHOAL_VIEWER_H
 #define SHOAL_VIEWER_H
@@ -10,7 +12,7 @@
 #include "shoal/transform.h"
 #include "shoal/visual.h"
 
-/** The name of the system in the Presentation group that draws a window. */
+/** The name of the local system in the Presentation group that draws a window. */
 #define SHOAL_VIEWER "Viewer"
 
 /** The name of the group at the opening of the fixed step in which a window's viewer gives each
@@ -54,12 +56,13 @@ SHOAL_API shoal_pace shoal_viewer_poll(shoal_viewer *viewer);
  * if memory runs out, or with ::SHOAL_ERROR_FILE if the file cannot be written. Main thread. */
 SHOAL_API shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path);
 /** Closes the window, removes the systems that the viewer added, and frees it. Null is ignored.
- * Main thread, not while iterating, and before the world is destroyed. */
+ * Main thread, before the world is destroyed; with a window, not while iterating. */
 SHOAL_API void shoal_viewer_destroy(shoal_viewer *viewer);
 
 /** Makes a viewer, which you must destroy before its world. With `window` it opens one, and adds
  * the system ::SHOAL_VIEWER. Returns null past ::SHOAL_MAX_PICTURE, without memory, or with
- * ::SHOAL_ERROR_NO_GRAPHICS if there is no OpenGL 3.3 or no display for the window. Main thread. */
+ * ::SHOAL_ERROR_NO_GRAPHICS if there is no OpenGL 3.3 or no display for the window. Main thread;
+ * with a window, not while iterating. */
 SHOAL_API shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc *desc,
                                                size_t desc_size);
 

@@ -27,13 +27,13 @@ view_model *sh_find_model(const view_assets *assets, uint64_t id) {
 }
 
 /* Null if there is no memory. */
-static view_model *add_model(view_assets *assets, uint64_t id, shoal_entity entity) {
+static view_model *add_model(view_assets *assets, uint64_t id) {
     if (!vector_reserve(assets->allocator, assets->by_id, assets->by_id.count + 1))
         return NULL;
     view_model *model = take_block(assets->allocator, 1, sizeof *model);
     if (!model)
         return NULL;
-    *model = (view_model){.id = id, .assets = assets, .entity = entity};
+    *model = (view_model){.id = id, .assets = assets};
     size_t at = place_of(assets, id);
     view_model **slot = assets->by_id.items + at;
     memmove(slot + 1, slot, (assets->by_id.count - at) * sizeof(view_model *));
@@ -90,13 +90,57 @@ typedef struct survey {
     bool failed;
 } survey;
 
+static uint64_t add_to_checksum(uint64_t sum, const void *items, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (size - at >= sizeof word)
+            memcpy(&word, (const char *)items + at, sizeof word);
+        else
+            memcpy(&word, (const char *)items + at, size - at);
+        sum = (sum ^ word) * 0x9E3779B97F4A7C15U;
+        sum ^= sum >> 32;
+    }
+    return sum + size;
+}
+
+static uint64_t checksum_of(shoal_batch *batch, size_t row) {
+    const shoal_type *types[] = {SHOAL_TYPE(shoal_vertex), SHOAL_TYPE(shoal_index),
+                                 SHOAL_TYPE(shoal_primitive), SHOAL_TYPE(shoal_image_byte)};
+    uint64_t sum = 0;
+    for (size_t i = 0; i < sizeof types / sizeof(const shoal_type *); i++) {
+        shoal_buffer buffer = shoal_batch_buffer_at(batch, row, types[i], false, SHOAL_HERE);
+        if (buffer.count)
+            sum = add_to_checksum(sum + i, shoal_items_at(&buffer, types[i], SHOAL_HERE),
+                                  buffer.count * types[i]->size);
+    }
+    return sum;
+}
+
+/* Returns the model for the asset in that row, or null if there is no memory. Nothing tells a model
+ * that is not held of a restore or a load, which may bring other contents under its id. */
+static view_model *model_for(view_assets *assets, shoal_batch *batch, size_t row) {
+    uint64_t id = shoal_read(batch, shoal_asset)[row].id;
+    view_model *model = sh_find_model(assets, id);
+    if (model && (model->holder || model->seen))
+        return model;
+    uint64_t checksum = checksum_of(batch, row);
+    if (model && model->checksum != checksum) {
+        retire(model);
+        model = NULL;
+    }
+    if (!model)
+        model = add_model(assets, id);
+    if (!model)
+        return NULL;
+    model->checksum = checksum;
+    model->entity = shoal_batch_entities(batch)[row];
+    return model;
+}
+
 static void survey_batch(shoal_batch *batch) {
     survey *self = shoal_batch_data(batch);
-    const shoal_asset *found = shoal_read(batch, shoal_asset);
     for (size_t row = 0; row < shoal_batch_count(batch); row++) {
-        view_model *model = sh_find_model(self->assets, found[row].id);
-        if (!model)
-            model = add_model(self->assets, found[row].id, shoal_batch_entities(batch)[row]);
+        view_model *model = model_for(self->assets, batch, row);
         if (!model) {
             self->failed = true;
             continue;
@@ -110,12 +154,8 @@ static void survey_batch(shoal_batch *batch) {
 }
 
 bool sh_assets_survey(view_assets *assets, view_load_fn load, void *user) {
-    /* Nothing tells a model that is not held of a load, which may bring other data under its id. */
-    for (size_t i = assets->by_id.count; i-- > 0;) {
+    for (size_t i = 0; i < assets->by_id.count; i++)
         assets->by_id.items[i]->seen = false;
-        if (!assets->by_id.items[i]->holder)
-            retire(assets->by_id.items[i]);
-    }
     survey state = {assets, load, user, false};
     shoal_job_desc job = {
         .run = survey_batch,

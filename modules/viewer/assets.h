@@ -1,9 +1,10 @@
 /* Which models a viewer has, and how long each lives.
  *
- * The model of an asset is held by an owned component on the asset's entity, so whatever ends that
- * entity, a restore and a load included, ends the model. Only the viewer's local system touches the
- * component, because a picture may be drawn from a simulated system or while iterating. An asset
- * that the system has yet to see gets a model that nothing holds, which serves for one picture.
+ * With a window, the model of an asset is held by an owned component on the asset's entity, so
+ * whatever ends that entity, a restore and a load included, ends the model. Only the viewer's local
+ * system touches the component, because a picture may be drawn from a simulated system or while
+ * iterating. Where there is no such system, or it has yet to see the asset, nothing holds the
+ * model, which then lasts while the asset's contents keep their checksum.
  *
  * Nothing here calls OpenGL: a hook runs while any context may be current. A model that has ended
  * waits among the retired until the next picture.
@@ -30,6 +31,7 @@ typedef struct view_model {
     bool loaded; /* Its asset has been read, though perhaps it was found wanting. */
 
     struct view_assets *assets;
+    uint64_t checksum; /* Of its asset's contents, when nothing held it. */
     shoal_entity entity;
     struct shoal_gpu_asset *holder; /* The component that holds it, or null. */
     struct view_model *next; /* Another viewer's in the same holder, or the next retired one. */

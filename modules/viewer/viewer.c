@@ -71,19 +71,13 @@ static void update_window(shoal_world *world, shoal_system *system) {
     show_window(shoal_system_user(system));
 }
 
-/* A world may have any number of viewers without a window, so their systems are numbered. */
+/* A viewer without a window has no system, because it may be made and destroyed while iterating. */
 static shoal_system *add_system(shoal_viewer *viewer) {
-    char name[32] = SHOAL_VIEWER;
-    for (unsigned number = 1; !viewer->desc.window; number++) {
-        snprintf(name, sizeof name, "ViewerAssets%u", number);
-        if (!shoal_system_find(viewer->world, name))
-            break;
-    }
-    shoal_system_desc desc = {.name = name,
+    shoal_system_desc desc = {.name = SHOAL_VIEWER,
                               .group = SHOAL_PRESENTATION,
                               .place = SHOAL_LAST,
                               .create = attach_assets,
-                              .update = viewer->desc.window ? update_window : attach_assets,
+                              .update = update_window,
                               .destroy = detach_assets,
                               .user = viewer,
                               .local = true};
@@ -195,11 +189,11 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
                             viewer->desc.window ? "window" : "picture", fault);
     if (!sh_models_init(&viewer->models, world))
         return shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
+    if (!viewer->desc.window)
+        return SHOAL_OK;
     viewer->system = add_system(viewer);
     if (!viewer->system)
         return shoal_world_last_error(world);
-    if (!viewer->desc.window)
-        return SHOAL_OK;
     viewer->last_shown_ns = shoal_clock_ns();
     show_window(viewer); /* Drawing once now gives the first click a camera. */
     viewer->tick_group = sh_input_add_tick_group(&viewer->input, world);

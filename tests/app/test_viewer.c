@@ -150,31 +150,30 @@ TEST(an_asset_that_survives_a_restore_keeps_its_mesh_until_its_id_changes) {
     uint64_t red = picture(viewer);
     int buffers = gpu_buffers();
     assert_ok(shoal_world_restore(world, snapshot));
-    assert_true(has_owned_component(world, asset));
+    assert_int_equal(has_owned_component(world, asset), in_window);
     assert_int_equal(picture(viewer), red);
     shoal_set(world, asset, shoal_asset, {2});
     assert_int_not_equal(picture(viewer), red);
     assert_int_equal(gpu_buffers(), buffers);
     shoal_snapshot_destroy(snapshot);
     shoal_viewer_destroy(viewer);
+    assert_false(has_owned_component(world, asset));
 }
 
-TEST(viewers_share_a_world_and_the_last_takes_its_components_away) {
+TEST(viewers_share_a_world) {
     shoal_entity asset = add_asset(world, 1);
     add_instance(world);
     shoal_viewer *first = open_viewer(world, false), *second = open_viewer(world, false);
     uint64_t red = picture(first);
     assert_int_equal(picture(second), red);
     shoal_destroy(world, asset);
-    asset = add_asset(world, 0);
+    add_asset(world, 0);
     run_frames(world, 1);
     uint64_t green = picture(second);
     assert_true(green != red && picture(first) == green);
     shoal_viewer_destroy(first);
-    assert_true(has_owned_component(world, asset));
     assert_int_equal(picture(second), green);
     shoal_viewer_destroy(second);
-    assert_false(has_owned_component(world, asset));
 }
 
 static void use_a_viewer(shoal_world *world, shoal_system *system) {
@@ -201,6 +200,68 @@ TEST(a_simulated_system_or_an_iteration_can_draw_a_picture) {
     assert_int_equal(drawn, red);
 }
 
+static void use_a_viewer_while_iterating(shoal_batch *batch) {
+    fixture *f = shoal_batch_data(batch);
+    shoal_viewer *viewer = open_viewer(f->world, false);
+    picture(viewer);
+    assert_true(gpu_buffers() > 0);
+    shoal_viewer_destroy(viewer);
+}
+
+TEST(a_viewer_without_a_window_is_made_and_destroyed_while_iterating) {
+    add_instance(world);
+    add_asset(world, 1);
+    assert_ok(shoal_each(world, &(shoal_job_desc){.run = use_a_viewer_while_iterating,
+                                                  .query = SHOAL_QUERY(SHOAL_READ(shoal_asset)),
+                                                  .data = f}));
+    run_frames(world, 1);
+    assert_int_equal(f->report_count, 0);
+}
+
+/* The test wipes the vertices on the GPU, which a second upload would put right. */
+TEST(an_asset_is_uploaded_once_for_any_number_of_pictures) {
+    shoal_viewer *viewer = open_viewer(world, in_window);
+    picture(viewer);
+    GLuint vertices = 1;
+    while (glIsBuffer(vertices))
+        vertices++;
+    add_asset(world, 1);
+    add_instance(world);
+    run_frames(world, 1);
+    uint64_t red = picture(viewer);
+    glBindBuffer(GL_ARRAY_BUFFER, vertices);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof(shoal_vertex[3]), (shoal_vertex[3]){0});
+    assert_int_not_equal(picture(viewer), red);
+    shoal_viewer_destroy(viewer);
+}
+
+static void merge_with_a_viewer(fixture *f, shoal_allocator allocator, const char *warning) {
+    shoal_world *world = f->world;
+    shoal_world *from =
+        shoal_world_create(&(shoal_world_desc){.threads = 1, .allocator = allocator});
+    shoal_viewer *viewer = open_viewer(from, in_window);
+    uint64_t blank = picture(viewer);
+    int buffers = gpu_buffers();
+    shoal_entity asset = add_asset(from, 1);
+    add_instance(from);
+    run_frames(from, 1);
+    assert_int_not_equal(picture(viewer), blank);
+    assert_ok(shoal_world_merge(world, from, &asset, 1));
+    if (in_window)
+        expect_report(f, SHOAL_WARNING_IGNORED, warning);
+    assert_true(shoal_has(world, asset, shoal_asset) && !has_owned_component(world, asset));
+    assert_int_equal(picture(viewer), blank);
+    assert_int_equal(gpu_buffers(), buffers);
+    shoal_viewer_destroy(viewer);
+    assert_ok(shoal_world_destroy(from));
+}
+
+TEST(a_world_with_an_open_viewer_can_be_merged) {
+    merge_with_a_viewer(f, tracking(&f->memory), "shoal_gpu_asset: this world has no hooks");
+    merge_with_a_viewer(f, (shoal_allocator){0},
+                        "shoal_gpu_asset: the worlds have different alloc");
+}
+
 static bool has_graphics(void) {
     shoal_world *world = shoal_world_create(&(shoal_world_desc){.threads = 1});
     shoal_viewer_destroy(shoal_viewer_create(world, &(shoal_viewer_desc){0}));
@@ -218,8 +279,11 @@ int main(int argc, char **argv) {
         CASE(a_restore_neither_leaks_a_mesh_nor_shows_a_stale_one),
         CASE(a_load_neither_leaks_a_mesh_nor_shows_a_stale_one),
         CASE(an_asset_that_survives_a_restore_keeps_its_mesh_until_its_id_changes),
-        CASE(viewers_share_a_world_and_the_last_takes_its_components_away),
+        CASE(viewers_share_a_world),
         CASE(a_simulated_system_or_an_iteration_can_draw_a_picture),
+        CASE(a_viewer_without_a_window_is_made_and_destroyed_while_iterating),
+        CASE(an_asset_is_uploaded_once_for_any_number_of_pictures),
+        CASE(a_world_with_an_open_viewer_can_be_merged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
