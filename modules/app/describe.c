@@ -43,8 +43,8 @@ static void print_default(const shoal_field *field, const char *value) {
 }
 
 static void print_type(const char *name, const shoal_type_info *type) {
-    static const char *const kinds[] = {"enableable", "shared", "buffer", "cleanup",
-                                        "not saved",  "sparse", "local",  "owned"};
+    static const char *const kinds[] = {"enableable", "shared", "buffer", "cleanup", "not saved",
+                                        "sparse",     "local",  "owned",  "event"};
     sh_print_text(name);
     fputs(type->type->size ? "" : " (tag)", stdout);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)

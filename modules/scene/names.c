@@ -47,6 +47,16 @@ const char *sh_property_name(const shoal_type_info *type) {
     return strncmp(type->type->name, "shoal_", strlen("shoal_")) == 0 ? NULL : type->type->name;
 }
 
+const char *sh_why_not_authored(const shoal_type_info *type) {
+    if (type->kinds & SHOAL_KIND_EVENT)
+        return "it is an event, which no entity can have; author a component, and have a system "
+               "emit the event";
+    if (type->kinds & SHOAL_KIND_OWNED)
+        return "a scene cannot give an owned component; author a plain one that describes it, and "
+               "have a local system add it";
+    return NULL;
+}
+
 const char *shoal_authored_name(const shoal_type_info *type) {
-    return type && !(type->kinds & SHOAL_KIND_OWNED) ? sh_property_name(type) : NULL;
+    return type && !sh_why_not_authored(type) ? sh_property_name(type) : NULL;
 }

@@ -18,7 +18,10 @@ bool sh_names_match(const char *a, const char *b);
 /* Whether `typed` looks like a slip of the fingers for `name`. */
 bool sh_is_near_miss(const char *typed, const char *name);
 
-/* As shoal_authored_name(), but an owned type has a name too, so that it can be refused by it. */
+/* As shoal_authored_name(), but owned types and events have names too, to be refused by. */
 const char *sh_property_name(const shoal_type_info *type);
+
+/* Why no scene can give the type to an entity, and what to do instead; or null if one can. */
+const char *sh_why_not_authored(const shoal_type_info *type);
 
 #endif

@@ -254,11 +254,10 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
             continue;
         }
         reading.place.component = sh_property_name(reading.type);
-        if (reading.type->kinds & SHOAL_KIND_OWNED) {
+        const char *refusal = sh_why_not_authored(reading.type);
+        if (refusal) {
             if (overrides || !has_converter(conversion->scene, key))
-                sh_value_error(reading.place,
-                               "a scene cannot give an owned component; author a plain one that "
-                               "describes it, and have a local system add it");
+                sh_value_error(reading.place, "%s", refusal);
             continue;
         }
         if (reading.type->kinds & SHOAL_KIND_BUFFER)

@@ -347,6 +347,68 @@ TEST(an_owned_component_is_refused_unless_a_converter_takes_its_property) {
     shoal_scene_destroy(scene);
 }
 
+typedef struct Member {
+    shoal_entity squad;
+} Member;
+SHOAL_COMPONENT(Member, SHOAL_LINK(squad, SHOAL_REMOVE_LINK));
+typedef struct Guarded {
+    shoal_entity post;
+} Guarded;
+SHOAL_COMPONENT(Guarded, SHOAL_BUFFER(2), SHOAL_LINK(post, SHOAL_REMOVE_LINK));
+
+static const char squad_scene[] =
+    "{\"nodes\":[{\"name\":\"Red\"},{\"name\":\"Gate\"},"
+    "{\"name\":\"Ann\",\"extras\":{\"Member\":\"Red\",\"Guarded\":[\"Red\",\"Gate\"]}},"
+    "{\"name\":\"Bob\",\"extras\":{\"Member.squad\":\"Red\"}}]}";
+
+/* `root` is null for a scene that was placed. */
+static void disband_squad(shoal_world *world, shoal_entity root) {
+    shoal_entity red = shoal_find_path(world, root, "Red");
+    shoal_entity ann = shoal_find_path(world, root, "Ann");
+    shoal_entity bob = shoal_find_path(world, root, "Bob");
+    assert_same(shoal_get(world, ann, Member)->squad, red);
+    assert_same(shoal_get(world, bob, Member)->squad, red);
+    assert_int_equal(shoal_sources(world, red, Member).count, 2);
+    assert_int_equal(shoal_sources(world, red, Guarded).count, 1);
+    assert_ok(shoal_destroy(world, red));
+    assert_false(shoal_has(world, ann, Member) || shoal_has(world, bob, Member));
+    shoal_buffer posts = shoal_get_buffer(world, ann, Guarded);
+    assert_int_equal(posts.count, 1);
+    assert_same(shoal_items(&posts, Guarded)->post, shoal_find_path(world, root, "Gate"));
+}
+
+TEST(links_are_authored_by_name_and_keep_their_rules) {
+    shoal_register(world, Member);
+    shoal_register(world, Guarded);
+    assert_ok(load_text(world, squad_scene));
+    disband_squad(world, shoal_no_entity());
+}
+
+TEST(each_instance_of_a_scene_links_within_itself) {
+    shoal_register(world, Member);
+    shoal_register(world, Guarded);
+    shoal_scene *scene = shoal_scene_read(
+        world, &(shoal_gltf_desc){"squad", squad_scene, strlen(squad_scene), false});
+    shoal_entity prefab;
+    assert_ok(shoal_scene_convert(scene, &prefab));
+    shoal_scene_destroy(scene);
+    shoal_entity first = shoal_instantiate(world, prefab);
+    shoal_entity second = shoal_instantiate(world, prefab);
+    disband_squad(world, first);
+    disband_squad(world, second);
+}
+
+SHOAL_TAG(Alarm, SHOAL_EVENT(0));
+
+TEST(an_event_is_refused_as_a_component) {
+    assert_null(shoal_authored_name(shoal_register(world, Alarm)));
+    assert_int_equal(load_text(world, "{\"nodes\":[{\"name\":\"Bell\",\"extras\":{\"alarm\":1}}]}"),
+                     SHOAL_ERROR_BAD_SCENE);
+    expect_report(f, SHOAL_ERROR_BAD_SCENE,
+                  "'Bell': Alarm: it is an event, which no entity can have");
+    assert_int_equal(stats_of(world).entities, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(every_kind_of_field_and_accessor_is_read),
@@ -361,6 +423,9 @@ int main(void) {
         CASE(sparse_and_local_components_are_authored_and_follow_a_prefab),
         CASE(a_dump_shows_sparse_components_and_leaves_local_ones_out),
         CASE(an_owned_component_is_refused_unless_a_converter_takes_its_property),
+        CASE(links_are_authored_by_name_and_keep_their_rules),
+        CASE(each_instance_of_a_scene_links_within_itself),
+        CASE(an_event_is_refused_as_a_component),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
