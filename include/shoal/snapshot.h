@@ -98,8 +98,9 @@ SHOAL_API shoal_status shoal_world_check_prefix_at(shoal_world *world, const voi
                                                    size_t size, const char *site);
 /** Moves every entity of `from` into `world`, or on failure none. References in components, and the
  * `count` handles in `entities`, become the new handles, or null if they were dead. Commands stay
- * in `from`, with ::SHOAL_WARNING_IGNORED. It fails if types conflict, at a limit, or without
- * memory. On the main thread of both; a structural change, between `from`'s frames. */
+ * in `from`, and owned values that `world` cannot take are destroyed, both with
+ * ::SHOAL_WARNING_IGNORED. It fails if types conflict, at a limit, or without memory. On the main
+ * thread of both; a structural change, between `from`'s frames. */
 SHOAL_API shoal_status shoal_world_merge_at(shoal_world *world, shoal_world *from,
                                             shoal_entity *entities, size_t count, const char *site);
 

@@ -226,6 +226,7 @@ void sh_update_shadow_chunk(const sh_shadow *shadow, sh_shadow_chunk *known,
                             sh_fresh_entries *fresh) {
     shadow_piece piece;
     piece.first = SH_ABSENT;
+    piece.present = 0;
     for (uint32_t word = 0;
          known->differing && word < sh_divide_up(SH_MAX(known->rows, known->rows_now), 64); word++)
         for (uint64_t bits = known->differs[word]; bits; bits &= bits - 1) {
