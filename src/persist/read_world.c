@@ -30,6 +30,7 @@ typedef struct world_image {
     uint32_t system_count;
     sh_following_image following;
     const sh_births *births;
+    uint64_t *awaited_cleanup; /* A bit for each slot before the restore; null if none is set. */
     uint32_t skipped_sections;
 } world_image;
 
@@ -176,6 +177,26 @@ static void read_sections(world_image *image) {
     sh_image_require(in, !missing, "a section is missing");
 }
 
+/* False if there is no memory. */
+static bool note_who_awaits_cleanup(world_image *image) {
+    sh_store *store = &image->world->store;
+    size_t words = sh_divide_up(store->records.count, 64);
+    sh_for (sh_archetype *const, archetype, store->archetypes) {
+        if (!((*archetype)->traits & SH_HAS_DESTROYED) || !(*archetype)->count)
+            continue;
+        if (!image->awaited_cleanup) {
+            image->awaited_cleanup = sh_scratch(store, words, sizeof(uint64_t));
+            if (!image->awaited_cleanup)
+                return false;
+            memset(image->awaited_cleanup, 0, words * sizeof(uint64_t));
+        }
+        sh_for_chunks (chunk, store, *archetype)
+            for (uint32_t row = 0; row < sh_rows_in(chunk); row++)
+                sh_set_bit(image->awaited_cleanup, sh_slot(sh_entities(chunk)[row]));
+    }
+    return true;
+}
+
 static void read_image(world_image *image) {
     sh_image_input *in = &image->in;
     uint32_t version = sh_get_u32(in);
@@ -190,7 +211,8 @@ static void read_image(world_image *image) {
     }
     sh_image_require(in, in->left == 0, "it goes on past its end");
     if (!in->status && image->births &&
-        !sh_reserve(in->store->heap, in->store->births.by_slot, image->births->by_slot.count))
+        (!sh_reserve(in->store->heap, in->store->births.by_slot, image->births->by_slot.count) ||
+         !note_who_awaits_cleanup(image)))
         sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
 }
 
@@ -257,10 +279,13 @@ static void void_commands_for_the_lost(shoal_command_buffer *buffer, void *image
     sh_each_local_command(buffer, void_if_lost, image);
 }
 
-/* Unlike a local component, a reaction may follow an entity that awaits cleanup. */
+/* Unlike a local component, a reaction may follow an entity that awaits cleanup. But one that comes
+ * back to life from there has lost its local components. */
 static bool is_gone(const void *context, shoal_entity entity) {
     const world_image *image = context;
-    return !sh_survives(&image->world->store, image->births, entity);
+    const sh_store *store = &image->world->store;
+    bool awaited = image->awaited_cleanup && sh_bit(image->awaited_cleanup, sh_slot(entity));
+    return !sh_survives(store, image->births, entity) || (awaited && sh_is_alive(store, entity));
 }
 
 static bool is_dead(const void *store, shoal_entity entity) {

@@ -188,6 +188,20 @@ TEST(a_rollback_to_the_same_state_shows_a_local_reaction_nothing) {
     free(e);
 }
 
+TEST(an_entity_that_a_restore_brings_back_from_cleanup_has_left_and_entered) {
+    notes seen;
+    shoal_entity entity = with_health(world, 3);
+    assert_ok(shoal_add(world, entity, Socket));
+    watch(world, &seen, (shoal_system_desc){.local = true});
+    expect_frame("+3 ");
+    shoal_snapshot *before = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, before));
+    assert_ok(shoal_destroy(world, entity));
+    assert_ok(shoal_world_restore(world, before));
+    expect_frame("-3 +3 ");
+    shoal_snapshot_destroy(before);
+}
+
 TEST(what_is_pending_is_hashed_restored_and_loaded) {
     notes seen;
     shoal_entity *e = numbered(world, 3);
@@ -236,6 +250,7 @@ int main(void) {
         CASE(a_write_through_a_column_is_reported_without_its_neighbours),
         CASE(a_reaction_that_feeds_itself_takes_one_step_a_run),
         CASE(a_rollback_to_the_same_state_shows_a_local_reaction_nothing),
+        CASE(an_entity_that_a_restore_brings_back_from_cleanup_has_left_and_entered),
         CASE(what_is_pending_is_hashed_restored_and_loaded),
         CASE(queries_that_cannot_be_followed_are_refused),
     };
