@@ -11,10 +11,11 @@ struct shoal_snapshot {
     sh_bytes bytes;
     sh_map type_numbers;
 
-    /* These tell the world that it was taken from which entities are the same. */
+    /* These tell the world that it was taken from which entities and events are the same. */
     uintptr_t world;
     uint64_t born_ns;
     sh_births births;
+    sh_streaks timelines;
 };
 
 shoal_snapshot *shoal_snapshot_create_at(shoal_world *world, const char *site) {
@@ -37,6 +38,7 @@ void shoal_snapshot_destroy(shoal_snapshot *snapshot) {
     shoal_allocator allocator = snapshot->heap.allocator;
     sh_array_free(&snapshot->heap, snapshot->bytes);
     sh_array_free(&snapshot->heap, snapshot->births.by_slot);
+    sh_array_free(&snapshot->heap, snapshot->timelines);
     sh_map_free(&snapshot->heap, &snapshot->type_numbers);
     sh_heap_finish(&snapshot->heap);
     allocator.release(snapshot, sizeof *snapshot, SH_CACHE_LINE, allocator.user);
@@ -67,6 +69,8 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
     snapshot->born_ns = world->born_ns;
     out.failed |= !sh_copy_births(&snapshot->heap, &snapshot->births, &world->store.births);
     sh_array_slim(&snapshot->heap, snapshot->births.by_slot);
+    out.failed |= !sh_copy_timelines(&snapshot->heap, &snapshot->timelines, &world->store);
+    sh_array_slim(&snapshot->heap, snapshot->timelines);
     if (out.failed)
         snapshot->bytes.count = 0;
     sh_array_slim(&snapshot->heap, snapshot->bytes);
@@ -83,7 +87,7 @@ shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *sn
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the snapshot is null or empty");
     bool own = snapshot->world == (uintptr_t)world && snapshot->born_ns == world->born_ns;
     sh_image image = {snapshot->bytes.items, snapshot->bytes.count, true,
-                      own ? &snapshot->births : NULL};
+                      own ? &snapshot->births : NULL, own ? &snapshot->timelines : NULL};
     return sh_read_world(world, image, sh_origin_at(world, site));
 }
 

@@ -35,6 +35,7 @@ void sh_read_events(sh_image_input *in, shoal_world *world, sh_following_image *
 /* The store must have been read. */
 void sh_read_reactions(sh_image_input *in, shoal_world *world, sh_following_image *image);
 /* The store must have been committed. */
-void sh_commit_following(shoal_world *world, const sh_following_image *image, bool is_own);
+void sh_commit_following(shoal_world *world, const sh_following_image *image,
+                         const sh_streaks *timelines);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "snapshot/compare.h"
 #include "snapshot/image.h"
+#include "store/channel.h"
 #include "system/world.h"
 
 enum { SH_IMAGE_VERSION = 2 };
@@ -33,7 +34,9 @@ typedef struct sh_image {
     const void *bytes;
     size_t size;
     bool trusted;
-    const sh_births *births; /* Null unless it was taken from the world that reads it. */
+    /* These are null unless it was taken from the world that reads it. */
+    const sh_births *births;
+    const sh_streaks *timelines;
 } sh_image;
 
 /* All or nothing, and reports. Bytes that are not trusted are checked only as far as reading them

@@ -86,7 +86,8 @@ void sh_read_events(sh_image_input *in, shoal_world *world, sh_following_image *
         read_channel(in, world, image);
 }
 
-static void commit_channel(sh_channel *channel, const sh_following_image *image, bool is_own) {
+static void commit_channel(sh_channel *channel, const sh_following_image *image,
+                           const sh_streaks *timelines) {
     sh_channel_image saved = {0};
     sh_for (const sh_channel_image, candidate, image->channels)
         saved = candidate->channel == channel ? *candidate : saved;
@@ -98,13 +99,14 @@ static void commit_channel(sh_channel *channel, const sh_following_image *image,
         sh_convert_values(saved.type, log->bytes.items, saved.values, saved.count);
     if (saved.count > channel->most)
         sh_log_drop(channel, log, saved.count - channel->most);
-    sh_channel_rewind(channel, saved.emitted, is_own);
+    sh_channel_rewind(channel, saved.emitted, timelines);
 }
 
-static void commit_events(shoal_world *world, const sh_following_image *image, bool is_own) {
+static void commit_events(shoal_world *world, const sh_following_image *image,
+                          const sh_streaks *timelines) {
     sh_for (sh_channel *, channel, world->store.channels)
         if (!sh_is_local((*channel)->type))
-            commit_channel(*channel, image, is_own);
+            commit_channel(*channel, image, timelines);
     sh_for (shoal_system *, system, world->systems.added)
         sh_for (sh_reader, reader, (*system)->readers) {
             reader->inbox = (sh_inbox){0};
@@ -202,8 +204,9 @@ static void commit_reaction(const sh_reaction_image *saved) {
     }
 }
 
-void sh_commit_following(shoal_world *world, const sh_following_image *image, bool is_own) {
-    commit_events(world, image, is_own);
+void sh_commit_following(shoal_world *world, const sh_following_image *image,
+                         const sh_streaks *timelines) {
+    commit_events(world, image, timelines);
     sh_for (shoal_system *, system, world->systems.added) {
         const sh_reaction_image *saved = NULL;
         (*system)->reaction.changes = NULL;

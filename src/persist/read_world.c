@@ -30,6 +30,7 @@ typedef struct world_image {
     uint32_t system_count;
     sh_following_image following;
     const sh_births *births;
+    const sh_streaks *timelines;
     uint64_t *awaited_cleanup; /* A bit for each slot before the restore; null if none is set. */
     uint32_t skipped_sections;
 } world_image;
@@ -335,7 +336,7 @@ static void commit_image(world_image *image) {
         if (!(*buffer)->playing)
             (*buffer)->own_queue->resolutions.count = 0;
 
-    sh_commit_following(world, &image->following, image->births != NULL);
+    sh_commit_following(world, &image->following, image->timelines);
     sh_report_migrations(&image->in);
     if (image->skipped_sections)
         sh_report(&world->reporter, (sh_problem){.code = SHOAL_WARNING_DROPPED},
@@ -356,6 +357,7 @@ shoal_status sh_read_world(shoal_world *world, sh_image from, sh_origin origin) 
                .trusted = from.trusted},
         .world = world,
         .births = from.births,
+        .timelines = from.timelines,
     };
     read_image(&image);
     if (image.in.status)

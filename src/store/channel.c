@@ -3,7 +3,8 @@
 enum { FEW_EMISSIONS = 256 };
 
 typedef struct sh_emission {
-    uint64_t number, tick;
+    uint64_t number, tick; /* The numbers rise along the journal, and no restore rewinds them. */
+    uint32_t next_equal;
     enum { STANDS, UNDONE, FORGOTTEN } state;
     bool awaits_confirmation;
 } sh_emission;
@@ -92,8 +93,7 @@ static sh_emission *find_undone(const sh_channel *channel, const void *value, ui
     return NULL;
 }
 
-/* Equal entries are chained from the one in the map, through `number`, which an undone entry no
- * longer needs. The first one's own turn comes last. */
+/* Equal entries are chained from the one in the map, whose own turn comes last. */
 static bool map_undone(sh_heap *heap, sh_channel *channel) {
     sh_map_clear(&channel->undone_by_key);
     if (!sh_map_make_room(heap, &channel->undone_by_key, (uint32_t)channel->undone))
@@ -103,9 +103,9 @@ static bool map_undone(sh_heap *heap, sh_channel *channel) {
         if (emission->state != UNDONE)
             continue;
         sh_emission *first = find_undone(channel, journal_value(channel, i), emission->tick);
-        emission->number = first ? first->number : SH_ABSENT;
+        emission->next_equal = first ? first->next_equal : SH_ABSENT;
         if (first)
-            first->number = i;
+            first->next_equal = i;
         else
             sh_map_add(heap, &channel->undone_by_key,
                        key_of_emission(channel, journal_value(channel, i), emission->tick), i);
@@ -114,17 +114,47 @@ static bool map_undone(sh_heap *heap, sh_channel *channel) {
     return true;
 }
 
-/* Whether local readers have had this event before a restore. */
-static bool take_undone(sh_channel *channel, const void *value, uint64_t tick) {
+/* If local readers have had this event before a restore, its entry stands again and is returned. */
+static const sh_emission *take_undone(sh_channel *channel, const void *value, uint64_t tick) {
     sh_emission *first = channel->undone ? find_undone(channel, value, tick) : NULL;
     if (!first || first->state != UNDONE)
-        return false;
+        return NULL;
     sh_emission *taken =
-        first->number == SH_ABSENT ? first : &channel->journal.items[first->number];
-    first->number = taken->number;
-    taken->state = FORGOTTEN;
+        first->next_equal == SH_ABSENT ? first : &channel->journal.items[first->next_equal];
+    first->next_equal = taken->next_equal;
+    taken->state = STANDS;
     channel->undone--;
-    return true;
+    return taken;
+}
+
+/* The index of the first entry whose number is at least that. */
+static size_t journal_index(const sh_channel *channel, uint64_t number) {
+    size_t low = 0, high = channel->journal.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (channel->journal.items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void extend_timeline(sh_channel *channel, uint64_t number) {
+    size_t count = channel->timeline.count;
+    if (count && channel->timeline.items[count - 1].end == number)
+        channel->timeline.items[count - 1].end++;
+    else
+        channel->timeline.items[channel->timeline.count++] =
+            (sh_streak){channel, number, number + 1};
+}
+
+static void drop_empty_streaks(sh_channel *channel) {
+    size_t kept = 0;
+    sh_for (const sh_streak, streak, channel->timeline)
+        if (journal_index(channel, streak->first) < journal_index(channel, streak->end))
+            channel->timeline.items[kept++] = *streak;
+    channel->timeline.count = kept;
 }
 
 static void close_gaps(sh_channel *channel) {
@@ -141,6 +171,7 @@ static void close_gaps(sh_channel *channel) {
     channel->journal_values.count = kept * size;
     channel->prune_above = 2 * kept + FEW_EMISSIONS;
     channel->undone_are_mapped = false;
+    drop_empty_streaks(channel);
 }
 
 static void prune_journal(sh_channel *channel, uint64_t tick) {
@@ -163,7 +194,10 @@ static bool reserve_journal(const sh_store *store, sh_channel *channel, size_t c
                             uint64_t tick) {
     if (channel->journal.count > channel->prune_above)
         prune_journal(channel, tick);
+    /* Only an entry that stands again can break a streak, before it and after it. */
+    size_t streaks = SH_MIN(count, 2 * channel->undone + 1);
     return sh_reserve(store->heap, channel->journal, channel->journal.count + count) &&
+           sh_reserve(store->heap, channel->timeline, channel->timeline.count + streaks) &&
            sh_reserve(store->heap, channel->journal_values,
                       channel->journal_values.count + count * channel->type->size + 1) &&
            (!channel->undone || channel->undone_are_mapped || map_undone(store->heap, channel));
@@ -174,16 +208,19 @@ static void append_through_journal(const sh_store *store, sh_channel *channel, c
     size_t size = channel->type->size;
     for (size_t i = 0; i < count; i++) {
         const char *value = size ? values + i * size : NULL;
-        if (!take_undone(channel, value, tick)) {
-            append_to_log(channel, &channel->logs[SH_LOCAL_LOG], value, 1);
-            if (!store->confirms)
-                append_to_log(channel, &channel->logs[SH_CONFIRMED_LOG], value, 1);
-        }
+        const sh_emission *repeated = take_undone(channel, value, tick);
+        extend_timeline(channel, repeated ? repeated->number : channel->next_number);
+        if (repeated)
+            continue;
+        append_to_log(channel, &channel->logs[SH_LOCAL_LOG], value, 1);
+        if (!store->confirms)
+            append_to_log(channel, &channel->logs[SH_CONFIRMED_LOG], value, 1);
         sh_copy(journal_value(channel, channel->journal.count), value, size);
+        channel->journal_values.count += size;
         channel->journal.items[channel->journal.count++] =
-            (sh_emission){channel->emitted + i, tick, STANDS, store->confirms};
+            (sh_emission){channel->next_number, tick, SH_ABSENT, STANDS, store->confirms};
+        channel->next_number++;
     }
-    channel->journal_values.count += count * size;
 }
 
 bool sh_channel_append(const sh_store *store, sh_channel *channel, const void *values, size_t count,
@@ -204,13 +241,29 @@ bool sh_channel_append(const sh_store *store, sh_channel *channel, const void *v
     return true;
 }
 
-void sh_channel_rewind(sh_channel *channel, uint64_t emitted, bool is_own) {
+bool sh_copy_timelines(sh_heap *heap, sh_streaks *to, const sh_store *store) {
+    to->count = 0;
+    sh_for (sh_channel *const, channel, store->channels)
+        sh_for (const sh_streak, streak, (*channel)->timeline)
+            if (!sh_push(heap, *to, *streak))
+                return false;
+    return true;
+}
+
+void sh_channel_rewind(sh_channel *channel, uint64_t emitted, const sh_streaks *timelines) {
     channel->emitted = emitted;
+    channel->timeline.count = 0;
     sh_for (sh_emission, emission, channel->journal)
-        if (!is_own)
-            emission->state = FORGOTTEN;
-        else if (emission->state == STANDS && emission->number >= emitted)
-            emission->state = UNDONE;
+        emission->state = timelines ? UNDONE : FORGOTTEN;
+    for (size_t s = 0; timelines && s < timelines->count; s++) {
+        sh_streak streak = timelines->items[s];
+        if (streak.channel != channel)
+            continue;
+        channel->timeline.items[channel->timeline.count++] = streak;
+        size_t end = journal_index(channel, streak.end);
+        for (size_t i = journal_index(channel, streak.first); i < end; i++)
+            channel->journal.items[i].state = STANDS;
+    }
     close_gaps(channel);
 }
 
@@ -218,14 +271,16 @@ bool sh_channel_confirm(sh_store *store, sh_channel *channel, uint64_t tick) {
     sh_log *log = &channel->logs[SH_CONFIRMED_LOG];
     if (!reserve_log(store->heap, channel, log, channel->journal.count))
         return false;
-    for (size_t i = 0; i < channel->journal.count; i++) {
-        sh_emission *emission = &channel->journal.items[i];
-        if (emission->tick >= tick)
-            continue;
-        if (emission->state == STANDS && emission->awaits_confirmation)
-            append_to_log(channel, log, journal_value(channel, i), 1);
-        emission->state = FORGOTTEN;
+    sh_for (const sh_streak, streak, channel->timeline) {
+        size_t end = journal_index(channel, streak->end);
+        for (size_t i = journal_index(channel, streak->first); i < end; i++)
+            if (channel->journal.items[i].tick < tick &&
+                channel->journal.items[i].awaits_confirmation)
+                append_to_log(channel, log, journal_value(channel, i), 1);
     }
+    sh_for (sh_emission, emission, channel->journal)
+        if (emission->tick < tick)
+            emission->state = FORGOTTEN;
     close_gaps(channel);
     return true;
 }
@@ -252,6 +307,7 @@ void sh_channels_finish(sh_store *store) {
             sh_array_free(store->heap, channel->logs[i].bytes);
         sh_array_free(store->heap, channel->journal);
         sh_array_free(store->heap, channel->journal_values);
+        sh_array_free(store->heap, channel->timeline);
         sh_map_free(store->heap, &channel->undone_by_key);
         sh_release(store->heap, channel, sizeof *channel);
     }

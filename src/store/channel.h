@@ -2,8 +2,9 @@
  *
  * A channel has a *log* for each sort of reader, and numbers the events in each. Readers keep their
  * own places. The simulated log is state. The other two are local, and are fed through a *journal*
- * of what has lately been emitted: a restore marks its entries as undone, and an event that comes
- * out the same as an undone one is not passed on again.
+ * of what has lately been emitted. The *timeline* lists the entries that led to the present, and a
+ * snapshot carries it beside its image, so restores can come in any order. All other entries are
+ * undone, and an event that comes out the same as an undone one is not passed on again.
  *
  * Whoever appends must have the type to itself, as a job that writes it does.
  */
@@ -30,6 +31,14 @@ typedef struct sh_log {
     uint32_t readers;
 } sh_log;
 
+/* Entries of a journal that have consecutive numbers, and were emitted one after the other. */
+typedef struct sh_streak {
+    const struct sh_channel *channel;
+    uint64_t first, end;
+} sh_streak;
+
+typedef SH_ARRAY(sh_streak) sh_streaks;
+
 typedef struct sh_channel {
     const sh_type *type;
     uint32_t most;
@@ -38,6 +47,8 @@ typedef struct sh_channel {
 
     SH_ARRAY(struct sh_emission) journal;
     sh_bytes journal_values;
+    uint64_t next_number;
+    sh_streaks timeline; /* It never loses capacity, so any earlier one fits. */
     size_t prune_above, undone;
     sh_map undone_by_key;
     bool undone_are_mapped;
@@ -67,9 +78,11 @@ shoal_events sh_open_inbox(sh_inbox inbox);
 /* Drops the events before that number. */
 void sh_log_drop(const sh_channel *channel, sh_log *log, uint64_t first);
 
-/* Tells the channel that its timeline now ends after `emitted` events. Unless the image `is_own`,
- * the journal is forgotten. */
-void sh_channel_rewind(sh_channel *channel, uint64_t emitted, bool is_own);
+/* Copies those of every channel. False if there is no memory. */
+bool sh_copy_timelines(sh_heap *heap, sh_streaks *to, const sh_store *store);
+/* Goes back to when `emitted` events had been, and `timelines` was copied. That is null if the
+ * image came from elsewhere, and then the journal is forgotten. */
+void sh_channel_rewind(sh_channel *channel, uint64_t emitted, const sh_streaks *timelines);
 /* False if there is no memory. */
 bool sh_channel_confirm(sh_store *store, sh_channel *channel, uint64_t tick);
 

@@ -158,6 +158,31 @@ TEST(a_sound_does_not_play_again_when_its_tick_is_replayed) {
     free(e);
 }
 
+TEST(a_restore_to_a_later_snapshot_makes_its_events_stand_again) {
+    static heard eager, patient;
+    LISTEN(&eager, SHOAL_RECEIVES(Sound), "Eager", .local = true);
+    LISTEN(&patient, SHOAL_RECEIVES_CONFIRMED(Sound), "Patient", .local = true);
+    assert_ok(shoal_world_confirm(world, 0));
+    shoal_snapshot *start = shoal_snapshot_create(world), *later = shoal_snapshot_create(world);
+    assert_ok(shoal_world_snapshot(world, start));
+    shoal_emit(world, Sound, {1});
+    assert_ok(shoal_world_snapshot(world, later));
+    assert_ok(shoal_world_restore(world, start));
+    shoal_emit(world, Sound, {2});
+
+    assert_ok(shoal_world_restore(world, later));
+    shoal_emit(world, Sound, {2});
+    shoal_emit(world, Sound, {1});
+    assert_ok(shoal_world_confirm(world, 1));
+    tick(world, 1);
+    assert_int_equal(eager.count, 3);
+    assert_memory_equal(eager.numbers, ((int32_t[]){1, 2, 1}), 3 * sizeof(int32_t));
+    assert_int_equal(patient.count, 3);
+    assert_memory_equal(patient.numbers, ((int32_t[]){1, 2, 1}), 3 * sizeof(int32_t));
+    shoal_snapshot_destroy(start);
+    shoal_snapshot_destroy(later);
+}
+
 TEST(unread_events_are_hashed_restored_and_loaded) {
     static heard ear;
     LISTEN(&ear, SHOAL_RECEIVES(Sound), "Ear");
@@ -205,6 +230,7 @@ int main(void) {
         CASE(each_reader_sees_each_event_once_at_any_rate),
         CASE(a_disabled_reader_holds_a_bounded_number_and_is_told_its_loss),
         CASE(a_sound_does_not_play_again_when_its_tick_is_replayed),
+        CASE(a_restore_to_a_later_snapshot_makes_its_events_stand_again),
         CASE(unread_events_are_hashed_restored_and_loaded),
         CASE(mistakes_with_events_are_reported),
     };
