@@ -241,10 +241,10 @@ shoal_status play_with_rules(stage *s) {
         copy_world(s, s->ledger->expected);
     shoal_commands *commands = shoal_command_buffer_writer(buffer);
     record_some(s, commands, &s->story);
-    shoal_status status = SHOAL_ERROR_OUT_OF_MEMORY;
-    if (!shoal_commands_failed(commands))
-        for (int tries = 0; tries < 2 && status != SHOAL_OK; tries++)
-            status = shoal_command_buffer_play(buffer);
+    bool is_whole = !shoal_commands_failed(commands);
+    shoal_status status = commands ? shoal_command_buffer_play(buffer) : SHOAL_ERROR_OUT_OF_MEMORY;
+    if (status != SHOAL_OK && is_whole)
+        status = shoal_command_buffer_play(buffer);
     shoal_command_buffer_destroy(buffer);
     if (s->watchful)
         check_rules(s, "a playback");

@@ -14,15 +14,19 @@ void complain(stage *s, const char *format, ...) {
 
 /* Random calls make the mistakes that are listed here, and no others. */
 static void hear(const shoal_diagnostic *diagnostic, void *user) {
+    stage *s = user;
     switch (diagnostic->code) {
     case SHOAL_ERROR_OUT_OF_MEMORY:
+        if (s->memory)
+            s->memory->fail_at = 0;
+        break;
     case SHOAL_ERROR_DEAD_ENTITY:
     case SHOAL_ERROR_MISSING_COMPONENT:
     case SHOAL_ERROR_PARENT_CYCLE:
     case SHOAL_ERROR_PREFAB_PARENT:
         break;
     default:
-        complain(user, "%s", diagnostic->message);
+        complain(s, "%s", diagnostic->message);
     }
 }
 
@@ -35,7 +39,7 @@ void open_world(stage *s, shoal_world_desc desc) {
         s->world = shoal_world_create(&desc);
 }
 
-/* Here and elsewhere a second try follows, since a test may fail any one allocation. */
+/* Here and elsewhere a second try follows, since a test may let memory run out once. */
 void add_system(stage *s, shoal_system_desc desc) {
     for (int tries = 0; tries < 2; tries++)
         if (shoal_system_add(s->world, &desc))

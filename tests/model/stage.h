@@ -8,6 +8,7 @@
 
 #include "model/basics.h"
 #include "support/components.h"
+#include "support/host.h"
 
 #include <stdatomic.h>
 
@@ -21,6 +22,7 @@ typedef struct stage {
     bool watchful;
     size_t crowd, slots;
     dice story;
+    tracker *memory; /* Optional. Its shortage ends when the world reports it. */
 
     shoal_entity *living; /* In the order of slots, as of list_living(). */
     size_t living_count;

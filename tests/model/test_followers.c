@@ -267,7 +267,7 @@ static void run_frame_to_its_end(stage *s, shoal_snapshot *image) {
 
 /* Returns a digest of how the story ends, and of all that simulated jobs saw on the way. */
 static uint64_t tell_short_story(tracker *memory) {
-    stage s = {.crowd = 10, .story.seed = 5};
+    stage s = {.crowd = 10, .story.seed = 5, .memory = memory};
     open_stage(&s, (shoal_world_desc){.threads = 1, .allocator = tracking(memory)});
     shoal_snapshot *image = shoal_snapshot_create(s.world);
     image = image ? image : shoal_snapshot_create(s.world);
@@ -294,11 +294,12 @@ static uint64_t tell_short_story(tracker *memory) {
     return digest;
 }
 
+/* Memory stays short until that is reported, since the heap gets over one failure by itself. */
 TEST(a_story_ends_the_same_whichever_allocation_fails) {
     tracker plenty = {0};
     uint64_t ending = tell_short_story(&plenty);
     for (size_t call = 1; call <= plenty.calls; call++)
-        if (tell_short_story(&(tracker){.fail_at = call}) != ending)
+        if (tell_short_story(&(tracker){.fail_at = call, .stays_short = true}) != ending)
             fail_msg("the story ends otherwise when allocation %zu fails", call);
 }
 
