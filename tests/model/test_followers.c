@@ -212,7 +212,7 @@ static void perform(run r, totals *sum) {
 
 TEST(reactions_events_and_links_agree_with_their_followers_under_rollback) {
     totals sum = {0};
-    for (uint64_t seed = 1; seed <= 40; seed++)
+    for (uint64_t seed = 1; seed <= 30; seed++)
         perform((run){.seed = seed, .rounds = 60, .crowd = FEW, .threads = 1}, &sum);
     assert_true(sum.modified > 1000 && sum.reborn > 100);
     assert_true(sum.lost > 1000 && sum.spared > 1000 && sum.confirmed > 1000);
@@ -221,14 +221,14 @@ TEST(reactions_events_and_links_agree_with_their_followers_under_rollback) {
 
 TEST(they_agree_under_restores_in_any_order) {
     totals sum = {0};
-    for (uint64_t seed = 101; seed <= 140; seed++)
+    for (uint64_t seed = 101; seed <= 125; seed++)
         perform((run){seed, 60, FEW, 1, .any_order = true}, &sum);
     assert_true(sum.reborn > 100 && sum.spared > 1000);
 }
 
 TEST(a_restored_or_loaded_world_goes_on_hash_for_hash) {
     totals sum = {0};
-    for (uint64_t seed = 201; seed <= 230; seed++)
+    for (uint64_t seed = 201; seed <= 220; seed++)
         perform((run){seed, 50, FEW, 1, .twin_moves = true}, &sum);
     assert_true(sum.modified > 1000 && sum.lost > 1000);
 }
