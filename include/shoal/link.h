@@ -76,8 +76,9 @@ SHOAL_API shoal_entities shoal_lookup_sources_at(shoal_batch *batch, shoal_entit
 SHOAL_API shoal_entity shoal_find_at(shoal_world *world, const char *name, const char *site);
 
 /** Follows a path of names such as `Tank/Turret` down from the children of `from`, or with null,
- * from the entities that have no parent. Each step takes the first child of that name. Returns null
- * if there is no such entity. Main thread. */
+ * from the entities that have no parent. Each step takes the first child of that name. From null it
+ * tries each root of the first name, and prefers what is no prefab. Returns null if there is no
+ * such entity. Main thread. */
 SHOAL_API shoal_entity shoal_find_path_at(shoal_world *world, shoal_entity from, const char *path,
                                           const char *site);
 

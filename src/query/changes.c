@@ -62,17 +62,17 @@ static void list_entry(const sh_shadow *shadow, const sh_pending *entry, uint32_
 }
 
 sh_changes *sh_take_changes(sh_shadow *shadow, uint32_t wanted, sh_arena *arena) {
-    size_t counts[SH_REACTION_JOBS] = {0}, pending = sh_pending_count(shadow);
-    for (size_t i = 0; i < pending; i++) {
-        sh_shadow_row now;
-        uint32_t kinds = sh_judge_pending(shadow, sh_pending_at(shadow, i), &now) & wanted;
-        for (uint32_t job = 0; job < SH_REACTION_JOBS; job++)
-            counts[job] += kinds >> job & 1;
-    }
+    /* Judging costs most, so it is done once, and each list has room for all that might come. */
+    size_t pending = sh_pending_count(shadow), matched = 0;
+    for (size_t i = 0; i < pending; i++)
+        matched += !shoal_is_null(sh_pending_at(shadow, i)->entity);
     sh_changes *lists = sh_arena_array(shadow->store->heap, arena, SH_REACTION_JOBS, sizeof *lists);
-    for (uint32_t job = 0; job < SH_REACTION_JOBS; job++)
-        if (!lists || !make_list(shadow, 1U << job, counts[job], arena, &lists[job]))
+    for (uint32_t job = 0; job < SH_REACTION_JOBS; job++) {
+        uint32_t kind = 1U << job & wanted;
+        size_t most = kind == SH_ENTERED ? pending : kind ? matched : 0;
+        if (!lists || !make_list(shadow, kind, most, arena, &lists[job]))
             return NULL;
+    }
     for (size_t i = 0; i < pending; i++)
         list_entry(shadow, sh_pending_at(shadow, i), wanted, lists);
     shadow->pending.count = 0;

@@ -84,26 +84,44 @@ void sh_send_mail(const sh_sweep *sweep) {
         lose_events(sweep->store, sweep->origin);
 }
 
-void shoal_batch_emit_at(shoal_batch *batch, const shoal_type *type, const void *value,
-                         const char *site) {
+static sh_outbox *outbox_for(const shoal_batch *batch, const sh_term *term) {
+    return &batch->sweep->mail[term - batch->sweep->query.terms].outboxes[batch->index];
+}
+
+static SH_NOINLINE void emit_carefully(shoal_batch *batch, const shoal_type *type,
+                                       const void *value, const char *site) {
     const sh_term *term = sh_permit_term(
         batch, (sh_use){type, SHOAL_TERM_LOOKUP, SHOAL_TERM_WRITE, SH_AS_EVENT, site});
     if (!term)
         return;
     size_t size = term->type->size;
-    if (SH_UNLIKELY(size && !value)) {
+    if (size && !value) {
         sh_refuse_in_batch(batch, SHOAL_ERROR_ARGUMENT, term, site,
                            "was emitted with a null value");
         return;
     }
-    sh_outbox *outbox =
-        &batch->sweep->mail[term - batch->sweep->query.terms].outboxes[batch->index];
-    if (SH_UNLIKELY((size_t)(outbox->end - outbox->next) < mailed_size(term->type)) &&
+    sh_outbox *outbox = outbox_for(batch, term);
+    if ((size_t)(outbox->end - outbox->next) < mailed_size(term->type) &&
         !extend_outbox(batch, outbox, term->type, site))
         return;
-    char *room = outbox->next;
+    sh_copy(outbox->next, value, size);
     outbox->next += mailed_size(term->type);
-    sh_copy(room, value, size);
+    if (size)
+        batch->last_emitted = (sh_last_emitted){type, outbox, size};
+}
+
+/* Nearly every event is of the same type as the batch's last, which has passed the checks. */
+void shoal_batch_emit_at(shoal_batch *batch, const shoal_type *type, const void *value,
+                         const char *site) {
+    sh_last_emitted last = batch->last_emitted;
+    if (SH_UNLIKELY(!last.outbox || last.declared != type || !value ||
+                    (size_t)(last.outbox->end - last.outbox->next) < last.size)) {
+        emit_carefully(batch, type, value, site);
+        return;
+    }
+    char *room = last.outbox->next;
+    last.outbox->next = room + last.size;
+    sh_copy(room, value, last.size);
 }
 
 shoal_events shoal_batch_events_at(shoal_batch *batch, const shoal_type *type, const char *site) {

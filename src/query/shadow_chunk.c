@@ -125,22 +125,31 @@ static const char *value_now(const sh_shadow *shadow, const sh_shadow_chunk *kno
                                    sh_location_of(known->id, piece->first + index), watched->type));
 }
 
-/* Marks the elements of two arrays that differ in any byte. Most do not, so it goes by words. */
-static void mark_unequal(uint64_t *marks, const char *a, const char *b, size_t size, size_t count) {
-    size_t bytes = size * count, at = 0;
-    if (!memcmp(a, b, bytes))
-        return;
-    for (; at + 32 <= bytes; at += 32) {
-        uint64_t any = 0;
-        for (size_t word = 0; word < 32; word += 8)
-            any |= sh_load64(a + at + word) ^ sh_load64(b + at + word);
-        for (size_t row = any ? at / size : count; row < count && row * size < at + 32; row++)
-            if (memcmp(a + row * size, b + row * size, size) != 0)
-                sh_set_bit(marks, (uint32_t)row);
+static SH_ALWAYS_INLINE void mark_unequal_of(uint64_t *marks, const char *a, const char *b,
+                                             size_t size, size_t count) {
+    for (size_t first = 0; first < count; first += 64, a += 64 * size, b += 64 * size) {
+        size_t rows = SH_MIN(count - first, (size_t)64);
+        if (!memcmp(a, b, rows * size))
+            continue;
+        uint64_t bits = 0;
+        for (size_t row = rows; row-- > 0;)
+            bits = 2 * bits + (memcmp(a + row * size, b + row * size, size) != 0);
+        marks[first / 64] |= bits;
     }
-    for (size_t row = at / size; row < count; row++)
-        if (memcmp(a + row * size, b + row * size, size) != 0)
-            sh_set_bit(marks, (uint32_t)row);
+}
+
+/* Marks the elements of two arrays that differ in any byte. The usual sizes need no calls. */
+static void mark_unequal(uint64_t *marks, const char *a, const char *b, size_t size, size_t count) {
+    if (!memcmp(a, b, size * count))
+        return;
+    if (size == 4)
+        mark_unequal_of(marks, a, b, 4, count);
+    else if (size == 8)
+        mark_unequal_of(marks, a, b, 8, count);
+    else if (size == 12)
+        mark_unequal_of(marks, a, b, 12, count);
+    else
+        mark_unequal_of(marks, a, b, size, count);
 }
 
 static void compare_piece(const sh_shadow *shadow, sh_shadow_chunk *known,

@@ -137,6 +137,7 @@ static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, 
     batch->gathering = NULL;
     batch->draws = 0;
     batch->commands = NULL;
+    batch->last_emitted.outbox = NULL;
     batch->has_scratch = false;
     batch->aliased = 0;
 }
@@ -145,6 +146,7 @@ static SH_ALWAYS_INLINE void next_batch(shoal_batch *batch) {
     batch->index++;
     batch->draws = 0;
     batch->commands = NULL;
+    batch->last_emitted.outbox = NULL;
     if (batch->has_scratch)
         sh_rewind_scratch(batch);
 }

@@ -46,6 +46,12 @@ typedef struct sh_sweep {
     char *parts; /* Each batch's part of the result. */
 } sh_sweep;
 
+typedef struct sh_last_emitted {
+    const shoal_type *declared;
+    struct sh_outbox *outbox; /* Null until the batch has emitted. */
+    size_t size;
+} sh_last_emitted;
+
 struct shoal_batch {
     sh_sweep *sweep;
     const sh_chunk *chunk;
@@ -55,6 +61,7 @@ struct shoal_batch {
     struct sh_gathering *gathering; /* Null unless the rows were picked. */
     uint64_t draws;
     struct shoal_commands *commands;
+    sh_last_emitted last_emitted;
     sh_batch_scratch scratch;
     bool has_scratch;
     uint32_t aliased;                           /* Bits for the entries of `aliases` in use. */
