@@ -1,5 +1,6 @@
-/* flecs: immediate calls on an exclusive relationship, whose pairs go when their target dies. It is
- * DontFragment, which is faster here than a table for each target. */
+/* flecs: immediate calls on an exclusive relationship, whose pairs go when their target dies. It
+ * has a table for each target: DontFragment is no faster, and takes over 24 GB for a million
+ * sources. */
 #include "links.h"
 
 #include <flecs.h>
@@ -18,7 +19,6 @@ static void *open_flecs(const setting *s) {
     b->s = *s;
     b->aim = ecs_new_low_id(world);
     ecs_add_id(world, b->aim, EcsExclusive);
-    ecs_add_id(world, b->aim, EcsDontFragment);
     ecs_entity_t position =
         ecs_component(world, {.type = {.size = sizeof(Position), .alignment = 4}});
     b->targets = allocate_or_exit(target_count(s), sizeof *b->targets);
