@@ -240,6 +240,25 @@ TEST(queries_that_cannot_be_followed_are_refused) {
     assert_null(shoal_system_find(world, "Watch"));
 }
 
+SHOAL_TAG(Wet, SHOAL_SPARSE);
+
+TEST(commands_on_a_sparse_type_make_entities_enter_and_leave) {
+    notes seen;
+    shoal_entity *e = numbered(world, CROWD);
+    watch(world, &seen,
+          (shoal_system_desc){.group = SHOAL_PRESENTATION,
+                              .query = SHOAL_QUERY(SHOAL_READ(Health), SHOAL_WITH(Wet))});
+    expect_frame("");
+    const size_t chosen[] = {5, 6, 6, 1024, CROWD - 1};
+    for (size_t i = 0; i < 5; i++)
+        shoal_cmd_add(shoal_barrier_commands(world, NULL), e[chosen[i]], Wet);
+    expect_frame("+5 +6 +1024 +19999 ");
+    for (size_t i = 1; i < 4; i++)
+        shoal_cmd_remove(shoal_barrier_commands(world, NULL), e[chosen[i]], Wet);
+    expect_frame("-6 -1024 ");
+    free(e);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(changes_are_exact_and_net),
@@ -253,6 +272,7 @@ int main(void) {
         CASE(an_entity_that_a_restore_brings_back_from_cleanup_has_left_and_entered),
         CASE(what_is_pending_is_hashed_restored_and_loaded),
         CASE(queries_that_cannot_be_followed_are_refused),
+        CASE(commands_on_a_sparse_type_make_entities_enter_and_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
