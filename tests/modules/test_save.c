@@ -302,9 +302,11 @@ TEST(no_file_takes_the_place_of_a_closed_stream) {
 
 TEST(the_version_2_fixture_loads_whole) {
     add_sample_system(world);
+    add_sample_followers(world);
     assert_ok(shoal_world_load(world, SOURCE_FOLDER "/tests/data/version-2.shoal"));
     shoal_world *fresh = shoal_world_create(&(shoal_world_desc){.threads = 1});
     add_sample_system(fresh);
+    add_sample_followers(fresh);
     fill_sample(fresh, true);
     extend_sample(fresh);
     for (int frame = 0; frame < 2; frame++) {
@@ -314,6 +316,9 @@ TEST(the_version_2_fixture_loads_whole) {
     }
     shoal_world_destroy(fresh);
     assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Mark))), 1);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){100}))), 1);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WHERE(Team, &(Team){15}))), 1);
+    assert_int_equal(shoal_sources(world, shoal_singleton(world, Label), Leash).count, 1);
 }
 
 int main(void) {

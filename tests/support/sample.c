@@ -49,9 +49,35 @@ void fill_sample(shoal_world *world, bool with_hierarchy) {
     record_sample(shoal_barrier_commands(world, SHOAL_BEGIN_INITIALIZATION), e, with_hierarchy);
 }
 
+static void make_teams(shoal_batch *batch, const Health *values) {
+    shoal_commands *commands = shoal_batch_commands(batch);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++)
+        shoal_cmd_add_value(commands, shoal_cmd_create(commands), Team, {values[i].points});
+}
+
+static void follow_health(shoal_batch *batch) {
+    make_teams(batch, shoal_read_old(batch, Health));
+}
+
+static void follow_bonuses(shoal_batch *batch) {
+    make_teams(batch, shoal_read_events(batch, Bonus));
+}
+
+void add_sample_followers(shoal_world *world) {
+    shoal_system_add(world, &(shoal_system_desc){.name = "Reaction",
+                                                 .query = SHOAL_QUERY(SHOAL_READ(Health)),
+                                                 .modified = follow_health});
+    shoal_system_add(world, &(shoal_system_desc){.name = "Reader",
+                                                 .query = SHOAL_QUERY(SHOAL_RECEIVES(Bonus)),
+                                                 .job = follow_bonuses});
+}
+
 void extend_sample(shoal_world *world) {
     shoal_entity labelled = shoal_singleton(world, Label), marked = shoal_create(world);
     shoal_add_value(world, marked, Mark, {labelled, 11});
+    shoal_add_value(world, marked, Leash, {labelled, 13});
+    shoal_set(world, labelled, Health, {14});
+    shoal_emit(world, Bonus, {15});
     shoal_add(world, labelled, Mark);
     shoal_enable(world, labelled, Mark, false);
     shoal_cmd_set(shoal_barrier_commands(world, NULL), marked, Mark, {labelled, 12});

@@ -21,6 +21,13 @@ SHOAL_COMPONENT(Mark, SHOAL_SPARSE, SHOAL_ENABLEABLE, SHOAL_ENTITY(entity), SHOA
 void add_sample_system(shoal_world *world);
 void fill_sample(shoal_world *world, bool with_hierarchy);
 
+typedef Health Bonus;
+SHOAL_COMPONENT(Bonus, SHOAL_EVENT(8), SHOAL_I32(points));
+typedef Target Leash;
+SHOAL_COMPONENT(Leash, SHOAL_LINK(entity, SHOAL_REMOVE_LINK), SHOAL_I32(weight));
+
+/* Adds a reaction and a reader, which make an entity of each old Health and each Bonus. */
+void add_sample_followers(shoal_world *world);
 /* Adds to a sample what version 1 of the format could not hold. */
 void extend_sample(shoal_world *world);
 
