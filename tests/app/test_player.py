@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import resource
+import select
 import shutil
 import signal
 import struct
@@ -96,6 +97,7 @@ class Player(unittest.TestCase):
         def await_text(pattern):
             shown = ""
             while not re.search(pattern, shown):
+                self.assertTrue(select.select([terminal], [], [], 60)[0], f"no {pattern!r} after {shown!r}")
                 shown += os.read(terminal, 4096).decode()
 
         await_text(awaited)
@@ -203,6 +205,7 @@ class Player(unittest.TestCase):
         self.assertEqual(player.wait(), 130)
         self.assertTrue(json.loads((self.folder / "trace").read_text())["traceEvents"])
 
+    @unittest.skipIf(b"__tsan_init" in (BIN / "shoal").read_bytes(), "ThreadSanitizer holds signals back during a blocked open")
     def test_a_stuck_run_shows_progress_and_a_second_signal_kills_it(self):
         os.mkfifo(self.folder / "unread")
         player, await_text = self.start_on_a_terminal("writing the dump", "run", "--frames", 0, "--dump", "unread")
