@@ -18,12 +18,12 @@ typedef struct Damage {
     shoal_entity victim;
     int32_t amount;
 } Damage;
-SHOAL_COMPONENT(Damage, SHOAL_EVENT(0), SHOAL_ENTITY(victim), SHOAL_I32(amount));
+SHOAL_COMPONENT(Damage, SHOAL_EVENT, SHOAL_ENTITY(victim), SHOAL_I32(amount));
 
 typedef struct Death {
     shoal_entity victim;
 } Death;
-SHOAL_COMPONENT(Death, SHOAL_EVENT(0), SHOAL_ENTITY(victim));
+SHOAL_COMPONENT(Death, SHOAL_EVENT, SHOAL_ENTITY(victim));
 
 /* Any number of attackers may strike one victim side by side, since they only emit. */
 static void strike(shoal_batch *batch) {

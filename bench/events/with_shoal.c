@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-SHOAL_COMPONENT(Hit, SHOAL_EVENT(SHOAL_MAX_EVENTS), SHOAL_U32(victim), SHOAL_U32(amount));
+SHOAL_COMPONENT(Hit, SHOAL_BOUNDED_EVENT(SHOAL_MAX_EVENTS), SHOAL_U32(victim), SHOAL_U32(amount));
 
 typedef struct state {
     shoal_world *world;

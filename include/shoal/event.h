@@ -2,7 +2,7 @@
  * Events: described structs that any job emits, and that each reader sees once.
  *
  *     typedef struct { shoal_entity victim; int32_t amount; } Damage;
- *     SHOAL_COMPONENT(Damage, SHOAL_EVENT(0), SHOAL_ENTITY(victim), SHOAL_I32(amount));
+ *     SHOAL_COMPONENT(Damage, SHOAL_EVENT, SHOAL_ENTITY(victim), SHOAL_I32(amount));
  *
  * Events come in the order that commands have. A *reader* is a system whose query has
  * SHOAL_RECEIVES(). Each time that it runs it gets all that were emitted since it last did, or was
@@ -26,9 +26,11 @@ enum shoal_event_limit {
         256 /**< How far back a restore may go for local readers to see no repeats. */
 };
 
-/** Makes a struct or a tag an event, of which at most `kept` wait to be read; zero asks for
- * ::SHOAL_DEFAULT_EVENTS. Past that the oldest go. It can also be local or not saved. */
-#define SHOAL_EVENT(kept) SHOAL_KIND_(SHOAL_KIND_EVENT, kept)
+/** Makes a struct or a tag an event, of which at most ::SHOAL_DEFAULT_EVENTS wait to be read. Past
+ * that the oldest go. It can also be local or not saved. */
+#define SHOAL_EVENT SHOAL_KIND_(SHOAL_KIND_EVENT, 0)
+/** The same, with a bound of `kept`; zero asks for the default. */
+#define SHOAL_BOUNDED_EVENT(kept) SHOAL_KIND_(SHOAL_KIND_EVENT, kept)
 
 /** A term that lets a job emit `T`. */
 #define SHOAL_EMITS(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_WRITE)

@@ -4,12 +4,12 @@
 typedef struct {
     int32_t number;
 } Sound;
-SHOAL_COMPONENT(Sound, SHOAL_EVENT(0), SHOAL_I32(number));
+SHOAL_COMPONENT(Sound, SHOAL_EVENT, SHOAL_I32(number));
 
 typedef struct {
     int32_t number;
 } Chirp;
-SHOAL_COMPONENT(Chirp, SHOAL_EVENT(100), SHOAL_I32(number));
+SHOAL_COMPONENT(Chirp, SHOAL_BOUNDED_EVENT(100), SHOAL_I32(number));
 
 enum { CROWD = 20000 };
 

@@ -8,11 +8,11 @@ typedef struct {
     shoal_entity victim;
     uint64_t amount;
 } Hurt;
-SHOAL_COMPONENT(Hurt, SHOAL_EVENT(0), SHOAL_ENTITY(victim), SHOAL_U64(amount));
+SHOAL_COMPONENT(Hurt, SHOAL_EVENT, SHOAL_ENTITY(victim), SHOAL_U64(amount));
 
 enum { PINGS_KEPT = 6, READER_COUNT = 8 };
 typedef Hurt Ping;
-SHOAL_COMPONENT(Ping, SHOAL_EVENT(PINGS_KEPT), SHOAL_ENTITY(victim), SHOAL_U64(amount));
+SHOAL_COMPONENT(Ping, SHOAL_BOUNDED_EVENT(PINGS_KEPT), SHOAL_ENTITY(victim), SHOAL_U64(amount));
 
 typedef struct readers readers;
 

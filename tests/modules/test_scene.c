@@ -398,7 +398,7 @@ TEST(each_instance_of_a_scene_links_within_itself) {
     disband_squad(world, second);
 }
 
-SHOAL_TAG(Alarm, SHOAL_EVENT(0));
+SHOAL_TAG(Alarm, SHOAL_EVENT);
 
 TEST(an_event_is_refused_as_a_component) {
     assert_null(shoal_authored_name(shoal_register(world, Alarm)));

@@ -22,7 +22,7 @@ void add_sample_system(shoal_world *world);
 void fill_sample(shoal_world *world, bool with_hierarchy);
 
 typedef Health Bonus;
-SHOAL_COMPONENT(Bonus, SHOAL_EVENT(8), SHOAL_I32(points));
+SHOAL_COMPONENT(Bonus, SHOAL_BOUNDED_EVENT(8), SHOAL_I32(points));
 typedef Target Leash;
 SHOAL_COMPONENT(Leash, SHOAL_LINK(entity, SHOAL_REMOVE_LINK), SHOAL_I32(weight));
 
