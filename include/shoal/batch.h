@@ -102,6 +102,11 @@ SHOAL_API uint32_t shoal_random(shoal_batch *batch);
 /** Returns the next number of shoal_random(), scaled to lie from `low` to `high`. In a job. */
 SHOAL_API float shoal_random_between(shoal_batch *batch, float low, float high);
 
+/** Starts the batch's random numbers afresh from an entity. From here they depend on that handle
+ * in place of the batch's position, so other entities coming and going do not change them. The
+ * same entity gets the same numbers again within one run of the job. In a job. */
+SHOAL_API void shoal_seed_random(shoal_batch *batch, shoal_entity entity);
+
 /** Returns the batch's values of a plain component, one for each row, or null if these rows lack
  * it. Without a term that reads `type`, or for another kind of component, it reports an error and
  * returns zeroed scratch. In a job; the array is good until the callback returns. */
@@ -111,8 +116,9 @@ SHOAL_API const void *shoal_read_at(shoal_batch *batch, const shoal_type *type, 
  * reports an error and returns zeroed scratch. In a job; good until the callback returns. */
 SHOAL_API void *shoal_write_at(shoal_batch *batch, const shoal_type *type, const char *site);
 /** Returns the one value of a singleton, or of a shared component; null if these rows lack the
- * shared one. Without a term that reads `type` as one of those, it reports an error and returns
- * zeroed scratch. In a job; the value is good until the callback returns. */
+ * shared one, or an optional singleton is absent. Without a term that reads `type` as one of those,
+ * it reports an error and returns zeroed scratch. In a job; the value is good until the callback
+ * returns. */
 SHOAL_API const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *type,
                                         const char *site);
 /** Returns whether an enableable component is switched on in each row, or null if these rows lack
@@ -131,8 +137,9 @@ SHOAL_API bool *shoal_write_enabled_at(shoal_batch *batch, const shoal_type *typ
  * access, `type` is no buffer, or `row` is past the batch. In a job, for that callback only. */
 SHOAL_API shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_type *type,
                                              bool write, const char *site);
-/** Returns whether the batch's rows have a component, switched on or off. Unless a term names
- * `type`, it reports ::SHOAL_ERROR_UNDECLARED and returns false. In a job. */
+/** Returns whether the batch's rows have a component, switched on or off; or for a singleton's
+ * term, whether it exists. Unless a term names `type`, it reports ::SHOAL_ERROR_UNDECLARED and
+ * returns false. In a job. */
 SHOAL_API bool shoal_batch_has_at(shoal_batch *batch, const shoal_type *type, const char *site);
 /** Returns whether a component may have changed in this batch since the system last ran. Unless a
  * term reads `type`, it reports ::SHOAL_ERROR_UNDECLARED and returns false. In a job. */

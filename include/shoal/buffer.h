@@ -25,6 +25,14 @@ typedef struct shoal_buffer {
 /** Appends one item, given as a value, to a writable view: see shoal_buffer_append_at(). */
 #define shoal_buffer_append(buffer, T, ...) \
     shoal_buffer_append_at(buffer, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), SHOAL_HERE)
+/** Inserts one item, given as a value, into a writable view: see shoal_buffer_insert_at(). */
+#define shoal_buffer_insert(buffer, index, T, ...) \
+    shoal_buffer_insert_at(buffer, index, SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__), SHOAL_HERE)
+/** Removes `count` items from `index` on: see shoal_buffer_remove_at(). */
+#define shoal_buffer_remove(buffer, index, count) \
+    shoal_buffer_remove_at(buffer, index, count, SHOAL_HERE)
+/** Makes room for `count` items in all: see shoal_buffer_reserve_at(). */
+#define shoal_buffer_reserve(buffer, count) shoal_buffer_reserve_at(buffer, count, SHOAL_HERE)
 /** Sets the length of a writable view: see shoal_buffer_resize_at(). */
 #define shoal_buffer_resize(buffer, count) shoal_buffer_resize_at(buffer, count, SHOAL_HERE)
 
@@ -49,6 +57,25 @@ SHOAL_API shoal_status shoal_buffer_append_at(shoal_buffer *buffer, const shoal_
  * default. It fails if the view is read-only or stale, if the buffer does not exist, or if it
  * cannot grow; in a job, that last also fails the frame. On the thread that got the view. */
 SHOAL_API shoal_status shoal_buffer_resize_at(shoal_buffer *buffer, size_t count, const char *site);
+
+/** Copies `item` to position `index` of a writable view's array, and moves the later items up. It
+ * fails as shoal_buffer_append_at() does, or if `index` is past the length. On the thread that got
+ * the view. */
+SHOAL_API shoal_status shoal_buffer_insert_at(shoal_buffer *buffer, size_t index,
+                                              const shoal_type *type, const void *item,
+                                              const char *site);
+
+/** Removes `count` items from position `index` of a writable view's array, and moves the later ones
+ * down. It fails if the view is read-only or stale, if the buffer does not exist, or if the items
+ * reach past its end. On the thread that got the view. */
+SHOAL_API shoal_status shoal_buffer_remove_at(shoal_buffer *buffer, size_t index, size_t count,
+                                              const char *site);
+
+/** Makes room for `count` items in all, which may move the items. Until the next structural change,
+ * growing up to that length cannot fail and moves none. It fails as shoal_buffer_resize_at() does.
+ * On the thread that got the view. */
+SHOAL_API shoal_status shoal_buffer_reserve_at(shoal_buffer *buffer, size_t count,
+                                               const char *site);
 
 SHOAL_END_C
 

@@ -15,17 +15,18 @@
 /** What a term asks, as bits. Without ANY, NONE, OPTIONAL, LOOKUP or SINGLETON, the component is
  * required. */
 typedef enum shoal_term_flag {
-    SHOAL_TERM_ANY = 1,         /**< At least one of the terms so marked is required. */
-    SHOAL_TERM_NONE = 2,        /**< The component must be absent, or switched off. */
-    SHOAL_TERM_OPTIONAL = 4,    /**< Its column is null where it is absent. */
-    SHOAL_TERM_LOOKUP = 8,      /**< Access to other entities; plays no part in matching. */
-    SHOAL_TERM_SINGLETON = 16,  /**< Access to the one entity that has it, which must exist. */
-    SHOAL_TERM_READ = 32,       /**< The job reads it. */
-    SHOAL_TERM_WRITE = 64,      /**< The job reads and writes it. */
-    SHOAL_TERM_CHANGED = 128,   /**< Skip batches in which no term so marked has changed. */
-    SHOAL_TERM_ANY_STATE = 256, /**< Match whether it is switched on or off. */
-    SHOAL_TERM_SOURCES = 512,   /**< With a lookup: the job asks what links to an entity. */
-    SHOAL_TERM_CONFIRMED = 1024 /**< With a lookup of an event: only those that are final. */
+    SHOAL_TERM_ANY = 1,          /**< At least one of the terms so marked is required. */
+    SHOAL_TERM_NONE = 2,         /**< The component must be absent, or switched off. */
+    SHOAL_TERM_OPTIONAL = 4,     /**< Its column is null where it is absent. */
+    SHOAL_TERM_LOOKUP = 8,       /**< Access to other entities; plays no part in matching. */
+    SHOAL_TERM_SINGLETON = 16,   /**< The one entity that has it; it must exist unless OPTIONAL. */
+    SHOAL_TERM_READ = 32,        /**< The job reads it. */
+    SHOAL_TERM_WRITE = 64,       /**< The job reads and writes it. */
+    SHOAL_TERM_CHANGED = 128,    /**< Skip batches in which no term so marked has changed. */
+    SHOAL_TERM_ANY_STATE = 256,  /**< Match whether it is switched on or off. */
+    SHOAL_TERM_SOURCES = 512,    /**< With a lookup: the job asks what links to an entity. */
+    SHOAL_TERM_CONFIRMED = 1024, /**< With a lookup of an event: only those that are final. */
+    SHOAL_TERM_OFF = 2048        /**< The required component must be switched off. */
 } shoal_term_flag;
 
 /** One term. */
@@ -68,12 +69,17 @@ typedef struct shoal_query {
 #define SHOAL_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_CHANGED | SHOAL_TERM_READ)
 /** Requires and writes enableable `T`, whether it is switched on or off. */
 #define SHOAL_TOGGLE(T) SHOAL_TERM(T, SHOAL_TERM_ANY_STATE | SHOAL_TERM_WRITE)
+/** Requires enableable `T` to be there and switched off, and reads it. */
+#define SHOAL_SWITCHED_OFF(T) SHOAL_TERM(T, SHOAL_TERM_OFF | SHOAL_TERM_READ)
 /** Reads `T` on any entity. */
 #define SHOAL_LOOKUP(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_READ)
 /** Writes `T` on any entity. The job must be `serial` or `disjoint`. */
 #define SHOAL_LOOKUP_WRITE(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_WRITE)
 /** Requires and reads singleton `T`. */
 #define SHOAL_SINGLETON(T) SHOAL_TERM(T, SHOAL_TERM_SINGLETON | SHOAL_TERM_READ)
+/** Reads singleton `T` if there is one. */
+#define SHOAL_OPTIONAL_SINGLETON(T) \
+    SHOAL_TERM(T, SHOAL_TERM_SINGLETON | SHOAL_TERM_OPTIONAL | SHOAL_TERM_READ)
 
 /** How many entities a `const shoal_query *` matches: see shoal_count_at(). */
 #define shoal_count(world, ...) shoal_count_at(world, (__VA_ARGS__), SHOAL_HERE)

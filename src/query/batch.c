@@ -45,6 +45,10 @@ uint32_t shoal_random(shoal_batch *batch) {
     return (uint32_t)(sh_mix(batch->draws += SH_GOLDEN) >> 32);
 }
 
+void shoal_seed_random(shoal_batch *batch, shoal_entity entity) {
+    batch->draws = sh_hash_word(sh_mix(~batch->sweep->seed), entity.bits);
+}
+
 float shoal_random_between(shoal_batch *batch, float low, float high) {
     return low + (high - low) * ((float)(shoal_random(batch) >> 8) * 0x1p-24F);
 }
@@ -136,8 +140,10 @@ const void *shoal_read_one_at(shoal_batch *batch, const shoal_type *declared, co
         type = NULL;
     }
     sh_location location = 0;
-    if (!type || (singleton && !sh_find_singleton(batch->sweep->store, type, &location)))
+    if (!type)
         return sh_stand_in_for(batch, declared, 1);
+    if (singleton && !sh_find_singleton(batch->sweep->store, type, &location))
+        return sh_needs_singleton(singleton) ? sh_stand_in_for(batch, declared, 1) : NULL;
     if (!singleton && batch->sweep->changes)
         return sh_changed_array(batch, &batch->sweep->changes->values,
                                 sh_find_term(batch, declared, 0));
@@ -168,6 +174,12 @@ shoal_buffer shoal_batch_buffer_at(shoal_batch *batch, size_t row, const shoal_t
 }
 
 bool shoal_batch_has_at(shoal_batch *batch, const shoal_type *declared, const char *site) {
+    const sh_term *singleton =
+        batch->sweep->query.has_singletons && !sh_find_term(batch, declared, 0)
+            ? sh_find_term(batch, declared, SHOAL_TERM_SINGLETON)
+            : NULL;
+    if (singleton)
+        return sh_find_singleton(batch->sweep->store, singleton->type, &(sh_location){0}) > 0;
     const sh_term *term = sh_permit_term(batch, (sh_use){declared, 0, 0, SH_AS_ANY, site});
     if (term && batch->sweep->changes)
         return !(term->flags & SH_TERM_ROLES) ||

@@ -3,7 +3,9 @@
 
 enum {
     KNOWN_TERM_FLAGS = SH_TERM_ROLES | SHOAL_TERM_READ | SHOAL_TERM_WRITE | SHOAL_TERM_CHANGED |
-                       SHOAL_TERM_ANY_STATE | SHOAL_TERM_SOURCES | SHOAL_TERM_CONFIRMED
+                       SHOAL_TERM_ANY_STATE | SHOAL_TERM_SOURCES | SHOAL_TERM_CONFIRMED |
+                       SHOAL_TERM_OFF,
+    OPTIONAL_SINGLETON = SHOAL_TERM_SINGLETON | SHOAL_TERM_OPTIONAL
 };
 
 static size_t matcher_bytes(uint32_t rule_count) {
@@ -105,10 +107,26 @@ static sh_matcher *matcher_for(sh_queries *queries, const sh_query *query) {
     return add_matcher(queries, rules, count, key);
 }
 
+static uint32_t own_flags(uint32_t given) {
+    if (given & ~(uint32_t)KNOWN_TERM_FLAGS)
+        return SH_TERM_ROLES; /* They will be refused as contradicting each other. */
+    if ((given & OPTIONAL_SINGLETON) == OPTIONAL_SINGLETON)
+        return (given & ~(uint32_t)SHOAL_TERM_OPTIONAL) | SH_TERM_MAY_LACK;
+    return given;
+}
+
+shoal_term sh_public_term(const sh_term *term) {
+    uint32_t flags = term->flags;
+    if (flags & SH_TERM_MAY_LACK)
+        flags = (flags & ~(uint32_t)SH_TERM_MAY_LACK) | SHOAL_TERM_OPTIONAL;
+    return (shoal_term){term->type->info.type, flags, term->equals};
+}
+
 static const char *term_fault(const sh_query *query, const sh_term *term, shoal_status *code) {
     uint32_t role = term->flags & SH_TERM_ROLES;
     *code = SHOAL_ERROR_ARGUMENT;
-    if ((term->flags & ~(uint32_t)KNOWN_TERM_FLAGS) || (role & (role - 1)))
+    if ((role & (role - 1)) ||
+        ((term->flags & SHOAL_TERM_OFF) && (role || (term->flags & SHOAL_TERM_ANY_STATE))))
         return "has flags that contradict each other";
     for (const sh_term *earlier = query->terms; earlier < term; earlier++)
         if (earlier->type == term->type &&
@@ -119,6 +137,8 @@ static const char *term_fault(const sh_query *query, const sh_term *term, shoal_
     if (role == SHOAL_TERM_SINGLETON && (term->flags & SHOAL_TERM_WRITE))
         return "is a singleton, which jobs only read; write it as a row of its own query";
     *code = SHOAL_ERROR_WRONG_KIND;
+    if ((term->flags & SHOAL_TERM_OFF) && !sh_is_enableable(term->type))
+        return "asks for it to be switched off; declare it SHOAL_ENABLEABLE";
     if (term->equals && (role || !(sh_is_shared(term->type) || term->type->link_count)))
         return "filters on a value, which needs a required shared component or link";
     if (term->equals && term->type->link_count && query->targeted)
@@ -162,7 +182,7 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
     for (; query->count < SHOAL_MAX_TERMS && source->terms[query->count].type; query->count++) {
         shoal_term given = source->terms[query->count];
         sh_term *term = &query->terms[query->count];
-        *term = (sh_term){given.type, NULL, given.flags, .equals = given.equals};
+        *term = (sh_term){given.type, NULL, own_flags(given.flags), .equals = given.equals};
         SH_TRY(sh_type_register(&store->types, store->reporter, origin, given.type, &term->type));
         const char *fault = term_fault(query, term, &problem.code);
         if (fault) {

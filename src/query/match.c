@@ -98,7 +98,7 @@ size_t sh_find_singleton(const sh_store *store, const sh_type *type, sh_location
 bool sh_query_has_singletons(const sh_store *store, const sh_query *query) {
     sh_location location;
     for (uint32_t i = 0; i < query->count; i++)
-        if ((query->terms[i].flags & SHOAL_TERM_SINGLETON) &&
+        if (sh_needs_singleton(&query->terms[i]) &&
             !sh_find_singleton(store, query->terms[i].type, &location))
             return false;
     return true;
@@ -227,7 +227,8 @@ bool sh_query_mask(const sh_query *query, const sh_chunk *chunk, uint32_t row, u
         }
         const mask_byte *switches = (const mask_byte *)sh_switches(chunk, column) + row;
         if (role != SHOAL_TERM_ANY) {
-            narrow_mask(mask, switches, role == SHOAL_TERM_NONE, count);
+            narrow_mask(mask, switches, role == SHOAL_TERM_NONE || sh_switch_suits(term, false),
+                        count);
             narrowed = true;
             continue;
         }

@@ -43,7 +43,8 @@ typedef struct demands {
     uint32_t all, none, any;
 } demands;
 
-/* Sets the term's bit in `presence` and in `on`, for each pick that has it, and has it on. */
+/* Sets the term's bit in `presence` and in `on`, for each pick that has it, and has it
+ * switched as the term wants. */
 static void look_at_term(const sh_store *store, const sh_term *term, uint32_t bit, bool switches,
                          sh_picks *picks, uint32_t *on) {
     const sh_type *type = term->type;
@@ -61,7 +62,8 @@ static void look_at_term(const sh_store *store, const sh_term *term, uint32_t bi
         if (!place.column)
             continue;
         picks->presence[i] |= presence;
-        if (!switches || sh_is_switched_on(place.chunk, place.column, place.row))
+        if (!switches ||
+            sh_switch_suits(term, sh_is_switched_on(place.chunk, place.column, place.row)))
             on[i] |= bit;
     }
 }

@@ -13,7 +13,9 @@
 
 enum {
     SH_TERM_ELSEWHERE = SHOAL_TERM_LOOKUP | SHOAL_TERM_SINGLETON, /* Not about the query's rows. */
-    SH_TERM_ROLES = SHOAL_TERM_ANY | SHOAL_TERM_NONE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE
+    SH_TERM_ROLES = SHOAL_TERM_ANY | SHOAL_TERM_NONE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE,
+    /* A singleton has this in place of SHOAL_TERM_OPTIONAL, so that every term has one role. */
+    SH_TERM_MAY_LACK = 1 << 30
 };
 
 typedef struct sh_term {
@@ -125,6 +127,18 @@ static inline bool sh_heeds_switch(const sh_term *term) {
     return sh_is_enableable(term->type) &&
            !(term->flags & (SHOAL_TERM_ANY_STATE | SHOAL_TERM_OPTIONAL | SH_TERM_ELSEWHERE));
 }
+
+/* Whether a component that is there satisfies a term that heeds its switch. */
+static inline bool sh_switch_suits(const sh_term *term, bool on) {
+    return on != ((term->flags & SHOAL_TERM_OFF) != 0);
+}
+
+static inline bool sh_needs_singleton(const sh_term *term) {
+    return (term->flags & (SHOAL_TERM_SINGLETON | SH_TERM_MAY_LACK)) == SHOAL_TERM_SINGLETON;
+}
+
+/* The term as a user would write it, with the world's own declaration. */
+shoal_term sh_public_term(const sh_term *term);
 
 static inline bool sh_receives(const sh_term *term) {
     return sh_is_event(term->type) && !(term->flags & SHOAL_TERM_WRITE);

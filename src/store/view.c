@@ -71,19 +71,58 @@ static shoal_status make_room(const sh_view *view, size_t count, const char *sit
                               (sh_origin){site, view->system, view->order}, "growing a buffer");
 }
 
+static shoal_status insert_item(shoal_buffer *buffer, const sh_view *view, size_t index,
+                                const void *item, const char *site) {
+    if (!item)
+        return refuse_view(view, SHOAL_ERROR_ARGUMENT, site, "was given a null item");
+    if (index > buffer->count)
+        return refuse_view(view, SHOAL_ERROR_ARGUMENT, site, "was given an index past its end");
+    size_t size = view->type->size, gap = index * size, end = buffer->count * size;
+    uintptr_t own = (uintptr_t)item - (uintptr_t)sh_buffer_items(view->type, view->buffer);
+    SH_TRY(make_room(view, buffer->count + 1, site));
+    char *items = sh_buffer_items(view->type, view->buffer);
+    if (gap < end)
+        memmove(items + gap + size, items + gap, end - gap);
+    if (own < end) /* The item is one of the buffer's own, which have just moved. */
+        item = items + own + (own < gap ? 0 : size);
+    sh_copy(items + gap, item, size);
+    buffer->count = ++view->buffer->count;
+    return SHOAL_OK;
+}
+
 shoal_status shoal_buffer_append_at(shoal_buffer *buffer, const shoal_type *type, const void *item,
                                     const char *site) {
     sh_view view;
     SH_TRY(open_to_resize(buffer, type, site, &view));
-    if (!item)
-        return refuse_view(&view, SHOAL_ERROR_ARGUMENT, site, "was given a null item");
-    size_t size = view.type->size, end = buffer->count * size;
-    uintptr_t own = (uintptr_t)item - (uintptr_t)sh_buffer_items(view.type, view.buffer);
-    SH_TRY(make_room(&view, buffer->count + 1, site));
-    char *items = sh_buffer_items(view.type, view.buffer);
-    sh_copy(items + end, own < end ? items + own : item, size);
-    buffer->count = ++view.buffer->count;
+    return insert_item(buffer, &view, buffer->count, item, site);
+}
+
+shoal_status shoal_buffer_insert_at(shoal_buffer *buffer, size_t index, const shoal_type *type,
+                                    const void *item, const char *site) {
+    sh_view view;
+    SH_TRY(open_to_resize(buffer, type, site, &view));
+    return insert_item(buffer, &view, index, item, site);
+}
+
+shoal_status shoal_buffer_remove_at(shoal_buffer *buffer, size_t index, size_t count,
+                                    const char *site) {
+    sh_view view;
+    SH_TRY(open_to_resize(buffer, NULL, site, &view));
+    if (index > buffer->count || count > buffer->count - index)
+        return refuse_view(&view, SHOAL_ERROR_ARGUMENT, site,
+                           "was asked to remove items past its end");
+    size_t size = view.type->size;
+    char *gap = sh_buffer_items(view.type, view.buffer) + index * size;
+    memmove(gap, gap + count * size, (buffer->count - index - count) * size);
+    view.buffer->count -= (uint32_t)count;
+    buffer->count = view.buffer->count;
     return SHOAL_OK;
+}
+
+shoal_status shoal_buffer_reserve_at(shoal_buffer *buffer, size_t count, const char *site) {
+    sh_view view;
+    SH_TRY(open_to_resize(buffer, NULL, site, &view));
+    return make_room(&view, count, site);
 }
 
 shoal_status shoal_buffer_resize_at(shoal_buffer *buffer, size_t count, const char *site) {
