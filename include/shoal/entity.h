@@ -42,6 +42,28 @@ typedef enum shoal_life {
     SHOAL_ALIVE             /**< In the world. */
 } shoal_life;
 
+/** One component of a new entity. */
+typedef struct shoal_value {
+    const shoal_type *type; /**< Which component. */
+    const void *value;      /**< Its value, or a dynamic buffer's one item; null for the default. */
+} shoal_value;
+
+/* clang-format off */
+/** A ::shoal_value of `T`, given as a value. */
+#define SHOAL_SET(T, ...) {SHOAL_TYPE(T), SHOAL_VALUE(T, __VA_ARGS__)}
+/** A ::shoal_value of `T` at its default, or of a tag. */
+#define SHOAL_ADD(T) {SHOAL_TYPE(T), SHOAL_NULL}
+/* clang-format on */
+
+/** Makes an entity from a list of SHOAL_SET() and SHOAL_ADD(): see shoal_create_with_at(). */
+#ifdef __cplusplus
+#define shoal_create_with(world, ...) shoal_create_from_list_(world, {__VA_ARGS__}, SHOAL_HERE)
+#else
+#define shoal_create_with(world, ...)                                                    \
+    shoal_create_with_at(world, (const shoal_value[]){__VA_ARGS__},                      \
+                         sizeof(const shoal_value[]){__VA_ARGS__} / sizeof(shoal_value), \
+                         SHOAL_HERE)
+#endif
 /** Makes an entity with no components: see shoal_create_at(). */
 #define shoal_create(world) shoal_create_at(world, SHOAL_HERE)
 /** Makes `count` entities with the components in `types`: see shoal_create_many_at(). */
@@ -80,6 +102,10 @@ typedef enum shoal_life {
 /** The entity's `T` as `const T *`, or null: see shoal_get_at(). */
 #define shoal_get(world, entity, T) \
     SHOAL_CAST(const T *, shoal_get_at(world, entity, SHOAL_TYPE(T), SHOAL_HERE))
+/** Copies the `T` of an array of entities into an array of `T`: see shoal_get_many_at(). */
+#define shoal_get_many(world, entities, count, T, values, found) \
+    shoal_get_many_at(world, entities, count, SHOAL_TYPE(T),     \
+                      1 ? (values) : SHOAL_CAST(T *, SHOAL_NULL), found, SHOAL_HERE)
 /** The entity's `T` as `T *`, or null: see shoal_edit_at(). */
 #define shoal_edit(world, entity, T) \
     SHOAL_CAST(T *, shoal_edit_at(world, entity, SHOAL_TYPE(T), SHOAL_HERE))
@@ -154,6 +180,12 @@ SHOAL_API const shoal_type_info *shoal_component_by_index_at(shoal_world *world,
 /** Makes an entity with no components. Returns null if the world is full or memory runs out. Main
  * thread; a structural change. */
 SHOAL_API shoal_entity shoal_create_at(shoal_world *world, const char *site);
+/** Makes an entity with `count` components, and copies their values. Returns null, having made
+ * nothing, if a type is there twice, shoal_add_at() would refuse one, the world is full or memory
+ * runs out. Main thread; a structural change. */
+SHOAL_API shoal_entity shoal_create_with_at(shoal_world *world, const shoal_value *values,
+                                            size_t count, const char *site);
+
 /** Makes `count` entities with the components in `types`, an array ended by null, at their
  * defaults. `entities` receives the handles; either array may be null. It makes none if a type is
  * refused or is one that only the library adds, at a limit, or if memory runs out. Main thread; a
@@ -197,6 +229,14 @@ SHOAL_API bool shoal_has_at(shoal_world *world, shoal_entity entity, const shoal
  * Main thread; it waits for the jobs that write the type. */
 SHOAL_API const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                                    const char *site);
+/** Copies a component of `count` entities into `values`, faster than one by one, and returns how
+ * many have it. One that is dead or lacks it gets the default. `found`, unless it is null, receives
+ * whether each has it. For a tag, a dynamic buffer or an owned type it reports an error and copies
+ * nothing. Main thread; it waits for the jobs that write the type. */
+SHOAL_API size_t shoal_get_many_at(shoal_world *world, const shoal_entity *entities, size_t count,
+                                   const shoal_type *type, void *values, bool *found,
+                                   const char *site);
+
 /** Returns the entity's plain component for writing, and marks it as changed; null if it has none.
  * The pointer is good until the next structural change. For a dead entity, another kind of
  * component or ::shoal_parent, it reports an error and returns null. Main thread; it waits for the
@@ -253,5 +293,15 @@ SHOAL_API shoal_status shoal_set_parent_at(shoal_world *world, shoal_entity chil
                                            shoal_entity parent, const char *site);
 
 SHOAL_END_C
+
+/** @cond */
+#ifdef __cplusplus
+extern "C++" template <size_t N>
+inline shoal_entity shoal_create_from_list_(shoal_world *world, const shoal_value (&values)[N],
+                                            const char *site) {
+    return shoal_create_with_at(world, values, N, site);
+}
+#endif
+/** @endcond */
 
 #endif

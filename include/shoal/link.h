@@ -35,12 +35,6 @@ typedef enum shoal_link_rule {
  * also write `T`. */
 #define SHOAL_SOURCES(T) SHOAL_TERM(T, SHOAL_TERM_LOOKUP | SHOAL_TERM_READ | SHOAL_TERM_SOURCES)
 
-/** An array of entities that belongs to the world. */
-typedef struct shoal_entities {
-    const shoal_entity *items; /**< In the order of their slots. */
-    size_t count;              /**< Length of `items`. */
-} shoal_entities;
-
 /** The name of an entity. A scene gives each the name of its node. */
 typedef struct shoal_name {
     char text[64]; /**< UTF-8, cut short if need be. */
@@ -60,9 +54,10 @@ SHOAL_COMPONENT(shoal_name, SHOAL_TEXT(text));
 
 SHOAL_BEGIN_C
 
-/** Lists the entities whose `type` links to `target`, once for each such link, prefabs and disabled
- * ones included. The array lasts until that type is next written, or the next structural change. It
- * is empty if the type has no links, which is reported, or if memory runs out. Main thread. */
+/** Lists the entities whose `type` links to `target`, in the order of their slots, once for each
+ * such link, prefabs and disabled ones included. The array lasts until that type is next written,
+ * or the next structural change. It is empty if the type has no links, which is reported, or if
+ * memory runs out. Main thread. */
 SHOAL_API shoal_entities shoal_sources_at(shoal_world *world, shoal_entity target,
                                           const shoal_type *type, const char *site);
 

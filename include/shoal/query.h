@@ -42,6 +42,12 @@ typedef struct shoal_query {
     shoal_term terms[SHOAL_MAX_TERMS]; /**< A type may appear once, and again as a lookup. */
 } shoal_query;
 
+/** An array of entities that belongs to the world. */
+typedef struct shoal_entities {
+    const shoal_entity *items; /**< The call that returned them says in what order. */
+    size_t count;              /**< Length of `items`. */
+} shoal_entities;
+
 /* clang-format off */
 /** Initialises a ::shoal_query from terms. */
 #define SHOAL_QUERY(...) {{__VA_ARGS__}}

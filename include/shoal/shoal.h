@@ -13,6 +13,7 @@
 #include "shoal/job.h"
 #include "shoal/link.h"
 #include "shoal/local.h"
+#include "shoal/loop.h"
 #include "shoal/query.h"
 #include "shoal/snapshot.h"
 #include "shoal/system.h"

@@ -203,8 +203,8 @@ template <typename T> static void shoal_clear_padding_(void *value) {
 #define SHOAL_PROBED_END_ SHOAL_CLAUSE_(0, SHOAL_PROBE_MARK_, sizeof(shoal_self), shoal_probe.start)
 #elif !defined(__cplusplus) && defined(SHOAL_CLEARS_PADDING_)
 #define SHOAL_PROBE_FUNCTION_(T) \
-    SHOAL_INLINE void T##_shoal_clear_padding(void *shoal_value) { \
-        struct shoal_holder { T held; } *shoal_holder = shoal_value; \
+    SHOAL_INLINE void T##_shoal_clear_padding(void *shoal_bytes) { \
+        struct shoal_holder { T held; } *shoal_holder = shoal_bytes; \
         __builtin_clear_padding(shoal_holder); \
     }
 #define SHOAL_PROBE_(T) static const shoal_probe_ shoal_probe = {{0}, T##_shoal_clear_padding};

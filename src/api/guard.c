@@ -1,5 +1,7 @@
 #include "api/guard.h"
 
+#include "system/loop.h"
+
 shoal_status sh_refuse_caller(shoal_world *world, const char *site) {
     if (!world)
         return sh_report_without_world(site, "the world, system or buffer is null");
@@ -34,6 +36,12 @@ shoal_status sh_refuse(shoal_world *world, shoal_status code, const char *site, 
 
 shoal_status sh_enter_to_act(shoal_world *world, const char *site) {
     SH_TRY(sh_enter(world, site));
+    const sh_request *loop = world->iteration;
+    if (loop && loop->loop_memory)
+        return sh_refuse(world, SHOAL_ERROR_ITERATING, site,
+                         "cannot change the structure or schedule jobs while the loop at %.300s is "
+                         "open; record a command, or end it",
+                         loop->sweep.origin.site ? loop->sweep.origin.site : "an unknown line");
     if (world->iterating)
         return sh_refuse(world, SHOAL_ERROR_ITERATING, site,
                          "cannot change the structure or schedule jobs while iterating; record a "
@@ -52,6 +60,8 @@ shoal_status sh_enter_to_change(shoal_world *world, const char *site) {
 
 shoal_status sh_enter_between_frames(shoal_world *world, const char *site) {
     SH_TRY(sh_enter(world, site));
+    if (!world->callbacks && !world->reporter.delivering)
+        sh_end_forgotten_loops(world);
     if (world->callbacks || world->iterating)
         return sh_refuse(world, SHOAL_ERROR_REENTRANT, site,
                          "cannot update, destroy, trim, unbind, snapshot or restore a world from "

@@ -1,6 +1,8 @@
-/* shoal/job.h. */
+/* shoal/job.h, and the loops of shoal/loop.h. */
 #include "api/guard.h"
+#include "shoal/loop.h"
 #include "system/dispatch.h"
+#include "system/loop.h"
 
 static shoal_status check_handle(shoal_world *world, shoal_job job, const char *site) {
     return sh_job_exists(&world->scheduler, job.id)
@@ -31,54 +33,63 @@ static const char *job_fault(const shoal_world *world, const shoal_job_desc *des
     return NULL;
 }
 
-/* `index_count` is null for the query's rows. */
+/* Fills a blank request that has its placement and room for terms. `index_count` is null for the
+ * query's rows. */
+static shoal_status fill_request(sh_request *request, const size_t *index_count,
+                                 const shoal_job_desc *desc) {
+    shoal_world *world = request->world;
+    sh_sweep *sweep = &request->sweep;
+    const char *site = sweep->origin.site;
+    sh_thin_out_if_crowded(world);
+    SH_TRY(
+        sh_query_compile(&world->queries, sh_origin_at(world, site), &desc->query, &sweep->query));
+    SH_TRY(sh_check_terms(world->current, site, &sweep->query));
+    if (desc->buffer && !desc->buffer->local)
+        SH_TRY(sh_check_deed(world, site, "record into a buffer of the simulation's"));
+    request->apart =
+        world->current ? world->current->local : sh_local_type_in(&sweep->query) != NULL;
+    if (index_count)
+        sh_sweep_over_indices(sweep, desc->batch_size, *index_count);
+    else
+        sh_sweep_over_rows(sweep, desc->batch_size);
+    shoal_status code;
+    const char *fault = job_fault(world, desc, sweep, &code);
+    if (fault)
+        return sh_refuse(world, code, site, "the job %s", fault);
+    SH_TRY(check_handle(world, desc->after, site));
+    bool one_batch = index_count && *index_count <= 1;
+    if (!desc->serial && !desc->disjoint && !one_batch && request->placement != SH_AS_EACH)
+        SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &sweep->query));
+    if (!index_count)
+        SH_TRY(sh_refuse_rowless(world, sh_origin_at(world, site), &sweep->query));
+    if (desc->barrier && !(request->barrier = sh_system_named(world, desc->barrier)))
+        return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
+                         "there is no barrier %.127s to play the commands", desc->barrier);
+
+    sweep->run = desc->run;
+    sweep->data = desc->data;
+    sweep->whole_batches = desc->whole_batches;
+    sweep->reduce = desc->reduce;
+    sweep->result = desc->result;
+    sweep->result_size = desc->result_size;
+    request->data_size = desc->data_size;
+    request->serial = desc->serial;
+    request->after = desc->after.id;
+    request->buffer = desc->buffer;
+    return SHOAL_OK;
+}
+
 static shoal_status request_job(shoal_world *world, sh_placement placement,
                                 const size_t *index_count, const shoal_job_desc *given,
                                 size_t given_size, const char *site, uint64_t *job) {
     shoal_job_desc desc;
     if (!sh_read_descriptor(&desc, sizeof desc, given, given_size))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, SH_BAD_DESCRIPTOR);
-    sh_thin_out_if_crowded(world);
     sh_term terms[SHOAL_MAX_TERMS];
     sh_request request = sh_blank_request(world, site);
-    sh_sweep *sweep = &request.sweep;
-    sweep->query.terms = terms;
-    SH_TRY(
-        sh_query_compile(&world->queries, sh_origin_at(world, site), &desc.query, &sweep->query));
-    SH_TRY(sh_check_terms(world->current, site, &sweep->query));
-    if (desc.buffer && !desc.buffer->local)
-        SH_TRY(sh_check_deed(world, site, "record into a buffer of the simulation's"));
-    request.apart =
-        world->current ? world->current->local : sh_local_type_in(&sweep->query) != NULL;
-    if (index_count)
-        sh_sweep_over_indices(sweep, desc.batch_size, *index_count);
-    else
-        sh_sweep_over_rows(sweep, desc.batch_size);
-    shoal_status code;
-    const char *fault = job_fault(world, &desc, sweep, &code);
-    if (fault)
-        return sh_refuse(world, code, site, "the job %s", fault);
-    SH_TRY(check_handle(world, desc.after, site));
-    bool one_batch = index_count && *index_count <= 1;
-    if (!desc.serial && !desc.disjoint && !one_batch && placement != SH_AS_EACH)
-        SH_TRY(sh_refuse_races(world, sh_origin_at(world, site), &sweep->query));
-    if (!index_count)
-        SH_TRY(sh_refuse_rowless(world, sh_origin_at(world, site), &sweep->query));
-    if (desc.barrier && !(request.barrier = sh_system_named(world, desc.barrier)))
-        return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site,
-                         "there is no barrier %.127s to play the commands", desc.barrier);
-
-    sweep->run = desc.run;
-    sweep->data = desc.data;
-    sweep->whole_batches = desc.whole_batches;
-    sweep->reduce = desc.reduce;
-    sweep->result = desc.result;
-    sweep->result_size = desc.result_size;
+    request.sweep.query.terms = terms;
     request.placement = placement;
-    request.data_size = desc.data_size;
-    request.serial = desc.serial;
-    request.after = desc.after.id;
-    request.buffer = desc.buffer;
+    SH_TRY(fill_request(&request, index_count, &desc));
     return sh_dispatch(&request, job);
 }
 
@@ -105,6 +116,64 @@ shoal_status shoal_each_at(shoal_world *world, const shoal_job_desc *desc, size_
     uint64_t job;
     SH_TRY(sh_enter(world, site));
     return request_job(world, SH_AS_EACH, NULL, desc, desc_size, site, &job);
+}
+
+static void run_nothing(shoal_batch *batch) {
+    (void)batch;
+}
+
+static shoal_status begin_loop(shoal_world *world, sh_loop *loop, const shoal_query *query,
+                               const char *site) {
+    sh_request *request = &loop->request;
+    *request = sh_blank_request(world, site);
+    request->sweep.query.terms = loop->terms;
+    request->placement = SH_AS_EACH;
+    request->loop_memory = &loop->memory;
+    SH_TRY(fill_request(request, NULL, &(shoal_job_desc){.run = run_nothing, .query = *query}));
+    /* The values that the query filters on need not outlive this call. */
+    void *terms = sh_arena_take(&world->heap, &loop->memory, sh_query_size(&request->sweep.query));
+    if (!terms)
+        return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site, "out of memory for a loop");
+    sh_query_move(&request->sweep.query, terms);
+    SH_TRY(sh_dispatch(request, &(uint64_t){0}));
+    sh_stepper_begin(&loop->stepper, &request->sweep);
+    return SHOAL_OK;
+}
+
+shoal_loop shoal_loop_begin_at(shoal_world *world, const shoal_query *query, const char *site) {
+    if (sh_enter(world, site))
+        return (shoal_loop){0};
+    sh_loop *loop = query ? sh_take_loop(world) : NULL;
+    if (!loop) {
+        sh_refuse(world, query ? SHOAL_ERROR_OUT_OF_MEMORY : SHOAL_ERROR_ARGUMENT, site,
+                  query ? "out of memory for a loop" : "the query is null");
+        return (shoal_loop){0};
+    }
+    if (!begin_loop(world, loop, query, site))
+        return (shoal_loop){world, loop->id};
+    sh_return_loop(world, loop);
+    return (shoal_loop){0};
+}
+
+static sh_loop *enter_loop(const shoal_loop *loop) {
+    return loop && loop->world && !sh_enter(loop->world, NULL) ? sh_find_loop(loop->world, loop->id)
+                                                               : NULL;
+}
+
+shoal_batch *shoal_loop_next(shoal_loop *loop) {
+    sh_loop *open = enter_loop(loop);
+    shoal_batch *batch = open ? sh_stepper_next(&open->stepper) : NULL;
+    if (open && !batch)
+        shoal_loop_end(loop);
+    return batch;
+}
+
+void shoal_loop_end(shoal_loop *loop) {
+    sh_loop *open = enter_loop(loop);
+    if (open)
+        sh_end_loop(loop->world, open);
+    if (loop)
+        *loop = (shoal_loop){0};
 }
 
 shoal_job shoal_combine_at(shoal_world *world, shoal_job a, shoal_job b, const char *site) {

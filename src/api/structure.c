@@ -2,6 +2,7 @@
 #include "api/guard.h"
 #include "shoal/entity.h"
 #include "store/archetype.h"
+#include "store/create.h"
 #include "store/spawn.h"
 
 static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_copies request,
@@ -53,6 +54,47 @@ shoal_entity shoal_create_at(shoal_world *world, const char *site) {
     return entity;
 }
 
+static sh_edit addition(const void *value) {
+    return (sh_edit){value ? SH_ADD_VALUE : SH_ADD, NULL, value, value != NULL, NULL};
+}
+
+static shoal_status check_values(shoal_world *world, const shoal_value *values, size_t count,
+                                 const char *site, sh_edit *edits) {
+    if (count > SHOAL_MAX_COMPONENTS)
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
+                         "%zu components are more than SHOAL_MAX_COMPONENTS", count);
+    if (count && !values)
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the array of values is null");
+    for (size_t i = 0; i < count; i++) {
+        sh_edit *edit = &edits[i];
+        *edit = addition(values[i].value);
+        SH_TRY(sh_use_component(world, values[i].type, true, site, &edit->type));
+        shoal_status refusal = sh_edit_check_now(*edit);
+        if (refusal)
+            return sh_report_edit(
+                &world->store, (sh_problem){.code = refusal, .origin = sh_origin_at(world, site)},
+                edit->verb, edit->type);
+        for (const sh_edit *earlier = edits; earlier < edit; earlier++)
+            if (earlier->type == edit->type)
+                return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site,
+                                 "the new entity is given %s twice", edit->type->name);
+    }
+    return SHOAL_OK;
+}
+
+shoal_entity shoal_create_with_at(shoal_world *world, const shoal_value *values, size_t count,
+                                  const char *site) {
+    shoal_entity entity = {0};
+    sh_edit edits[SHOAL_MAX_COMPONENTS];
+    if (sh_enter_to_change(world, site) || sh_check_deed(world, site, "make entities") ||
+        check_values(world, values, count, site, edits))
+        return entity;
+    shoal_status status = sh_create_now(&world->store, edits, count, &entity);
+    if (status)
+        sh_report_shortage(&world->reporter, status, sh_origin_at(world, site), "making entities");
+    return entity;
+}
+
 shoal_status shoal_instantiate_many_at(shoal_world *world, shoal_entity source, size_t count,
                                        shoal_entity *entities, const char *site) {
     SH_TRY(sh_enter_to_change(world, site));
@@ -96,10 +138,6 @@ static shoal_status edit_entities(shoal_world *world, const shoal_entity *entiti
         return sh_edit_now(&world->store, problem.origin, &selection, edit);
     sh_arena_reset(&world->heap, &world->store.scratch);
     return sh_report_edit(&world->store, problem, edit.verb, edit.type);
-}
-
-static sh_edit addition(const void *value) {
-    return (sh_edit){value ? SH_ADD_VALUE : SH_ADD, NULL, value, value != NULL, NULL};
 }
 
 static shoal_status enter_to_edit(shoal_world *world, sh_edit *edit, const shoal_type *type,
@@ -170,10 +208,8 @@ shoal_status shoal_set_singleton_at(shoal_world *world, const shoal_type *type, 
     sh_location location;
     if (!sh_find_singleton(&world->store, edit.type, &location)) {
         /* The entity is made only for a value that will be accepted. */
-        sh_problem problem = {.code = value ? sh_edit_check(edit) : SHOAL_ERROR_ARGUMENT,
+        sh_problem problem = {.code = value ? sh_edit_check_now(edit) : SHOAL_ERROR_ARGUMENT,
                               .origin = sh_origin_at(world, site)};
-        if (!problem.code && !shoal_is_null(sh_edit_placeholder(edit)))
-            problem.code = SHOAL_ERROR_PLACEHOLDER;
         if (problem.code)
             return sh_report_edit(&world->store, problem, SH_SET, edit.type);
         if (sh_is_owned(edit.type))

@@ -123,6 +123,14 @@ static void check_read_only(const shoal_batch *batch) {
     }
 }
 
+void sh_end_gathering(shoal_batch *batch) {
+    for (uint64_t bits = batch->gathering->written; bits; bits &= bits - 1)
+        write_back(batch, sh_lowest_bit(bits));
+    if (batch->sweep->strict)
+        check_read_only(batch);
+    batch->gathering = NULL;
+}
+
 /* What the calls of one batch share. */
 typedef struct picked_batch {
     shoal_batch *batch;
@@ -152,11 +160,7 @@ static void call_job(const picked_batch *work, const sh_picks *picks, uint32_t f
     batch->row = sh_row(picks->locations[first]);
     batch->count = end - first;
     batch->sweep->run(batch);
-    for (uint64_t bits = call.written; bits; bits &= bits - 1)
-        write_back(batch, sh_lowest_bit(bits));
-    if (batch->sweep->strict)
-        check_read_only(batch);
-    batch->gathering = NULL;
+    sh_end_gathering(batch);
     batch->first += batch->count;
 }
 

@@ -37,4 +37,7 @@ sh_place sh_gathered_place(const shoal_batch *batch, const sh_term *term, size_t
 /* Null if the rows lack the type. */
 void *sh_gathered_array(shoal_batch *batch, const sh_term *term, bool switches, bool write);
 
+/* Ends a call: writes its copies back, and stamps what it wrote. */
+void sh_end_gathering(shoal_batch *batch);
+
 #endif

@@ -1,6 +1,7 @@
+#include "base/sort.h"
 #include "query/shadow_chunk.h"
 
-enum { COMPARE_COST = 1500 /* Rough nanoseconds for a band. */, RADIX_BITS = 11 };
+enum { COMPARE_COST = 1500 /* Rough nanoseconds for a band. */ };
 
 const char *sh_shadow_fault(const sh_query *query, const sh_type **culprit) {
     for (const sh_term *term = query->terms; term < query->terms + query->count; term++) {
@@ -174,37 +175,6 @@ static void update_chunks(sh_shadow *shadow, sh_fresh_entries *fresh) {
     shadow->seen = shadow->store->now.moment - 1;
 }
 
-/* Sorts by the upper halves, and returns the array that holds the result. */
-static uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, size_t count) {
-    uint64_t differing = 0;
-    if (count < 64) {
-        for (size_t i = 1, at; i < count; i++) {
-            uint64_t key = keys[i];
-            for (at = i; at > 0 && keys[at - 1] > key; at--)
-                keys[at] = keys[at - 1];
-            keys[at] = key;
-        }
-        return keys;
-    }
-    for (size_t i = 0; i < count; i++)
-        differing |= keys[i] ^ keys[0];
-    for (uint32_t shift = 32; shift < 64 && differing >> shift; shift += RADIX_BITS) {
-        uint32_t starts[1 << RADIX_BITS] = {0}, total = 0;
-        for (size_t i = 0; i < count; i++)
-            starts[keys[i] >> shift & (SH_LENGTH(starts) - 1)]++;
-        for (size_t digit = 0; digit < SH_LENGTH(starts); digit++) {
-            total += starts[digit];
-            starts[digit] = total - starts[digit];
-        }
-        for (size_t i = 0; i < count; i++)
-            spare[starts[keys[i] >> shift & (SH_LENGTH(starts) - 1)]++] = keys[i];
-        uint64_t *sorted = spare;
-        spare = keys;
-        keys = sorted;
-    }
-    return keys;
-}
-
 /* For each slot the oldest word stands: one that was pending, or else what a row held. The entries
  * that were pending are in `earlier`. */
 static void merge_entries(sh_shadow *shadow, const char *earlier, sh_fresh_entries fresh) {
@@ -235,7 +205,7 @@ static bool take_differences(sh_shadow *shadow, size_t most, sh_arena *arena) {
         return false;
     sh_copy(earlier, shadow->pending.items, shadow->pending.count);
     update_chunks(shadow, &fresh);
-    fresh.keys = sort_keys(fresh.keys, fresh.keys + most, fresh.count);
+    fresh.keys = sh_sort_by_upper_half(fresh.keys, fresh.keys + most, fresh.count);
     merge_entries(shadow, earlier, fresh);
     sh_note_use(heap, &shadow->needed_at, most * shadow->entry_size * 2, shadow->pending.capacity);
     return true;

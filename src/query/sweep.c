@@ -129,33 +129,6 @@ static const sh_stretch *find_stretch(const sh_sweep *sweep, size_t batch) {
     return &sweep->stretches[low];
 }
 
-/* The aliases are left as they are: clearing them would be most of a small job's cost. */
-static SH_ALWAYS_INLINE void begin_batches(shoal_batch *batch, sh_sweep *sweep, size_t first) {
-    batch->sweep = sweep;
-    batch->index = first;
-    batch->mask = NULL;
-    batch->gathering = NULL;
-    batch->draws = 0;
-    batch->commands = NULL;
-    batch->last_emitted.outbox = NULL;
-    batch->has_scratch = false;
-    batch->aliased = 0;
-}
-
-static SH_ALWAYS_INLINE void next_batch(shoal_batch *batch) {
-    batch->index++;
-    batch->draws = 0;
-    batch->commands = NULL;
-    batch->last_emitted.outbox = NULL;
-    if (batch->has_scratch)
-        sh_rewind_scratch(batch);
-}
-
-static SH_ALWAYS_INLINE void end_batches(shoal_batch *batch) {
-    if (batch->has_scratch)
-        sh_return_scratch(batch);
-}
-
 /* `rows_before` are those of earlier archetypes. */
 static SH_ALWAYS_INLINE void run_batch_of_rows(shoal_batch *batch, const sh_sweep *sweep,
                                                const sh_archetype *archetype, uint32_t row,
@@ -179,20 +152,20 @@ static SH_ALWAYS_INLINE void run_batch_of_rows(shoal_batch *batch, const sh_swee
 
 void sh_sweep_run_all(sh_sweep *sweep) {
     shoal_batch batch;
-    begin_batches(&batch, sweep, 0);
+    sh_begin_batches(&batch, sweep, 0);
     sh_archetype *const *match = sweep->query.matcher->matches.items;
     for (size_t rows = 0; batch.index < sweep->batch_count; rows += (*match++)->count)
         for (uint32_t row = 0; row < (*match)->count; row += sweep->batch_size) {
             run_batch_of_rows(&batch, sweep, *match, row, rows);
-            next_batch(&batch);
+            sh_next_batch(&batch);
         }
-    end_batches(&batch);
+    sh_end_batches(&batch);
 }
 
 static void run_stretches(shoal_batch *batch, size_t end) {
     const sh_sweep *sweep = batch->sweep;
     for (const sh_stretch *stretch = find_stretch(sweep, batch->index); batch->index < end;
-         next_batch(batch)) {
+         sh_next_batch(batch)) {
         uint32_t row = (uint32_t)(batch->index - stretch->first_batch) * sweep->batch_size;
         run_batch_of_rows(batch, sweep, stretch->archetype, row, stretch->first_row);
         stretch += stretch->archetype->count - row <= sweep->batch_size;
@@ -202,7 +175,7 @@ static void run_stretches(shoal_batch *batch, size_t end) {
 static void run_indices(shoal_batch *batch, size_t end) {
     const sh_sweep *sweep = batch->sweep;
     size_t total = sweep->over_indices ? sweep->index_count : sweep->listed.count;
-    for (; batch->index < end; next_batch(batch)) {
+    for (; batch->index < end; sh_next_batch(batch)) {
         batch->chunk = NULL;
         batch->row = 0;
         batch->first = batch->index * sweep->batch_size;
@@ -219,10 +192,10 @@ static void run_indices(shoal_batch *batch, size_t end) {
 void sh_sweep_run(void *context, size_t first, size_t end) {
     shoal_batch batch;
     start_parts(context, first, end);
-    begin_batches(&batch, context, first);
+    sh_begin_batches(&batch, context, first);
     if (batch.sweep->over_indices || batch.sweep->query.targeted)
         run_indices(&batch, end);
     else if (first < end)
         run_stretches(&batch, end);
-    end_batches(&batch);
+    sh_end_batches(&batch);
 }

@@ -107,4 +107,33 @@ static inline sh_origin sh_batch_origin(const shoal_batch *batch, const char *si
     return (sh_origin){site, origin->system, origin->order ? origin->order + batch->index : 0};
 }
 
+/* One thread runs consecutive batches with one shoal_batch. */
+
+/* The aliases are left as they are: clearing them would be most of a small job's cost. */
+static SH_ALWAYS_INLINE void sh_begin_batches(shoal_batch *batch, sh_sweep *sweep, size_t first) {
+    batch->sweep = sweep;
+    batch->index = first;
+    batch->mask = NULL;
+    batch->gathering = NULL;
+    batch->draws = 0;
+    batch->commands = NULL;
+    batch->last_emitted.outbox = NULL;
+    batch->has_scratch = false;
+    batch->aliased = 0;
+}
+
+static SH_ALWAYS_INLINE void sh_next_batch(shoal_batch *batch) {
+    batch->index++;
+    batch->draws = 0;
+    batch->commands = NULL;
+    batch->last_emitted.outbox = NULL;
+    if (batch->has_scratch)
+        sh_rewind_scratch(batch);
+}
+
+static SH_ALWAYS_INLINE void sh_end_batches(shoal_batch *batch) {
+    if (batch->has_scratch)
+        sh_return_scratch(batch);
+}
+
 #endif

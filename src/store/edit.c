@@ -92,6 +92,11 @@ shoal_entity sh_edit_placeholder(sh_edit edit) {
     return shoal_no_entity();
 }
 
+shoal_status sh_edit_check_now(sh_edit edit) {
+    SH_TRY(sh_edit_check(edit));
+    return shoal_is_null(sh_edit_placeholder(edit)) ? SHOAL_OK : SHOAL_ERROR_PLACEHOLDER;
+}
+
 shoal_status sh_parent_check(const sh_store *store, shoal_entity child, shoal_entity parent) {
     if (shoal_is_null(parent))
         return SHOAL_OK;

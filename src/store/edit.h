@@ -19,6 +19,9 @@ typedef SH_ARRAY(sh_rows) sh_selection;
 /* Whether the verb suits the type at all. */
 shoal_status sh_edit_check(sh_edit edit);
 
+/* The same for an immediate call, whose values cannot hold placeholders. */
+shoal_status sh_edit_check_now(sh_edit edit);
+
 /* The archetype after the edit, null for death; or why an entity of `from` refuses it. */
 shoal_status sh_edit_transition(sh_store *store, sh_archetype *from, sh_edit edit,
                                 sh_archetype **to);

@@ -159,11 +159,6 @@ static shoal_status edit_rows(rows_edit *work) {
     return SHOAL_OK;
 }
 
-static shoal_status check_edit(sh_edit edit) {
-    SH_TRY(sh_edit_check(edit));
-    return shoal_is_null(sh_edit_placeholder(edit)) ? SHOAL_OK : SHOAL_ERROR_PLACEHOLDER;
-}
-
 static shoal_status conclude(sh_store *store, shoal_status status, sh_origin origin,
                              shoal_entity entity, sh_edit edit) {
     if (status)
@@ -178,7 +173,7 @@ shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *
         .store = store, .selection = &with_followers, .edit = edit, .fallout = {.store = store}};
     if (selection->count)
         work.culprit = entity_at(store, selection->items[0].first);
-    shoal_status status = check_edit(edit);
+    shoal_status status = sh_edit_check_now(edit);
     if (!status && edit.verb == SH_DESTROY && store->types.linking.count && !store->defers_links)
         status = sh_find_fallout(&work.fallout, &with_followers);
     if (!status)
@@ -192,7 +187,7 @@ shoal_status sh_edit_now(sh_store *store, sh_origin origin, const sh_selection *
 
 static shoal_status write_value(sh_store *store, shoal_entity entity, sh_edit edit) {
     sh_archetype *archetype = sh_archetype_of(store, entity);
-    SH_TRY(check_edit(edit));
+    SH_TRY(sh_edit_check_now(edit));
     if (sh_is_placeholder(entity))
         return SHOAL_ERROR_PLACEHOLDER;
     SH_TRY(sh_edit_transition(store, archetype, edit, &archetype));

@@ -1,6 +1,7 @@
 #include "system/dispatch.h"
 
 #include "query/mail.h"
+#include "system/loop.h"
 
 sh_request sh_blank_request(shoal_world *world, const char *site) {
     return (sh_request){.sweep = {.store = &world->store,
@@ -242,15 +243,13 @@ static SH_ALWAYS_INLINE void describe_job(shoal_world *world, sh_request *reques
 
 static void iterate_here(shoal_world *world, sh_request *request) {
     sh_sweep *sweep = &request->sweep;
-    request->outer = world->iteration;
-    world->iteration = request;
-    world->iterating++;
+    sh_begin_iteration(world, request);
+    if (request->loop_memory)
+        return;
     sh_sweep_run(sweep, 0, sweep->batch_count);
+    sh_end_forgotten_loops(world);
     sh_sweep_finish(sweep);
-    world->iterating--;
-    world->iteration = request->outer;
-    if (request->roster)
-        request->roster->job = 0;
+    sh_end_iteration(world, request);
 }
 
 /* Opening a roster ends what the main thread's writer has recorded so far, so where that writer
@@ -266,7 +265,8 @@ static bool needs_roster_at_once(shoal_world *world, const sh_request *request) 
 }
 
 static bool run_here(shoal_world *world, sh_request *request) {
-    bool ready = prepare_run(world, request, &world->inline_memory);
+    bool ready = prepare_run(world, request,
+                             request->loop_memory ? request->loop_memory : &world->inline_memory);
     if (ready) {
         sh_allow_recording(world, request);
         if (needs_roster_at_once(world, request))

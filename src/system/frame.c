@@ -8,6 +8,7 @@
 #include "store/link.h"
 #include "store/owned.h"
 #include "system/follow.h"
+#include "system/loop.h"
 #include "system/small_jobs.h"
 #include "system/upkeep.h"
 
@@ -165,8 +166,10 @@ static shoal_status do_observed_work(shoal_world *world, shoal_system *system, s
     if (world->desc.time_systems)
         system->update_ns += shoal_clock_ns() - begin;
     sh_span_end(&world->scheduler, SHOAL_SPAN_SYSTEM, system->name, begin);
-    if (world->desc.after_system && system->kind != SHOAL_GROUP)
+    if (world->desc.after_system && system->kind != SHOAL_GROUP) {
         world->desc.after_system(world, system->name, world->desc.after_system_user);
+        sh_end_forgotten_loops(world);
+    }
     return SHOAL_OK;
 }
 

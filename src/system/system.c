@@ -5,6 +5,7 @@
 #include "system/dispatch.h"
 #include "system/follow.h"
 #include "system/locality.h"
+#include "system/loop.h"
 
 void sh_system_unbind(shoal_system *system) {
     sh_heap *heap = &system->world->heap;
@@ -27,6 +28,7 @@ static void call_as_current(shoal_system *system, shoal_system_fn callback) {
     world->callbacks++;
     uint64_t shortages = world->reporter.shortages;
     callback(world, system);
+    sh_end_forgotten_loops(world);
     /* A callback cannot be run again, so whatever it went without is lost to the frame. */
     if (--world->callbacks && world->reporter.shortages != shortages)
         sh_reporter_lose_work(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY);

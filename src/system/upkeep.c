@@ -1,6 +1,7 @@
 #include "system/upkeep.h"
 
 #include "store/archetype.h"
+#include "system/loop.h"
 
 enum { FRAMES_BETWEEN_REVIEWS = 16 /* Frames. */ };
 
@@ -39,6 +40,7 @@ void sh_upkeep_after_frame(shoal_world *world) {
 void sh_free_working_memory(shoal_world *world) {
     sh_command_env_review(&world->command_env, &(sh_review){&world->heap, true, 0});
     sh_access_free(&world->access);
+    sh_free_spare_loops(world);
     sh_arena_free(&world->heap, &world->inline_memory);
     sh_scheduler_trim(&world->scheduler);
 }

@@ -19,10 +19,12 @@ typedef struct sh_clock {
 struct shoal_world {
     sh_scheduler scheduler;
     sh_store store;
-    uint32_t iterating; /* Depth of shoal_each. */
+    uint32_t iterating; /* Depth of shoal_each, loops and visits. */
     uint32_t callbacks; /* Depth of calls into the user's systems and visitors. */
     shoal_system *current;
-    sh_request *iteration; /* The innermost shoal_each, or null. */
+    sh_request *iteration; /* The innermost shoal_each or loop, or null. */
+    struct sh_loop *spare_loops;
+    uint64_t loops_begun;
     shoal_world_desc desc; /* With its defaults filled in. */
 
     sh_clock clock;
