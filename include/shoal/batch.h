@@ -87,6 +87,9 @@ SHOAL_API const bool *shoal_batch_mask(const shoal_batch *batch);
 SHOAL_API void *shoal_batch_data(const shoal_batch *batch);
 /** Returns the world's clock as it was when the job was scheduled. In a job. */
 SHOAL_API shoal_time shoal_batch_time(const shoal_batch *batch);
+/** Returns shoal_world_tick_fraction() as it was when the job was scheduled. In a job. */
+SHOAL_API double shoal_batch_tick_fraction(const shoal_batch *batch);
+
 /** Returns the job's world, for the few calls that jobs may make, such as shoal_alive(). In a
  * job. */
 SHOAL_API const shoal_world *shoal_batch_world(const shoal_batch *batch);

@@ -88,6 +88,14 @@ typedef struct shoal_system_desc {
     shoal_job_fn entered; /**< Those that match now and did not then; at first, all. */
     shoal_job_fn
         modified; /**< Those that matched both times, and differ in what the query reads. */
+
+    bool whole_batches; /**< As in ::shoal_job_desc. */
+    /** These three are as in ::shoal_job_desc, for `job`. Every run starts from what `result` held
+     * when the system was added, and it goes back to that while nothing matches. Read it after the
+     * frame, or after shoal_wait_all(). It must outlive the system, and no snapshot holds it. */
+    shoal_reduce_fn reduce;
+    void *result;       /**< Receives the fold. */
+    size_t result_size; /**< Bytes in `result`. */
 } shoal_system_desc;
 
 /** What a system has done. */
@@ -102,7 +110,14 @@ typedef struct shoal_system_info {
     uint64_t job_ns;           /**< Time in its jobs on all threads, if `time_systems` is set. */
     uint64_t commands_played;  /**< Commands of this barrier or system that took effect. */
     uint64_t commands_skipped; /**< Commands of this barrier or system that were skipped. */
+    uint64_t wait_ns; /**< The part of `update_ns` spent waiting for jobs, and helping with them. */
 } shoal_system_info;
+
+/** An answer with its reason. */
+typedef struct shoal_verdict {
+    bool yes;       /**< The answer. */
+    char text[511]; /**< Why, as a sentence. */
+} shoal_verdict;
 
 /** Receives a system, valid during the call. */
 typedef void (*shoal_system_info_fn)(const shoal_system_info *info, void *user);
@@ -126,6 +141,12 @@ typedef void (*shoal_system_info_fn)(const shoal_system_info *info, void *user);
 /** The system's described state, as `T *`: see shoal_system_state_at(). */
 #define shoal_system_state(system, T) \
     SHOAL_CAST(T *, shoal_system_state_at(system, SHOAL_TYPE(T), SHOAL_HERE))
+/** Reads back a system's query: see shoal_system_query_at(). */
+#define shoal_system_query(system, query) shoal_system_query_at(system, query, SHOAL_HERE)
+/** Whether a system runs, and why not: see shoal_system_runs_at(). */
+#define shoal_system_runs(system) shoal_system_runs_at(system, SHOAL_HERE)
+/** Whether a system's query matches an entity, and why not: see shoal_system_matches_at(). */
+#define shoal_system_matches(system, entity) shoal_system_matches_at(system, entity, SHOAL_HERE)
 /** The system of that name, or null: see shoal_system_find_at(). */
 #define shoal_system_find(world, name) shoal_system_find_at(world, name, SHOAL_HERE)
 /** Calls `visit` for each system in update order: see shoal_world_each_system_at(). */
@@ -176,6 +197,21 @@ SHOAL_API void *shoal_system_state_at(shoal_system *system, const shoal_type *ty
 /** Switches a system or a whole group on or off, from its next turn to run. It fails with
  * ::SHOAL_ERROR_UNKNOWN_SYSTEM if the system has been removed. Main thread, not while iterating. */
 SHOAL_API shoal_status shoal_system_enable_at(shoal_system *system, bool on, const char *site);
+
+/** Fills `query` with the system's own, and returns the number of its terms. Their types last as
+ * long as the world, and their values until the system is removed or unbound. A term that writes
+ * also says that it reads. Returns zero, with an error, for a removed system. Main thread. */
+SHOAL_API size_t shoal_system_query_at(shoal_system *system, shoal_query *query, const char *site);
+
+/** Says whether the system would run if its turn came now, and if not, what makes it skip: its
+ * switch, its group, or the first term that nothing satisfies. If it runs and its job gets no rows,
+ * the text says that. Main thread; it waits for the jobs that write what the query filters on. */
+SHOAL_API shoal_verdict shoal_system_runs_at(shoal_system *system, const char *site);
+
+/** Says whether the system's query matches the entity now, change filters aside, and if not, which
+ * term keeps it out. Main thread; it waits for the jobs that write what the query filters on. */
+SHOAL_API shoal_verdict shoal_system_matches_at(shoal_system *system, shoal_entity entity,
+                                                const char *site);
 
 SHOAL_END_C
 

@@ -76,6 +76,10 @@ typedef struct shoal_world_desc {
      * Workers end with the last of them, and until then keep one block from the allocator of the
      * world that started them. */
     const shoal_world *workers_of;
+
+    /** A longer frame counts as this many seconds, so the game slows down after a stall and does
+     * not catch up. Default: no cap. */
+    double max_delta;
 } shoal_world_desc;
 
 /** Limits of time, in seconds. */
@@ -122,6 +126,16 @@ typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *
 #define shoal_world_create(...) shoal_world_create_at(SHOAL_SIZED(__VA_ARGS__), SHOAL_HERE)
 /** Runs a frame that lasts `delta` seconds: see shoal_world_update_at(). */
 #define shoal_world_update(world, delta) shoal_world_update_at(world, delta, SHOAL_HERE)
+/** Runs one group of the frame alone: see shoal_world_update_group_at(). */
+#define shoal_world_update_group(world, group, delta) \
+    shoal_world_update_group_at(world, group, delta, SHOAL_HERE)
+/** Changes the seconds in a tick: see shoal_world_set_fixed_step_at(). */
+#define shoal_world_set_fixed_step(world, seconds) \
+    shoal_world_set_fixed_step_at(world, seconds, SHOAL_HERE)
+/** The seconds in a tick: see shoal_world_fixed_step_at(). */
+#define shoal_world_fixed_step(world) shoal_world_fixed_step_at(world, SHOAL_HERE)
+/** How far the clock is between two ticks: see shoal_world_tick_fraction_at(). */
+#define shoal_world_tick_fraction(world) shoal_world_tick_fraction_at(world, SHOAL_HERE)
 /** Destroys the systems and then the world: see shoal_world_destroy_at(). */
 #define shoal_world_destroy(world) shoal_world_destroy_at(world, SHOAL_HERE)
 /** Gives idle memory back to the allocator now: see shoal_world_trim_at(). */
@@ -165,6 +179,28 @@ SHOAL_API shoal_status shoal_world_destroy_at(shoal_world *world, const char *si
  * a lack of memory or a refused shoal_cmd_column_at(). If shoal_world_interrupted_at() is true
  * then, the frame only stopped, and the next call finishes it, ignoring a valid `delta`. */
 SHOAL_API shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site);
+
+/** Runs a frame that has only the named group, wherever that lies. The clock moves only if the
+ * group is the fixed step or holds it; the systems of any other just see `delta`. It fails as
+ * shoal_world_update_at() does, or if there is no such group. Either call finishes a frame that
+ * was interrupted. Main thread, between frames. */
+SHOAL_API shoal_status shoal_world_update_group_at(shoal_world *world, const char *group,
+                                                   double delta, const char *site);
+
+/** Sets the seconds in a tick. The next tick comes when it was due, and is the first of that
+ * length. The step is state, which snapshots and saves hold. It fails unless `seconds` is above
+ * zero and within ::SHOAL_MAX_FRAME_SECONDS, inside the fixed step, and in a local system. Main
+ * thread. */
+SHOAL_API shoal_status shoal_world_set_fixed_step_at(shoal_world *world, double seconds,
+                                                     const char *site);
+
+/** Returns the seconds in a tick, or zero if the call is refused. Main thread. */
+SHOAL_API double shoal_world_fixed_step_at(shoal_world *world, const char *site);
+
+/** Returns the share of a tick, from 0 to 1, that was left over when the fixed step last ran. Draw
+ * that far from the state before the last tick to the state after it. Returns zero if the call is
+ * refused. Main thread: jobs use shoal_batch_tick_fraction(). */
+SHOAL_API double shoal_world_tick_fraction_at(shoal_world *world, const char *site);
 
 /** Returns whether the last frame stopped part way for lack of memory, so that the next update will
  * finish it. Returns false if the call is refused. Main thread. */

@@ -71,6 +71,7 @@ static shoal_status fill_request(sh_request *request, const size_t *index_count,
     sweep->whole_batches = desc->whole_batches;
     sweep->reduce = desc->reduce;
     sweep->result = desc->result;
+    sweep->initial = desc->result;
     sweep->result_size = desc->result_size;
     request->data_size = desc->data_size;
     request->serial = desc->serial;

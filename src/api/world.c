@@ -3,7 +3,6 @@
 #include "store/archetype.h"
 #include "store/validate.h"
 
-#include <float.h>
 #include <stdio.h>
 
 const char *shoal_version(void) {
@@ -27,32 +26,11 @@ shoal_status shoal_world_destroy_at(shoal_world *world, const char *site) {
     return SHOAL_OK;
 }
 
-shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site) {
-    SH_TRY(sh_enter_between_frames(world, site));
-    if (!(delta >= 0 && delta <= DBL_MAX))
-        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a frame cannot last %g seconds",
-                         delta);
-    if (delta > SHOAL_MAX_FRAME_SECONDS)
-        return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
-                         "a frame of %g seconds passes SHOAL_MAX_FRAME_SECONDS; look for a "
-                         "difference of times that has wrapped round",
-                         delta);
-    return sh_world_update(world, delta, sh_origin_at(world, site));
-}
-
 shoal_status shoal_world_last_error(const shoal_world *world) {
     if (!world)
         return SHOAL_ERROR_ARGUMENT;
     return sh_scheduler_is_main(&world->scheduler) ? world->reporter.last_error
                                                    : SHOAL_ERROR_WRONG_THREAD;
-}
-
-bool shoal_world_interrupted_at(shoal_world *world, const char *site) {
-    return !sh_enter(world, site) && world->interrupted;
-}
-
-shoal_time shoal_world_time_at(shoal_world *world, const char *site) {
-    return sh_enter(world, site) ? (shoal_time){0} : world->time;
 }
 
 shoal_status shoal_world_trim_at(shoal_world *world, const char *site) {

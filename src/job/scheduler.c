@@ -17,6 +17,7 @@ bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world
         .executor = desc->executor,
         .on_span = desc->on_span,
         .span_user = desc->span_user,
+        .times_waits = desc->time_systems,
         .mutex = &scheduler->own_mutex,
     };
     sh_mutex_init(&scheduler->own_mutex);
@@ -139,9 +140,11 @@ uint64_t sh_job_submit(sh_job *job) {
 void sh_job_wait(sh_scheduler *scheduler, uint64_t id) {
     if (sh_job_is_done(scheduler, id))
         return;
-    uint64_t begin = sh_span_begin(scheduler);
+    uint64_t begin = scheduler->times_waits ? shoal_clock_ns() : sh_span_begin(scheduler);
     sh_job *job = find_job(scheduler, id);
     await_job(job);
+    if (scheduler->times_waits)
+        scheduler->waited_ns += shoal_clock_ns() - begin;
     sh_span_end(scheduler, SHOAL_SPAN_WAIT, job->name, begin);
 }
 

@@ -54,6 +54,8 @@ typedef struct sh_scheduler {
     shoal_executor executor;
     shoal_span_fn on_span;
     void *span_user;
+    bool times_waits;
+    uint64_t waited_ns; /* By the main thread, in all, if it `times_waits`. */
 
     sh_workers *workers; /* Null with one thread, or with an executor. */
     sh_mutex own_mutex;

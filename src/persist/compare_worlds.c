@@ -22,7 +22,8 @@ static uint64_t waiting_commands(const shoal_system *barrier) {
 static uint64_t hash_clock(const sh_clock *clock) {
     double numbers[] = {clock->time.now, clock->backlog, clock->fixed_step};
     uint64_t counters[] = {clock->time.frame, clock->time.tick, clock->seed};
-    return sh_hash_bytes(sh_hash_bytes(0, numbers, sizeof numbers), counters, sizeof counters);
+    uint64_t start = clock->tick_zero == 0 ? 0 : sh_load64(&clock->tick_zero);
+    return sh_hash_bytes(sh_hash_bytes(start, numbers, sizeof numbers), counters, sizeof counters);
 }
 
 uint64_t sh_hash_world(shoal_world *world) {

@@ -140,6 +140,12 @@ static void read_systems(world_image *image) {
         read_system(image, &image->systems[image->system_count++]);
 }
 
+static void read_tick_zero(world_image *image) {
+    image->clock.tick_zero = sh_get_f64(&image->in);
+    sh_image_require(&image->in, is_between(image->clock.tick_zero, -DBL_MAX),
+                     "its clock is damaged");
+}
+
 static void read_section(world_image *image, uint32_t tag) {
     if (tag == SH_SECTION_CLOCK)
         read_clock(image);
@@ -151,6 +157,8 @@ static void read_section(world_image *image, uint32_t tag) {
         read_systems(image);
     else if (tag == SH_SECTION_EVENTS)
         sh_read_events(&image->in, image->world, &image->following);
+    else if (tag == SH_SECTION_TICK_ZERO)
+        read_tick_zero(image);
     else
         sh_read_reactions(&image->in, image->world, &image->following);
 }
@@ -326,7 +334,8 @@ static void commit_image(world_image *image) {
     carry_over_local_state(image);
     sh_suspect_everything(&world->store);
     world->clock = image->clock;
-    world->time = image->clock.time;
+    world->in_fixed_step = false;
+    sh_read_clock(world);
     world->interrupted = false;
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);
 

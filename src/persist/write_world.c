@@ -96,5 +96,10 @@ void sh_write_world(sh_image_output *out, shoal_world *world) {
         sh_write_reactions(out, world);
         end_section(out, start);
     }
+    if (world->clock.tick_zero != 0) {
+        start = begin_section(out, SH_SECTION_TICK_ZERO);
+        sh_put_f64(out, world->clock.tick_zero);
+        end_section(out, start);
+    }
     sh_put_u32(out, SH_SECTION_END);
 }

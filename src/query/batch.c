@@ -35,6 +35,10 @@ shoal_time shoal_batch_time(const shoal_batch *batch) {
     return batch->sweep->time;
 }
 
+double shoal_batch_tick_fraction(const shoal_batch *batch) {
+    return batch->sweep->tick_fraction;
+}
+
 const shoal_world *shoal_batch_world(const shoal_batch *batch) {
     return batch->sweep->world;
 }

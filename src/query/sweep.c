@@ -64,7 +64,7 @@ bool sh_sweep_open_result(sh_sweep *sweep, sh_arena *arena) {
  * that this one waits for may still be computing it. */
 static void start_parts(const sh_sweep *sweep, size_t first, size_t end) {
     for (size_t i = first; sweep->parts && i < end; i++)
-        memcpy(sweep->parts + i * part_stride(sweep), sweep->result, sweep->result_size);
+        memcpy(sweep->parts + i * part_stride(sweep), sweep->initial, sweep->result_size);
 }
 
 void *shoal_batch_result(shoal_batch *batch) {
@@ -78,8 +78,7 @@ void sh_sweep_finish(void *context) {
         sh_send_mail(sweep);
     if (!sweep->reduce)
         return;
-    if (sweep->batch_count)
-        memcpy(sweep->result, sweep->parts, sweep->result_size);
+    memmove(sweep->result, sweep->batch_count ? sweep->parts : sweep->initial, sweep->result_size);
     for (size_t i = 1; i < sweep->batch_count; i++)
         sweep->reduce(sweep->result, sweep->parts + i * part_stride(sweep));
 }

@@ -29,6 +29,7 @@ typedef struct sh_sweep {
     size_t index_count;
     shoal_reduce_fn reduce;
     void *result;
+    void *initial; /* What each part of the result starts as. It may be the result itself. */
     size_t result_size;
 
     /* The rest are set for each run. */
@@ -37,6 +38,7 @@ typedef struct sh_sweep {
     sh_when now;      /* To stamp with. */
     uint64_t seed;
     shoal_time time;
+    double tick_fraction;
     sh_stretch *stretches;
     size_t stretch_count, batch_count;
     shoal_entities listed;            /* The candidates of a `targeted` query. */

@@ -49,6 +49,7 @@ static inline void sh_begin_run(shoal_world *world, const shoal_system *system,
     sweep->now = world->store.now;
     sweep->seed = world->clock.seed * SH_GOLDEN + seed;
     sweep->time = world->time;
+    sweep->tick_fraction = world->tick_fraction;
     if (request->placement != SH_AS_EACH) {
         world->sweeps = world->sweeps == UINT32_MAX ? 1 : world->sweeps + 1;
         sweep->origin.order = (uint64_t)world->sweeps << 32;

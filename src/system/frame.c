@@ -19,8 +19,7 @@ enum { MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */ };
 
 static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin);
 
-/* Fails only for lack of memory. */
-static shoal_status decide_to_run(shoal_world *world, const shoal_system *system, bool *runs) {
+shoal_status sh_decide_to_run(shoal_world *world, const shoal_system *system, bool *runs) {
     bool watches = system->has_query, matches = false;
     *runs = system->progress.enabled && (system->bound || system->kind != SHOAL_SYSTEM);
     if (*runs && system->has_query) {
@@ -44,10 +43,21 @@ static shoal_status decide_to_run(shoal_world *world, const shoal_system *system
 }
 
 static shoal_status schedule_own_job(shoal_world *world, shoal_system *system) {
-    uint64_t job;
+    if (system->request.sweep.reduce)
+        sh_job_wait(&world->scheduler, system->last_job);
     sh_place_own_job(world, system);
-    shoal_status status = sh_dispatch(&system->request, &job);
+    shoal_status status = sh_dispatch(&system->request, &system->last_job);
     return status == SHOAL_ERROR_OUT_OF_MEMORY ? status : SHOAL_OK;
+}
+
+static void skip_system(shoal_world *world, shoal_system *system) {
+    const sh_sweep *sweep = &system->request.sweep;
+    if (sweep->reduce && system->progress.enabled) {
+        sh_job_wait(&world->scheduler, system->last_job);
+        memcpy(sweep->result, sweep->initial, sweep->result_size);
+    }
+    system->skips++;
+    sh_system_stop(system);
 }
 
 static shoal_status update_system(shoal_world *world, shoal_system *system) {
@@ -93,6 +103,13 @@ static void drop_excess_backlog(shoal_world *world, sh_origin origin) {
               excess);
 }
 
+void sh_read_clock(shoal_world *world) {
+    const sh_clock *clock = &world->clock;
+    double fraction = clock->time.tick ? 1 + clock->backlog / clock->fixed_step : 0;
+    world->time = clock->time;
+    world->tick_fraction = SH_MIN(SH_MAX(fraction, 0), 1);
+}
+
 static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
     sh_clock *clock = &world->clock;
     double step = clock->fixed_step;
@@ -100,17 +117,20 @@ static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin
     if (!group->resuming) {
         clock->backlog += clock->time.delta;
         world->ticks_this_frame = 0;
+        world->tick_fraction = 0;
+        world->in_fixed_step = true;
     }
     while (clock->backlog >= -step * TICK_TOLERANCE && world->ticks_this_frame + 1.0 <= most) {
-        world->time = (shoal_time){(double)clock->time.tick * step, step, clock->time.frame,
-                                   clock->time.tick};
+        world->time = (shoal_time){clock->tick_zero + (double)clock->time.tick * step, step,
+                                   clock->time.frame, clock->time.tick};
         SH_TRY(run_members(world, group, origin));
         clock->backlog -= step;
         clock->time.tick++;
         world->ticks_this_frame++;
     }
-    world->time = clock->time;
+    world->in_fixed_step = false;
     drop_excess_backlog(world, origin);
+    sh_read_clock(world);
     return SHOAL_OK;
 }
 
@@ -161,10 +181,12 @@ static shoal_status do_work(shoal_world *world, shoal_system *system, sh_origin 
 }
 
 static shoal_status do_observed_work(shoal_world *world, shoal_system *system, sh_origin origin) {
-    uint64_t begin = shoal_clock_ns();
+    uint64_t begin = shoal_clock_ns(), waited = world->scheduler.waited_ns;
     SH_TRY(do_work(world, system, origin));
-    if (world->desc.time_systems)
+    if (world->desc.time_systems) {
         system->update_ns += shoal_clock_ns() - begin;
+        system->wait_ns += world->scheduler.waited_ns - waited;
+    }
     sh_span_end(&world->scheduler, SHOAL_SPAN_SYSTEM, system->name, begin);
     if (world->desc.after_system && system->kind != SHOAL_GROUP) {
         world->desc.after_system(world, system->name, world->desc.after_system_user);
@@ -176,12 +198,11 @@ static shoal_status do_observed_work(shoal_world *world, shoal_system *system, s
 static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin) {
     if (!system->resuming) {
         bool runs;
-        if (decide_to_run(world, system, &runs))
+        if (sh_decide_to_run(world, system, &runs))
             return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
                                       "matching a query");
         if (!runs) {
-            system->skips++;
-            sh_system_stop(system);
+            skip_system(world, system);
             return SHOAL_OK;
         }
         sh_review_system(world, system);
@@ -212,20 +233,34 @@ static void drop_failed_recordings(shoal_world *world, sh_origin origin) {
     sh_run_hooks(&world->store);
 }
 
-shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin) {
+static void begin_frame(shoal_world *world, shoal_system *group, double delta) {
+    const shoal_system *holder = world->systems.fixed_step;
+    while (holder && holder != group)
+        holder = holder->group;
+    shoal_time *time = &world->clock.time;
+    if (holder)
+        *time = (shoal_time){time->now + delta, delta, time->frame + 1, time->tick};
+    world->time = *time;
+    world->time.delta = delta;
+    world->frame_group = group;
+}
+
+shoal_status sh_world_update(shoal_world *world, shoal_system *group, double delta,
+                             sh_origin origin) {
     if (!world->interrupted) {
         SH_TRY(sh_order_systems(world, origin));
-        shoal_time *time = &world->clock.time;
-        *time = (shoal_time){time->now + delta, delta, time->frame + 1, time->tick};
-        world->time = *time;
+        begin_frame(world, group, delta);
     }
+    group = world->frame_group;
     world->callbacks++;
-    shoal_status status = run_members(world, &world->systems.root, origin);
+    shoal_status status =
+        group->group ? run_system(world, group, origin) : run_members(world, group, origin);
     sh_world_sync(world);
     world->callbacks--;
 
     world->interrupted = status != SHOAL_OK;
     SH_TRY(status);
+    world->time = world->clock.time;
     drop_failed_recordings(world, origin);
     shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);

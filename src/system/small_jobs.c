@@ -17,7 +17,8 @@ void sh_review_system(shoal_world *world, shoal_system *system) {
     sh_trail_lay(&system->trail, &world->store, query);
     system->plain = system->request.sweep.run && !system->update && !system->watches.count &&
                     !query->filters_values && !sh_is_picked(query) && !query->has_events &&
-                    !query->has_sources && !query->has_singletons && !sh_is_observed(world) &&
+                    !query->has_sources && !query->has_singletons &&
+                    !system->request.sweep.reduce && !sh_is_observed(world) &&
                     !world->scheduler.executor.submit;
 }
 

@@ -11,6 +11,7 @@ void sh_system_unbind(shoal_system *system) {
     sh_heap *heap = &system->world->heap;
     if (system->has_query)
         sh_query_release(heap, sh_own_query(system));
+    sh_release(heap, system->request.sweep.initial, system->request.sweep.result_size);
     sh_for (sh_watch, watch, system->watches)
         sh_query_release(heap, &watch->query);
     sh_array_free(heap, system->watches);
@@ -126,7 +127,12 @@ static const char *descriptor_fault(const shoal_system_desc *desc, shoal_status 
         return "is a group or barrier, so it cannot have a job or an update";
     if (desc->local && (desc->kind != SHOAL_SYSTEM || desc->nondeterministic))
         return "is local, so it cannot be a group, a barrier or `nondeterministic`";
+    if (!desc->reduce != !desc->result || !desc->reduce != !desc->result_size ||
+        (desc->reduce && !desc->job))
+        return "needs all of `reduce`, `result` and `result_size` with a `job`, or none";
     *code = SHOAL_ERROR_LIMIT;
+    if (desc->result_size > SHOAL_MAX_COMPONENT_SIZE)
+        return "has too large a result";
     if (strlen(desc->name) > SHOAL_MAX_NAME ||
         (desc->barrier && strlen(desc->barrier) > SHOAL_MAX_NAME))
         return "has a name longer than SHOAL_MAX_NAME";
@@ -220,6 +226,28 @@ static shoal_status adopt_query(shoal_system *system, sh_origin origin,
                                           : SHOAL_OK;
 }
 
+/* False if there is no memory. */
+static bool adopt_job(shoal_system *system, const shoal_system_desc *desc) {
+    sh_sweep *sweep = &system->request.sweep;
+    sh_sweep_over_rows(sweep, desc->batch_size);
+    sweep->run = desc->job;
+    sweep->data = desc->user;
+    sweep->whole_batches = desc->whole_batches;
+    system->request.serial = desc->serial;
+    system->request.apart = desc->local;
+    system->job_cost_ns = 0;
+    if (!desc->reduce)
+        return true;
+    sweep->initial = sh_allocate(&system->world->heap, desc->result_size);
+    if (!sweep->initial)
+        return false;
+    memcpy(sweep->initial, desc->result, desc->result_size);
+    sweep->reduce = desc->reduce;
+    sweep->result = desc->result;
+    sweep->result_size = desc->result_size;
+    return true;
+}
+
 static shoal_status bind_system(shoal_system *system, sh_origin origin,
                                 const shoal_system_desc *desc) {
     shoal_world *world = system->world;
@@ -241,7 +269,7 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
         !sh_replace_text(&world->heap, &system->library, desc->library))
         return out_of_memory(world, origin);
     system->barrier = desc->barrier ? sh_system_record(world, desc->barrier) : NULL;
-    if (desc->barrier && !system->barrier)
+    if ((desc->barrier && !system->barrier) || !adopt_job(system, desc))
         return out_of_memory(world, origin);
     SH_TRY(sh_begin_following(system, origin, desc));
     SH_TRY(adopt_state(system, origin, desc->state));
@@ -250,13 +278,7 @@ static shoal_status bind_system(shoal_system *system, sh_origin origin,
     system->kind = desc->kind;
     system->rank = ranks[desc->place];
     system->always = desc->always;
-    sh_sweep_over_rows(sweep, desc->batch_size);
-    sweep->run = desc->job;
-    sweep->data = desc->user;
     sweep->origin.site = system->site;
-    system->request.serial = desc->serial;
-    system->request.apart = desc->local;
-    system->job_cost_ns = 0;
     system->start = desc->start;
     system->update = desc->update;
     system->stop = desc->stop;

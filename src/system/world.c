@@ -10,8 +10,9 @@ static const char *desc_fault(const shoal_world_desc *desc, shoal_status *code) 
         return "a max_entities above SHOAL_MAX_ENTITIES";
     *code = SHOAL_ERROR_ARGUMENT;
     if (!(desc->fixed_step >= 0 && desc->fixed_step <= DBL_MAX) ||
-        !(desc->max_catch_up >= 0 && desc->max_catch_up <= DBL_MAX))
-        return "a fixed_step or max_catch_up that is negative or not finite";
+        !(desc->max_catch_up >= 0 && desc->max_catch_up <= DBL_MAX) ||
+        !(desc->max_delta >= 0 && desc->max_delta <= DBL_MAX))
+        return "a fixed_step, max_catch_up or max_delta that is negative or not finite";
     if (!desc->allocator.allocate != !desc->allocator.release)
         return "an allocator with only one of its two functions";
     if (!desc->executor.submit != !desc->executor.wait)

@@ -11,6 +11,7 @@ typedef struct sh_clock {
     shoal_time time;
     double backlog; /* Seconds since the next tick was due; negative until it is. */
     double fixed_step, max_catch_up;
+    double tick_zero; /* When tick 0 would have come, had the step always been what it is. */
     uint64_t seed;
     uint64_t request;      /* Rises as each system's update begins and ends. */
     uint64_t outside_jobs; /* Scheduled outside systems, for their random numbers. */
@@ -29,7 +30,10 @@ struct shoal_world {
 
     sh_clock clock;
     shoal_time time; /* As systems see it: inside the fixed step, the tick's. */
+    double tick_fraction;
     uint32_t ticks_this_frame;
+    bool in_fixed_step;
+    shoal_system *frame_group; /* What the frame runs: the root, or one group alone. */
     bool interrupted;
     uint32_t sweeps; /* Scheduled so far, for the order of their reports. */
 
@@ -52,8 +56,15 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site);
 void sh_world_destroy(shoal_world *world);
 shoal_status sh_world_unbind(shoal_world *world, const char *library);
 
-/* Runs a frame, or the rest of one. */
-shoal_status sh_world_update(shoal_world *world, double delta, sh_origin origin);
+/* Runs a frame of the group, which may be the root; or the rest of one that was interrupted. */
+shoal_status sh_world_update(shoal_world *world, shoal_system *group, double delta,
+                             sh_origin origin);
+
+/* Whether the system's switch and queries let it run now. Fails only for lack of memory. */
+shoal_status sh_decide_to_run(shoal_world *world, const shoal_system *system, bool *runs);
+
+/* Works out what follows from the clock, after it has changed outside the fixed step. */
+void sh_read_clock(shoal_world *world);
 
 /* Waits for every job, and delivers what they reported. */
 static inline void sh_world_sync(shoal_world *world) {

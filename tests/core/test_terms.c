@@ -98,12 +98,48 @@ TEST(an_entitys_random_numbers_do_not_depend_on_its_batch) {
     assert_int_not_equal(rolls[0][1], rolls[0][2]);
 }
 
+static void count_shielded(shoal_batch *batch) {
+    size_t *counts = shoal_batch_result(batch);
+    counts[0]++;
+    for (size_t i = 0; i < shoal_batch_count(batch); i++)
+        counts[1] += shoal_batch_mask(batch)[i];
+}
+
+static void add_counts(void *total, const void *part) {
+    for (size_t i = 0; i < 2; i++)
+        ((size_t *)total)[i] += ((const size_t *)part)[i];
+}
+
+TEST(a_systems_own_job_reduces_whole_batches_afresh_in_each_run) {
+    static size_t counts[2];
+    shoal_entity *all = numbered(world, 3000);
+    shoal_add_many(world, all, 3000, Shield);
+    for (size_t i = 0; i < 3000; i += 3)
+        shoal_enable(world, all[i], Shield, false);
+    shoal_system_add(world, &(shoal_system_desc){"Census", .group = SHOAL_FIXED_STEP,
+                                                 .job = count_shielded,
+                                                 .query = SHOAL_QUERY(SHOAL_WITH(Shield)),
+                                                 .whole_batches = true, .reduce = add_counts,
+                                                 .result = counts, .result_size = sizeof counts});
+    run_frames(world, 3);
+    assert_int_equal(counts[0], 3);
+    assert_int_equal(counts[1], 2000);
+    shoal_destroy_many(world, all, 3000);
+    run_frames(world, 1);
+    assert_int_equal(counts[1], 0);
+    shoal_system_add(world,
+                     &(shoal_system_desc){"Half", .job = count_shielded, .reduce = add_counts});
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "needs all of");
+    free(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_job_runs_with_or_without_an_optional_singleton),
         CASE(a_term_can_ask_for_what_is_there_and_switched_off),
         CASE(terms_that_make_no_sense_are_refused),
         CASE(an_entitys_random_numbers_do_not_depend_on_its_batch),
+        CASE(a_systems_own_job_reduces_whole_batches_afresh_in_each_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,66 @@
+/* The calls of shoal/world.h on frames and the clock. */
+#include "api/guard.h"
+
+#include <float.h>
+
+static shoal_status run_frame(shoal_world *world, shoal_system *group, double delta,
+                              const char *site) {
+    if (!(delta >= 0 && delta <= DBL_MAX))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a frame cannot last %g seconds",
+                         delta);
+    if (world->desc.max_delta > 0)
+        delta = SH_MIN(delta, world->desc.max_delta);
+    if (delta > SHOAL_MAX_FRAME_SECONDS)
+        return sh_refuse(world, SHOAL_ERROR_LIMIT, site,
+                         "a frame of %g seconds passes SHOAL_MAX_FRAME_SECONDS; look for a "
+                         "difference of times that has wrapped round",
+                         delta);
+    return sh_world_update(world, group, delta, sh_origin_at(world, site));
+}
+
+shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    return run_frame(world, &world->systems.root, delta, site);
+}
+
+shoal_status shoal_world_update_group_at(shoal_world *world, const char *name, double delta,
+                                         const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    shoal_system *group = shoal_system_find_at(world, name, site);
+    if (!group || group->kind != SHOAL_GROUP)
+        return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site, "there is no group %.127s to run",
+                         name ? name : "null");
+    return run_frame(world, group, delta, site);
+}
+
+bool shoal_world_interrupted_at(shoal_world *world, const char *site) {
+    return !sh_enter(world, site) && world->interrupted;
+}
+
+shoal_time shoal_world_time_at(shoal_world *world, const char *site) {
+    return sh_enter(world, site) ? (shoal_time){0} : world->time;
+}
+
+shoal_status shoal_world_set_fixed_step_at(shoal_world *world, double seconds, const char *site) {
+    SH_TRY(sh_enter(world, site));
+    SH_TRY(sh_check_deed(world, site, "change the fixed step"));
+    if (!(seconds > 0 && seconds <= SHOAL_MAX_FRAME_SECONDS))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a tick cannot last %g seconds",
+                         seconds);
+    if (world->in_fixed_step)
+        return sh_refuse(
+            world, SHOAL_ERROR_REENTRANT, site,
+            "cannot change the fixed step during a tick; do it in a system outside that group");
+    sh_clock *clock = &world->clock;
+    clock->tick_zero += (double)clock->time.tick * (clock->fixed_step - seconds);
+    clock->fixed_step = seconds;
+    return SHOAL_OK;
+}
+
+double shoal_world_fixed_step_at(shoal_world *world, const char *site) {
+    return sh_enter(world, site) ? 0 : world->clock.fixed_step;
+}
+
+double shoal_world_tick_fraction_at(shoal_world *world, const char *site) {
+    return sh_enter(world, site) ? 0 : world->tick_fraction;
+}
