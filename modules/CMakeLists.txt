@@ -11,6 +11,8 @@ endfunction()
 
 shoal_module(transform)
 target_link_libraries(shoal_transform PUBLIC shoal::shoal)
+shoal_module(spatial)
+target_link_libraries(shoal_spatial PUBLIC shoal::shoal)
 
 find_package(PkgConfig QUIET)
 if(NOT SHOAL_MODULES OR NOT PkgConfig_FOUND)
