@@ -40,7 +40,7 @@ if(SHOAL_SANITIZE MATCHES address)
 endif()
 target_link_options(test_thread_failure PRIVATE -Wl,--wrap=pthread_create)
 if(TARGET shoal_app)
-    shoal_tests(modules/test_*.c shoal::scene shoal::save shoal_scenes)
+    shoal_tests(modules/test_*.c shoal::scene shoal::save shoal::spatial shoal_scenes)
 endif()
 
 include(app/tests.cmake)
