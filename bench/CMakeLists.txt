@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE flecs_sources CONFIGURE_DEPENDS with_flecs.c)
 file(GLOB_RECURSE entt_sources CONFIGURE_DEPENDS with_entt.cpp)
 list(REMOVE_ITEM sources ${flecs_sources})
-shoal_program(shoal-bench SOURCES ${sources} LIBRARIES shoal_scenes)
+shoal_program(shoal-bench SOURCES ${sources} LIBRARIES shoal_scenes shoal::spatial)
 
 # A peer is measured if it is installed, and never fetched. Its own code is not held to our warnings.
 find_package(flecs CONFIG QUIET)

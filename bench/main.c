@@ -6,6 +6,8 @@
 
 enum { SMALLEST = 100, LARGEST = 50000000 };
 
+extern const suite neighbours_suite;
+
 typedef struct entry {
     const char *name;
     const suite *suite; /* Null for what Shoal runs alone. */
@@ -34,6 +36,7 @@ static const entry entries[] = {
     {.name = "react", .suite = &react_suite},
     {.name = "events", .suite = &events_suite},
     {.name = "links", .suite = &links_suite},
+    {.name = "neighbours", .suite = &neighbours_suite},
     {.name = "boids"},
     {.name = "battle"},
     {.name = "scale"},
