@@ -1,4 +1,4 @@
-# cmake -DOUTPUT=DIR -P Amalgamate.cmake: writes the core and the transforms as shoal.c and shoal.h.
+# cmake -DOUTPUT=DIR -P Amalgamate.cmake: writes the core, transform and spatial as shoal.c and shoal.h.
 cmake_minimum_required(VERSION 3.21)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 
@@ -26,11 +26,12 @@ function(append_once output path)
 endfunction()
 
 file(READ ${root}/LICENSE licence)
-file(WRITE ${OUTPUT}/shoal.h "/* Shoal's core and transforms. Generated; do not edit.\n\n${licence}*/\n")
+file(WRITE ${OUTPUT}/shoal.h "/* Shoal's core, transforms and spatial index. Generated; do not edit.\n\n${licence}*/\n")
 append_once(${OUTPUT}/shoal.h include/shoal/transform.h)
+append_once(${OUTPUT}/shoal.h include/shoal/spatial.h)
 
 file(WRITE ${OUTPUT}/shoal.c [[
-/* Shoal's core and transforms. Generated; do not edit. The licence is in shoal.h.
+/* Shoal's core, transforms and spatial index. Generated; do not edit. The licence is in shoal.h.
  * Compile as C11, and link the system's threads and maths libraries. */
 #if !defined(_GNU_SOURCE) && !defined(_WIN32)
 #define _GNU_SOURCE
@@ -42,7 +43,7 @@ file(WRITE ${OUTPUT}/shoal.c [[
 #endif
 #include "shoal.h"
 ]])
-file(GLOB sources RELATIVE ${root} ${root}/modules/transform/*.c ${root}/src/*/*.c)
+file(GLOB sources RELATIVE ${root} ${root}/modules/transform/*.c ${root}/modules/spatial/*.c ${root}/src/*/*.c)
 # Last, so that windows.h and its macros come after everything else.
 list(REMOVE_ITEM sources src/base/thread.c)
 foreach(source ${sources} src/base/thread.c)
