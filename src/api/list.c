@@ -28,7 +28,7 @@ static const shoal_field *number_at(const sh_type *type, size_t offset) {
 }
 
 /* Bits that rise as the number does. */
-static uint64_t rank_of(const shoal_field *field, size_t offset, const char *value) {
+static uint64_t sorting_bits(const shoal_field *field, size_t offset, const char *value) {
     const uint64_t sign = (uint64_t)1 << 63;
     if (field->kind == SHOAL_FIELD_U64 || field->kind == SHOAL_FIELD_I64)
         return sh_load64(value + offset) ^ (field->kind == SHOAL_FIELD_I64 ? sign : 0);
@@ -56,7 +56,7 @@ static bool sort_list(shoal_world *world, shoal_entities list, sort_key key) {
     for (size_t i = 0; i < list.count; i++) {
         sh_place place = sh_place_of(&world->store, list.items[i],
                                      sh_locate(&world->store, list.items[i]), key.type);
-        ranks[i] = place.column ? rank_of(key.field, key.offset, sh_value_at(place)) : UINT64_MAX;
+        ranks[i] = place.column ? sorting_bits(key.field, key.offset, sh_value_at(place)) : UINT64_MAX;
         first[i] = ranks[i] << 32 | i;
     }
     /* By the lower halves of the ranks, and then by the upper. */
