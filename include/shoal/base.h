@@ -69,8 +69,10 @@
 #define SHOAL_CAST(T, pointer) (static_cast<T>(pointer))
 #define SHOAL_VALUE(T, ...) shoal_address_of<T>(__VA_ARGS__)
 #define SHOAL_POINTER(T, ...) static_cast<const T *>(__VA_ARGS__)
+extern "C++" {
 template <typename T> inline const T *shoal_address_of(const T &value) {
     return &value;
+}
 }
 #else
 #define SHOAL_BEGIN_C
@@ -128,7 +130,8 @@ enum shoal_limit {
     SHOAL_MAX_BATCH = 1024,             /**< Rows in a batch of a query. */
     SHOAL_MAX_COMMANDS = 1 << 25,       /**< Spawns plus other commands in one command buffer. */
     SHOAL_MAX_THREADS = 256,            /**< Threads of a world. */
-    SHOAL_MAX_GROUP_DEPTH = 64          /**< Groups inside groups. */
+    SHOAL_MAX_GROUP_DEPTH = 64,         /**< Groups inside groups. */
+    SHOAL_MAX_NESTING = 8 /**< Described structs inside a component, one in another. */
 };
 
 /** Entities, their components, and the systems that update them. */

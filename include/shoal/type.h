@@ -52,7 +52,11 @@ typedef enum shoal_clause_kind {
     SHOAL_CLAUSE_DEFAULT = 65,  /**< `size` numbers, or else `text`, for the field before. */
     SHOAL_CLAUSE_FORMERLY = 66, /**< `text` is an old name of the field before, or of the type. */
     SHOAL_CLAUSE_IGNORED = 67,  /**< A member that counts as padding. */
-    SHOAL_CLAUSE_LINK = 68 /**< `offset` is the ::shoal_link_rule of the entity field before. */
+    SHOAL_CLAUSE_LINK = 68,   /**< `offset` is the ::shoal_link_rule of the entity field before. */
+    SHOAL_CLAUSE_STRUCT = 69, /**< A member of a described type. Only the macro can write one. */
+    SHOAL_CLAUSE_RANGE = 70,  /**< Two numbers: the least and the most for the field before. */
+    SHOAL_CLAUSE_HELP = 71,   /**< `text` explains the member before. */
+    SHOAL_CLAUSE_CONSTRUCTOR = 72 /**< Defaults come from C++. Only shoal.hpp can write one. */
 } shoal_clause_kind;
 
 /** One clause of a declaration. The macros below write these. */
@@ -118,6 +122,11 @@ typedef struct shoal_type {
 #define SHOAL_ENUM(member, choices) SHOAL_FIELD_(SHOAL_FIELD_ENUM, member, choices)
 /** A member, such as a pointer, that hashes and saves treat as padding. Not for shared types. */
 #define SHOAL_IGNORED(member) SHOAL_FIELD_(SHOAL_CLAUSE_IGNORED, member, SHOAL_NULL)
+/** A member, or an array, of struct `T`, which SHOAL_COMPONENT() has described. It stands for the
+ * fields of `T` with their defaults and links, under names such as `arm.reach` or `arms[1].reach`.
+ */
+#define SHOAL_STRUCT(member, T) \
+    SHOAL_STRUCT_(member, SHOAL_NESTED_(T), SHOAL_IS_ARRAY_OF_(member, T))
 /** @} */
 
 /** @name Kinds
@@ -148,6 +157,10 @@ typedef struct shoal_type {
 #define SHOAL_DEFAULT_TEXT(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_DEFAULT, 0, 0, text)
 /** An old name, in saves, of the field before; or if no field comes before, of the type. */
 #define SHOAL_FORMERLY(name) SHOAL_CLAUSE_(SHOAL_CLAUSE_FORMERLY, 0, 0, name)
+/** The values that an editor should offer for the numeric field before. Nothing enforces it. */
+#define SHOAL_RANGE(least, most) {SHOAL_CLAUSE_RANGE, 0, 2, SHOAL_NULL, SHOAL_NULL, {least, most}}
+/** A line that tells people what the field before means; after a struct, its fields that have none. */
+#define SHOAL_HELP(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_HELP, 0, 0, text)
 
 /** @cond */
 #define SHOAL_CLAUSE_(kind, offset, size, text) {kind, offset, size, text, SHOAL_NULL, {0}}
@@ -157,11 +170,13 @@ typedef struct shoal_type {
     X(float, F32) X(double, F64) X(int32_t, I32) X(uint32_t, I32) X(shoal_vec3, F32) X(shoal_quat, F32) \
     X(shoal_entity, ENTITY)
 #ifdef __cplusplus
+extern "C++" {
 template <typename T> constexpr int shoal_member_kind_(const T *) { return 0; }
 #define SHOAL_KNOWN_(T, kind) \
     constexpr int shoal_member_kind_(const T *) { return SHOAL_FIELD_##kind; } \
     template <size_t N> constexpr int shoal_member_kind_(const T (*)[N]) { return SHOAL_FIELD_##kind; }
 SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_)
+}
 #define SHOAL_KIND_OF_(member) shoal_member_kind_(static_cast<const decltype(shoal_self::member) *>(nullptr))
 #else
 #define SHOAL_KNOWN_(T, kind) T: SHOAL_FIELD_##kind, T *: SHOAL_FIELD_##kind,
@@ -175,6 +190,38 @@ SHOAL_KNOWN_MEMBERS_(SHOAL_KNOWN_)
     {kind, offsetof(shoal_self, member), \
      SHOAL_SUITS_(+kind, SHOAL_KIND_OF_(member)) * sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
      #member, choices, {0}}
+/* A clause has no room for a function, so its `choices` points to the `start` of one of these. The
+ * first number of a struct's clause says whether the member is an array. */
+typedef struct shoal_nested_ {
+    char start[1];
+    const shoal_type *(*declaration)(void);
+} shoal_nested_;
+typedef struct shoal_constructor_ {
+    char start[1];
+    void (*construct)(void *value);
+} shoal_constructor_;
+#define SHOAL_STRUCT_(member, nested, is_array) \
+    {SHOAL_CLAUSE_STRUCT, offsetof(shoal_self, member), sizeof(SHOAL_CAST(shoal_self *, SHOAL_NULL)->member), \
+     #member, (nested).start, {is_array}}
+#ifdef __cplusplus
+extern "C++" {
+template <const shoal_type *(*F)()> struct shoal_nesting_ { static const shoal_nested_ value; };
+template <const shoal_type *(*F)()> const shoal_nested_ shoal_nesting_<F>::value = {{0}, F};
+template <typename T> constexpr double shoal_is_array_(const T *) { return 0; }
+template <typename T, size_t N> constexpr double shoal_is_array_(const T (*)[N]) { return 1; }
+}
+#define SHOAL_NESTABLE_(T)
+#define SHOAL_NESTED_(T) shoal_nesting_<T##_shoal_type>::value
+#define SHOAL_IS_ARRAY_OF_(member, T) shoal_is_array_<T>(static_cast<const decltype(shoal_self::member) *>(nullptr))
+#else
+#ifdef __GNUC__
+#define SHOAL_NESTABLE_(T) static const shoal_nested_ T##_shoal_nested __attribute__((unused)) = {{0}, T##_shoal_type};
+#else
+#define SHOAL_NESTABLE_(T) static const shoal_nested_ T##_shoal_nested = {{0}, T##_shoal_type};
+#endif
+#define SHOAL_NESTED_(T) T##_shoal_nested
+#define SHOAL_IS_ARRAY_OF_(member, T) _Generic(((shoal_self *)0)->member, T: 0, T *: 1, const T *: 1)
+#endif
 /* Only the compiler can tell padding from a member that was left out. A probe zeroes every bit of a
  * value that may be padding. The last clause, which no save holds, points to it: its `offset` is
  * SHOAL_PROBE_MARK_, its `size` that of the value, and its `text` the probe's `start`. */
@@ -189,6 +236,7 @@ typedef struct shoal_probe_ {
 #endif
 #endif
 #if defined(__cplusplus) && defined(__GNUC__) && __cplusplus >= 201703L
+extern "C++" {
 template <typename T> static void shoal_clear_padding_(void *value) {
 #ifdef SHOAL_CLEARS_PADDING_
     struct holder { T held; };
@@ -197,6 +245,7 @@ template <typename T> static void shoal_clear_padding_(void *value) {
     else
 #endif
         __builtin_memset(value, __has_unique_object_representations(T) ? 0xFF : 0, sizeof(T));
+}
 }
 #define SHOAL_PROBE_FUNCTION_(T)
 #define SHOAL_PROBE_(T) static const shoal_probe_ shoal_probe = {{0}, shoal_clear_padding_<shoal_self>};
@@ -228,6 +277,7 @@ template <typename T> static void shoal_clear_padding_(void *value) {
         static const shoal_type type = {#T, sizeof(shoal_self), SHOAL_ALIGNOF(T), clauses}; \
         return &type; \
     } \
+    SHOAL_NESTABLE_(T) \
     SHOAL_WANTS_SEMICOLON_
 #define SHOAL_TAG_(T, ...) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
@@ -247,10 +297,15 @@ typedef struct shoal_field {
     uint32_t element_size;      /**< Bytes in one element. */
     uint32_t count;             /**< Elements; for text, bytes with the terminator. */
     const char *const *choices; /**< An enum's names, ended by null; otherwise null. */
+    const char *help;           /**< From SHOAL_HELP(), or null. */
+    bool has_range;             /**< Whether SHOAL_RANGE() has given the next two. */
+    double least;               /**< The lowest value to offer. */
+    double most;                /**< The highest value to offer. */
 } shoal_field;
 
-/** A type, as a world has understood it. It lives as long as the world. Its defaults and former
- * names are those of the first declaration that the program has used since shoal_world_unbind(). */
+/** A type, as a world has understood it. It lives as long as the world. Its defaults, former names,
+ * ranges and help are those of the first declaration that the program has used since
+ * shoal_world_unbind(). */
 typedef struct shoal_type_info {
     const shoal_type *type;           /**< The world's own copy of the declaration. */
     uint32_t kinds;                   /**< ::shoal_kind bits. */
@@ -263,6 +318,8 @@ typedef struct shoal_type_info {
 #define shoal_register(world, T) shoal_register_at(world, SHOAL_TYPE(T), SHOAL_HERE)
 /** Describes one of the world's types: see shoal_type_by_index_at(). */
 #define shoal_type_by_index(world, index) shoal_type_by_index_at(world, index, SHOAL_HERE)
+/** Describes the type that has or had a name: see shoal_type_by_name_at(). */
+#define shoal_type_by_name(world, name) shoal_type_by_name_at(world, name, SHOAL_HERE)
 
 SHOAL_BEGIN_C
 
@@ -276,6 +333,12 @@ SHOAL_API const shoal_type_info *shoal_register_at(shoal_world *world, const sho
  * last. The result lasts as long as the world. Main thread. */
 SHOAL_API const shoal_type_info *shoal_type_by_index_at(shoal_world *world, size_t index,
                                                         const char *site);
+
+/** Describes the world's type of that name, or else the first that has it as a former name. Returns
+ * null, with no report, if there is none; a null name is an error. The result lasts as long as the
+ * world. Main thread. */
+SHOAL_API const shoal_type_info *shoal_type_by_name_at(shoal_world *world, const char *name,
+                                                       const char *site);
 
 /** Returns one element of a numeric, boolean or enum field of the component at `value`. Returns
  * zero for any other field, an element past the last, or a null pointer. Any thread. */

@@ -117,19 +117,35 @@ static bool warn_of_hidden_member(sh_heap *heap, sh_reporter *reporter, sh_origi
     return true;
 }
 
-bool sh_bind_type(const sh_types *types, sh_reporter *reporter, sh_origin origin, sh_type *type,
-                  const shoal_type *declared) {
+/* Two equal declarations may list their fields in different orders. */
+static bool adopt_notes(sh_types *types, sh_type *type, const sh_flat_declaration *flat) {
+    for (shoal_field *field = type->fields; field < type->fields + type->info.field_count;
+         field++) {
+        shoal_field noted = {.help = NULL};
+        for (size_t i = 0; i < flat->field_count; i++)
+            if (flat->notes[i].offset == field->offset)
+                noted = flat->notes[i];
+        if (!sh_keep(types->heap, &types->strings, &noted.help))
+            return false;
+        field->help = noted.help;
+        field->has_range = noted.has_range;
+        field->least = noted.least;
+        field->most = noted.most;
+    }
+    return true;
+}
+
+bool sh_bind_type(sh_types *types, sh_reporter *reporter, sh_origin origin, sh_type *type,
+                  const sh_flat_declaration *flat) {
+    const shoal_type *declared = &flat->type;
     sh_heap *heap = types->heap;
     if (!warn_of_hidden_member(heap, reporter, origin, type, declared))
         return false;
-    if (!sh_same_clauses(declared, &type->declaration)) {
-        if (type->bound)
-            return warn_of_other_defaults(heap, reporter, origin, type, declared);
-        if (types->scheduler)
-            sh_job_wait_all(types->scheduler); /* One that grows a buffer reads the default. */
-        if (!adopt_clauses(heap, type, declared))
-            return false;
-    }
-    type->bound = true;
-    return true;
+    bool same = sh_same_clauses(declared, &type->declaration);
+    if (type->bound)
+        return same || warn_of_other_defaults(heap, reporter, origin, type, declared);
+    if (!same && types->scheduler)
+        sh_job_wait_all(types->scheduler); /* One that grows a buffer reads the default. */
+    type->bound = adopt_notes(types, type, flat) && (same || adopt_clauses(heap, type, declared));
+    return type->bound;
 }

@@ -2,21 +2,17 @@
 
 #include "shoal/event.h"
 #include "shoal/link.h"
+#include "store/nesting.h"
 
 enum {
     ALL_KINDS = SHOAL_KIND_ENABLEABLE | SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_CLEANUP |
                 SHOAL_KIND_NOT_SAVED | SHOAL_KIND_SPARSE | SHOAL_KIND_LOCAL | SHOAL_KIND_OWNED |
-                SHOAL_KIND_EVENT,
-    MOST_CLAUSES = 8 * SHOAL_MAX_FIELDS
+                SHOAL_KIND_EVENT
 };
 
 uint32_t sh_clause_element_size(const shoal_clause *field) {
     uint32_t size = sh_field_traits_of(field->kind).element_size;
     return size ? size : field->size;
-}
-
-static bool takes_bytes(const shoal_clause *clause) {
-    return sh_clause_is_field(clause) || clause->kind == SHOAL_CLAUSE_IGNORED;
 }
 
 static bool is_good_name(const char *name) {
@@ -51,9 +47,9 @@ static const char *member_fault(const shoal_type *declared, const shoal_clause *
         (sh_declaration_kinds(declared) & SHOAL_KIND_OWNED))
         return "is owned, so it cannot hold a reference; keep that in another component";
     for (const shoal_clause *earlier = declared->clauses; earlier != member; earlier++)
-        if (takes_bytes(earlier) && (strcmp(earlier->text, member->text) == 0 ||
-                                     (earlier->offset < member->offset + member->size &&
-                                      member->offset < earlier->offset + earlier->size)))
+        if (sh_clause_takes_bytes(earlier) && (strcmp(earlier->text, member->text) == 0 ||
+                                               (earlier->offset < member->offset + member->size &&
+                                                member->offset < earlier->offset + earlier->size)))
             return "describes a field twice";
     return NULL;
 }
@@ -76,6 +72,17 @@ static const char *default_fault(const shoal_clause *field, const shoal_clause *
     return NULL;
 }
 
+static bool is_default_bytes(const shoal_clause *clause) {
+    return clause->kind == SHOAL_CLAUSE_DEFAULT && (clause->offset & SH_DEFAULT_BYTES);
+}
+
+static const char *default_bytes_fault(const shoal_type *declared, const shoal_clause *clause) {
+    uint64_t end = (uint64_t)(clause->offset - SH_DEFAULT_BYTES) + clause->size;
+    return clause->size <= sizeof clause->numbers && end <= declared->size
+               ? NULL
+               : "has a default that lies outside it";
+}
+
 static const char *link_fault(const shoal_type *declared, const shoal_clause *clause) {
     uint32_t kinds = sh_declaration_kinds(declared);
     if (clause == declared->clauses || clause[-1].kind != SHOAL_FIELD_ENTITY)
@@ -94,13 +101,13 @@ static bool leaves_a_member_out(const shoal_type *declared) {
     bool described = false;
     uint32_t first = declared->size;
     for (const shoal_clause *member = declared->clauses; member->kind; member++) {
-        if (!takes_bytes(member))
+        if (!sh_clause_takes_bytes(member))
             continue;
         described = true;
         first = SH_MIN(first, member->offset);
         uint32_t end = member->offset + member->size, next = declared->size;
         for (const shoal_clause *other = declared->clauses; other->kind; other++)
-            if (takes_bytes(other) && other->offset >= end)
+            if (sh_clause_takes_bytes(other) && other->offset >= end)
                 next = SH_MIN(next, other->offset);
         if (next - end >= declared->alignment)
             return true;
@@ -137,8 +144,8 @@ static const char *limit_fault(const shoal_type *declared) {
         return "is aligned beyond SHOAL_MAX_ALIGNMENT";
     size_t members = 0;
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
-        members += takes_bytes(clause);
-        if (members > SHOAL_MAX_FIELDS || clause - declared->clauses > MOST_CLAUSES)
+        members += sh_clause_takes_bytes(clause);
+        if (members > SHOAL_MAX_FIELDS || clause - declared->clauses > SH_MOST_CLAUSES)
             return "has more fields than SHOAL_MAX_FIELDS";
         bool is_event = clause->kind == SHOAL_CLAUSE_KIND && clause->offset == SHOAL_KIND_EVENT;
         if (is_event && clause->size > SHOAL_MAX_EVENTS)
@@ -167,10 +174,12 @@ const char *sh_declaration_fault(const shoal_type *declared, const char **member
     fault = kinds_fault(declared);
     const shoal_clause *field = NULL;
     for (const shoal_clause *clause = declared->clauses; clause->kind && !fault; clause++) {
-        if (takes_bytes(clause)) {
+        if (sh_clause_takes_bytes(clause)) {
             field = sh_clause_is_field(clause) ? clause : NULL;
             *member = clause->text;
             fault = member_fault(declared, clause);
+        } else if (is_default_bytes(clause)) {
+            fault = default_bytes_fault(declared, clause);
         } else if (clause->kind == SHOAL_CLAUSE_DEFAULT) {
             fault = default_fault(field, clause);
         } else if (clause->kind == SHOAL_CLAUSE_FORMERLY) {
@@ -200,7 +209,7 @@ const char *sh_ignored_in_shared(const shoal_type *declared) {
 
 bool sh_declaration_is_opaque(const shoal_type *declared) {
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
-        if (takes_bytes(clause))
+        if (sh_clause_takes_bytes(clause))
             return false;
     return declared->size > 0;
 }
@@ -250,6 +259,8 @@ void sh_write_defaults(const shoal_type *declared, char *value) {
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
         if (sh_clause_is_field(clause))
             member = clause;
+        else if (is_default_bytes(clause))
+            memcpy(value + (clause->offset - SH_DEFAULT_BYTES), clause->numbers, clause->size);
         else if (clause->kind == SHOAL_CLAUSE_DEFAULT)
             write_default(member, clause, value);
     }
@@ -266,7 +277,7 @@ uint32_t sh_find_hidden_member(const shoal_type *declared, unsigned char *room) 
     memset(room, 0xFF, declared->size);
     probe->clear_padding(room);
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
-        if (takes_bytes(clause))
+        if (sh_clause_takes_bytes(clause))
             memset(room + clause->offset, 0, clause->size);
     uint32_t offset = 0;
     while (offset < declared->size && !room[offset])
@@ -274,19 +285,33 @@ uint32_t sh_find_hidden_member(const shoal_type *declared, unsigned char *room) 
     return offset;
 }
 
+typedef struct fingerprinting {
+    uint64_t hash;
+    uint32_t offset_before; /* A link belongs to the field in the clause before it. */
+} fingerprinting;
+
+static void add_to_fingerprint(const shoal_clause *clause, void *context) {
+    fingerprinting *print = context;
+    if (clause->kind == SHOAL_CLAUSE_LINK)
+        print->hash += sh_hash_word(clause->offset, print->offset_before);
+    print->offset_before = clause->offset;
+    if (!sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_KIND)
+        return;
+    uint64_t part = sh_hash_word(clause->kind, (uint64_t)clause->offset << 32 | clause->size);
+    part = sh_hash_word(part, clause->text ? sh_hash_text(clause->text) : 0);
+    print->hash += sh_hash_word(part, clause->choices ? sh_hash_text(clause->choices) : 0);
+}
+
 uint64_t sh_declaration_fingerprint(const shoal_type *declared) {
-    uint64_t hash = sh_hash_text(declared->name);
-    hash = sh_hash_word(hash, (uint64_t)declared->size << 32 | declared->alignment);
+    uint64_t shape = (uint64_t)declared->size << 32 | declared->alignment;
+    fingerprinting print = {sh_hash_word(sh_hash_text(declared->name), shape), 0};
     for (const shoal_clause *clause = declared->clauses; clause->kind; clause++) {
-        if (clause->kind == SHOAL_CLAUSE_LINK && clause != declared->clauses)
-            hash += sh_hash_word(clause->offset, clause[-1].offset);
-        if (!sh_clause_is_field(clause) && clause->kind != SHOAL_CLAUSE_KIND)
-            continue;
-        uint64_t part = sh_hash_word(clause->kind, (uint64_t)clause->offset << 32 | clause->size);
-        part = sh_hash_word(part, clause->text ? sh_hash_text(clause->text) : 0);
-        hash += sh_hash_word(part, clause->choices ? sh_hash_text(clause->choices) : 0);
+        if (clause->kind == SHOAL_CLAUSE_STRUCT)
+            sh_expand_struct(clause, add_to_fingerprint, &print);
+        else
+            add_to_fingerprint(clause, &print);
     }
-    return hash;
+    return print.hash;
 }
 
 bool sh_declares(const shoal_type *declared, const sh_type *type) {
@@ -295,12 +320,25 @@ bool sh_declares(const shoal_type *declared, const sh_type *type) {
            sh_declaration_fingerprint(declared) == type->fingerprint;
 }
 
+static void note_reference(const shoal_clause *clause, void *found) {
+    *(bool *)found |= sh_family_of(clause->kind) == SH_REFERENCE;
+}
+
+static bool nests_references(const shoal_type *declared) {
+    bool found = false;
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_STRUCT)
+            sh_expand_struct(clause, note_reference, &found);
+    return found;
+}
+
 bool sh_declares_plain_cells(const shoal_type *declared) {
     static const char *const built_in[] = {"shoal_parent", "shoal_prefab", "shoal_disabled",
                                            "shoal_destroyed"};
     for (size_t i = 0; i < SH_LENGTH(built_in); i++)
         if (strcmp(declared->name, built_in[i]) == 0)
             return false;
-    return !(sh_declaration_kinds(declared) &
+    return !nests_references(declared) &&
+           !(sh_declaration_kinds(declared) &
              (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_LOCAL | SHOAL_KIND_EVENT));
 }

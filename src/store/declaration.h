@@ -1,12 +1,9 @@
-/* Reading a caller's declaration of a type. This needs no world, so workers may do it. */
+/* Reading a caller's declaration of a type. This needs no world, so workers may do it.
+ * What looks at members needs a flat declaration (see flatten.h), unless it says otherwise. */
 #ifndef SH_DECLARATION_H
 #define SH_DECLARATION_H
 
 #include "store/type.h"
-
-static inline bool sh_clause_is_field(const shoal_clause *clause) {
-    return sh_family_of(clause->kind) != SH_NO_FIELD;
-}
 
 uint32_t sh_clause_element_size(const shoal_clause *field);
 
@@ -40,10 +37,12 @@ uint32_t sh_find_hidden_member(const shoal_type *declared, unsigned char *room);
 uint32_t sh_declaration_kinds(const shoal_type *declared);
 
 /* Whether copying its values into cells is all that it takes to give a new entity the type. The
- * built-in types have side effects, and so are not counted. */
+ * built-in types have side effects, and so are not counted; nor is one with references in a nested
+ * struct, which recording does not look for. It need not be flat. */
 bool sh_declares_plain_cells(const shoal_type *declared);
 
-/* A hash of the name and layout. Defaults and former names may differ between equal ones. */
+/* A hash of the name and layout. Defaults and former names may differ between equal ones. It is
+ * the same for a declaration and its flat form. */
 uint64_t sh_declaration_fingerprint(const shoal_type *declared);
 
 /* Whether `declared` is `type`, perhaps from another source file. */

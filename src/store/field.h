@@ -40,4 +40,19 @@ static inline sh_family sh_family_of(uint32_t kind) {
     return (sh_family)sh_field_traits_of(kind).family;
 }
 
+static inline bool sh_clause_is_field(const shoal_clause *clause) {
+    return sh_family_of(clause->kind) != SH_NO_FIELD;
+}
+
+static inline bool sh_clause_takes_bytes(const shoal_clause *clause) {
+    return sh_clause_is_field(clause) || clause->kind == SHOAL_CLAUSE_IGNORED;
+}
+
+enum {
+    SH_MOST_CLAUSES = 8 * SHOAL_MAX_FIELDS,
+    /* A default with this bit in its `offset` holds, in its numbers, `size` bytes of the value. The
+     * other bits say where they go. Numbers could not give every field's default exactly. */
+    SH_DEFAULT_BYTES = 1 << 30
+};
+
 #endif

@@ -3,6 +3,7 @@
 #include "shoal/entity.h"
 #include "store/binding.h"
 #include "store/declaration.h"
+#include "store/flatten.h"
 
 /* A type and its parts share one block. */
 typedef struct type_parts {
@@ -91,9 +92,11 @@ static void add_field(sh_type *type, type_parts *parts, const shoal_clause *clau
     shoal_field *field = &parts->fields[type->info.field_count];
     parts->field_list[type->info.field_count++] = field;
     uint32_t element_size = sh_clause_element_size(clause);
-    *field = (shoal_field){
-        clause->text, clause->kind, clause->offset, element_size, clause->size / element_size,
-        NULL};
+    *field = (shoal_field){.name = clause->text,
+                           .kind = clause->kind,
+                           .offset = clause->offset,
+                           .element_size = element_size,
+                           .count = clause->size / element_size};
     memset(parts->mask + clause->offset, 0xFF, clause->size);
     if (field->kind == SHOAL_FIELD_ENUM)
         field->choices = split_choices(parts, clause->choices);
@@ -142,6 +145,7 @@ static sh_type *copy_type(sh_types *types, const shoal_type *declared) {
     parts.clauses[parts.clause_count - 1].offset = SH_COPY_MARK;
     type->declaration.clauses = parts.clauses;
     type->default_value = parts.default_value;
+    type->fields = parts.fields;
     type->name = type->declaration.name;
     type->info = (shoal_type_info){&type->declaration, type->kinds, 0, parts.field_list,
                                    parts.default_value};
@@ -215,17 +219,21 @@ sh_type *sh_type_named(const sh_types *types, const char *name) {
     return NULL;
 }
 
+static shoal_status refuse_declaration(sh_reporter *reporter, sh_problem problem,
+                                       const shoal_type *declared, const char *fault,
+                                       const char *member) {
+    return sh_report(reporter, problem, "component %.127s %s%s%.127s",
+                     declared->name ? declared->name : "", fault, member ? ": " : "",
+                     member ? member : "");
+}
+
 static shoal_status check_soundness(sh_reporter *reporter, sh_origin origin,
                                     const shoal_type *declared) {
     sh_problem problem = {.code = SHOAL_ERROR_ARGUMENT, .origin = origin};
     if (!declared)
         return sh_report(reporter, problem, "the component type is null");
     const char *member, *fault = sh_declaration_fault(declared, &member, &problem.code);
-    if (!fault)
-        return SHOAL_OK;
-    return sh_report(reporter, problem, "component %.127s %s%s%.127s",
-                     declared->name ? declared->name : "", fault, member ? ": " : "",
-                     member ? member : "");
+    return fault ? refuse_declaration(reporter, problem, declared, fault, member) : SHOAL_OK;
 }
 
 static shoal_status refuse_layout(sh_reporter *reporter, sh_origin origin, const sh_type *known) {
@@ -258,7 +266,8 @@ shoal_status sh_type_learn(sh_types *types, sh_reporter *reporter, sh_origin ori
 }
 
 static shoal_status accept_from_program(sh_types *types, sh_reporter *reporter, sh_origin origin,
-                                        const shoal_type *declared, sh_type **type) {
+                                        const sh_flat_declaration *flat, sh_type **type) {
+    const shoal_type *declared = &flat->type;
     const char *ignored = sh_ignored_in_shared(declared);
     if (ignored)
         return sh_report(
@@ -271,10 +280,18 @@ static shoal_status accept_from_program(sh_types *types, sh_reporter *reporter, 
     /* The fingerprint does not tell opaque bytes from members that are all ignored. */
     if (sh_declaration_is_opaque(declared) != sh_declaration_is_opaque(&found->declaration))
         return refuse_layout(reporter, origin, found);
-    if (!sh_bind_type(types, reporter, origin, found, declared))
+    if (!sh_bind_type(types, reporter, origin, found, flat))
         return lack_memory_for_type(reporter, origin);
     *type = found;
     return SHOAL_OK;
+}
+
+static shoal_status accept_flat(sh_types *types, sh_reporter *reporter, sh_origin origin,
+                                const sh_flat_declaration *flat, sh_type **type) {
+    SH_TRY(check_soundness(reporter, origin, &flat->type));
+    return sh_last_clause(&flat->type)->offset == SH_COPY_MARK
+               ? find_or_add_type(types, reporter, origin, &flat->type, type)
+               : accept_from_program(types, reporter, origin, flat, type);
 }
 
 shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin origin,
@@ -282,11 +299,19 @@ shoal_status sh_type_register(sh_types *types, sh_reporter *reporter, sh_origin 
     *type = sh_type_seen(types, declared);
     if (*type)
         return SHOAL_OK;
-    SH_TRY(check_soundness(reporter, origin, declared));
-    if (sh_last_clause(declared)->offset == SH_COPY_MARK)
-        SH_TRY(find_or_add_type(types, reporter, origin, declared, type));
+    if (!declared)
+        return check_soundness(reporter, origin, declared);
+    sh_flat_declaration flat;
+    shoal_status status = sh_flatten(types->heap, declared, &flat);
+    if (status == SHOAL_ERROR_OUT_OF_MEMORY)
+        lack_memory_for_type(reporter, origin);
+    else if (status)
+        refuse_declaration(reporter, (sh_problem){.code = status, .origin = origin}, declared,
+                           flat.fault, flat.member);
     else
-        SH_TRY(accept_from_program(types, reporter, origin, declared, type));
+        status = accept_flat(types, reporter, origin, &flat, type);
+    sh_flat_declaration_finish(types->heap, &flat);
+    SH_TRY(status);
     /* This is only a cache: without memory for it, the next use goes by name again. */
     (void)sh_map_add(types->heap, &types->by_address, (uintptr_t)declared, (*type)->id);
     return SHOAL_OK;

@@ -1,9 +1,9 @@
 /* The types that a world knows. Each is a copy of its declaration, so nothing here points into the
  * caller's code. Ids are in the order of first use, and nothing observable may depend on them.
  *
- * A type's layout never changes. Its defaults and former names are those of the declaration that
- * binds it: the first of the program's own since the world began or was last unbound. A copy, from
- * an image or from any world, stands in until then and never binds. */
+ * A type's layout never changes. Its defaults, former names, ranges and help are those of the
+ * declaration that binds it: the first of the program's own since the world began or was last
+ * unbound. A copy, from an image or from any world, stands in until then and never binds. */
 #ifndef SH_TYPE_H
 #define SH_TYPE_H
 
@@ -67,6 +67,7 @@ typedef struct sh_type {
     bool bound;                   /* Whether one of the program's declarations binds it. */
     bool hides_member;            /* Whether a hidden member has been reported. */
     char *default_value;          /* The one in `info`. */
+    shoal_field *fields;          /* Those in `info`. */
     size_t bytes;                 /* Of the block that holds this and all it points to. */
 } sh_type;
 
