@@ -2,6 +2,7 @@
 #include "app/trace.h"
 
 #include "support/file.h"
+#include "support/sink.h"
 
 #include <inttypes.h>
 
@@ -30,7 +31,7 @@ void sh_trace_span(const shoal_span *span, void *user) {
              span->name);
     flockfile(trace->file);
     fputs("{\"name\":", trace->file);
-    put_json_string(trace->file, name, sizeof name);
+    put_json_string(&(text_sink){.file = trace->file}, name, sizeof name);
     fprintf(trace->file, ",\"cat\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%" PRIu32,
             kinds[span->kind], span->thread + 1);
     put_microseconds(trace->file, "ts", span->begin_ns - trace->start_ns);

@@ -46,4 +46,9 @@ static inline field_traits traits_of_field(const shoal_field *field) {
     return (field_traits){.name = ""};
 }
 
+/* The bits of the NaN that JSON calls plain "nan", in a field of floats or doubles. */
+static inline uint64_t plain_nan_bits(const shoal_field *field) {
+    return field->kind == SHOAL_FIELD_F32 ? 0x7FC00000U : 0x7FF8000000000000U;
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* Opening and reading files, and writing JSON by hand, for the modules. */
+/* Opening and reading files, for the modules. */
 #ifndef SH_FILE_H
 #define SH_FILE_H
 
@@ -61,35 +61,6 @@ static inline FILE *open_to_write(const char *path) {
         close(handle);
     return file;
 #endif
-}
-
-/* Up to `most` bytes of anything, as a valid JSON string. */
-static inline void put_json_string(FILE *file, const char *text, size_t most) {
-    const unsigned char *at = (const unsigned char *)text;
-    fputc('"', file);
-    for (size_t length; most && *at; at += length, most -= length) {
-        length = utf8_length(at, most);
-        if (!length || is_control_code(at) || *at == '"' || *at == '\\')
-            fprintf(file, "\\u%04x", length ? at[length - 1] : 0xFFFD);
-        else
-            fwrite(at, 1, length, file);
-        length += !length;
-    }
-    fputc('"', file);
-}
-
-/* With a decimal point whatever the locale; null for what JSON has no number for. */
-static inline void put_json_number(FILE *file, double number, int digits) {
-    char text[48] = "null";
-    if (isfinite(number))
-        snprintf(text, sizeof text, "%.*g", digits, number);
-    bool pointed = false;
-    for (const char *at = text; *at; at++) {
-        bool plain = strchr("0123456789+-enul", *at);
-        if (plain || !pointed)
-            fputc(plain ? *at : '.', file);
-        pointed |= !plain;
-    }
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 /* The length of the well-formed UTF-8 character at `text`, or zero. */
 static inline size_t utf8_length(const unsigned char *text, size_t left) {
@@ -40,6 +41,21 @@ static inline void put_harmless_text(FILE *file, const char *text) {
             fputc('?', file);
         at += length ? length : 1;
     }
+}
+
+/* Does the same to the text in place, which can only make it shorter. */
+static inline void make_harmless(char *text) {
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = utf8_length(at, SIZE_MAX);
+        if (length && !is_control_code(at)) {
+            memmove(text, at, length);
+            text += length;
+        } else {
+            *text++ = '?';
+        }
+        at += length ? length : 1;
+    }
+    *text = 0;
 }
 
 #endif
