@@ -1,0 +1,77 @@
+/* The tables of systems and archetypes. */
+#include "shoal/debug.h"
+#include "shoal/system.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
+static void print_system(const shoal_system_info *system, void *file) {
+    fprintf(file, "%8" PRIu64 " %8" PRIu64 " %10.3f %10.3f %10" PRIu64 " %8" PRIu64 "  %*s",
+            system->runs, system->skips, (double)system->update_ns / 1e6,
+            (double)system->job_ns / 1e6, system->commands_played, system->commands_skipped,
+            2 * (int)system->depth, "");
+    put_harmless_text(file, system->name);
+    fprintf(file, "%s%s\n", system->kind == SHOAL_BARRIER ? " (barrier)" : "",
+            system->enabled ? "" : " (off)");
+}
+
+static void print_archetype(const shoal_archetype_info *archetype, void *file) {
+    fprintf(file, "%8" PRIu64 " %8" PRIu64 " %9.0f%% %10" PRIu64 " ", (uint64_t)archetype->entities,
+            (uint64_t)archetype->chunks,
+            100.0 * (double)archetype->entities / (double)archetype->capacity,
+            (uint64_t)archetype->bytes);
+    for (size_t i = 0; i < archetype->type_count; i++) {
+        fputc(' ', file);
+        put_harmless_text(file, archetype->types[i]->type->name);
+    }
+    fputc('\n', file);
+}
+
+static shoal_status print_archetypes(shoal_world *world, FILE *file) {
+    fprintf(file, "%8s %8s %10s %10s  %s\n", "entities", "chunks", "occupancy", "bytes",
+            "archetype");
+    return shoal_world_each_archetype(world, print_archetype, file);
+}
+
+static shoal_status print_report(shoal_world *world, FILE *file) {
+    fprintf(file, "%8s %8s %10s %10s %10s %8s  %s\n", "runs", "skips", "main ms", "jobs ms",
+            "commands", "skipped", "system");
+    shoal_status status = shoal_world_each_system(world, print_system, file);
+    if (status)
+        return status;
+    fputc('\n', file);
+    status = print_archetypes(world, file);
+    if (status)
+        return status;
+    shoal_world_stats stats;
+    shoal_world_get_stats(world, &stats);
+    uint64_t commands = stats.commands_played + stats.commands_skipped;
+    fprintf(file, "\nmemory    %" PRIu64 " bytes\n", stats.bytes);
+    if (commands)
+        fprintf(file, "in bulk   %.1f%% of commands\n",
+                100.0 * (double)stats.commands_in_bulk / (double)commands);
+    return SHOAL_OK;
+}
+
+static shoal_status print_checked(shoal_world *world, FILE *file,
+                                  shoal_status (*print)(shoal_world *, FILE *)) {
+    /* Asking for the totals refuses a null world or a wrong thread before anything is printed. */
+    shoal_world_stats stats;
+    shoal_status status = shoal_world_get_stats(world, &stats);
+    if (status)
+        return status;
+    if (!file)
+        return shoal_report(world, SHOAL_ERROR_ARGUMENT, "the report needs a file, such as stdout");
+    status = print(world, file);
+    if (!status && ferror(file))
+        return shoal_report(world, SHOAL_ERROR_FILE, "cannot write the report");
+    return status;
+}
+
+shoal_status shoal_world_print_archetypes(shoal_world *world, FILE *file) {
+    return print_checked(world, file, print_archetypes);
+}
+
+shoal_status shoal_world_print_report(shoal_world *world, FILE *file) {
+    return print_checked(world, file, print_report);
+}
