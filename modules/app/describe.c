@@ -1,8 +1,9 @@
 #include "app/describe.h"
 
-#include "app/report.h"
 #include "app/setup.h"
+#include "shoal/debug.h"
 #include "support/field.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +16,7 @@ int sh_check(const app_options *options) {
         sh_open_world(options, (shoal_world_desc){.threads = 1}, options->inputs[0]);
     shoal_world_stats stats;
     if (world && !shoal_world_get_stats(world, &stats)) {
-        sh_print_text(options->inputs[0]);
+        put_harmless_text(stdout, options->inputs[0]);
         printf(" is good: %" PRIu64 " entities\n", stats.entities);
     }
     return sh_close_world(world, EXIT_SUCCESS);
@@ -27,13 +28,13 @@ static void print_default(const shoal_field *field, const char *value) {
         fputs("none", stdout);
     } else if (field->kind == SHOAL_FIELD_TEXT) {
         putchar('"');
-        sh_print_text(value + field->offset);
+        put_harmless_text(stdout, value + field->offset);
         putchar('"');
     } else if (field->choices) {
         for (size_t i = 0; field->choices[i]; i++) {
             fputs(i ? " " : "", stdout);
             fputs(i == choice ? "[" : "", stdout);
-            sh_print_text(field->choices[i]);
+            put_harmless_text(stdout, field->choices[i]);
             fputs(i == choice ? "]" : "", stdout);
         }
     } else {
@@ -45,7 +46,7 @@ static void print_default(const shoal_field *field, const char *value) {
 static void print_type(const char *name, const shoal_type_info *type) {
     static const char *const kinds[] = {"enableable", "shared", "buffer", "cleanup", "not saved",
                                         "sparse",     "local",  "owned",  "event"};
-    sh_print_text(name);
+    put_harmless_text(stdout, name);
     fputs(type->type->size ? "" : " (tag)", stdout);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (type->kinds >> i & 1)
@@ -54,7 +55,7 @@ static void print_type(const char *name, const shoal_type_info *type) {
     for (uint32_t i = 0; i < type->field_count; i++) {
         const shoal_field *field = type->fields[i];
         fputs("    ", stdout);
-        sh_print_text(field->name);
+        put_harmless_text(stdout, field->name);
         printf(": %s", traits_of_field(field).name);
         if (field->count > 1)
             printf("[%" PRIu32 "]", field->count);
@@ -81,7 +82,7 @@ int sh_inspect(const app_options *options) {
     for (size_t i = 0; (type = shoal_type_by_index(world, i)); i++)
         print_type(type->type->name, type);
     putchar('\n');
-    sh_print_archetypes(world);
+    shoal_world_print_archetypes(world, stdout);
     shoal_world_stats stats;
     shoal_world_get_stats(world, &stats);
     shoal_time time = shoal_world_time(world);

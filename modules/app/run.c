@@ -1,9 +1,8 @@
 #include "app/run.h"
 
 #include "app/process.h"
-#include "app/report.h"
 #include "app/setup.h"
-#include "app/trace.h"
+#include "shoal/debug.h"
 #include "shoal/save.h"
 #include "shoal/viewer.h"
 
@@ -102,11 +101,11 @@ static int trace_failed(const app_options *options) {
 }
 
 int sh_run(const app_options *options) {
-    trace_file trace = {0};
-    if (options->trace && !sh_trace_open(&trace, options->trace))
+    shoal_trace *trace = options->trace ? shoal_trace_open(options->trace) : NULL;
+    if (options->trace && !trace)
         return trace_failed(options);
-    shoal_world_desc desc = {.on_span = options->trace ? sh_trace_span : NULL,
-                             .span_user = &trace,
+    shoal_world_desc desc = {.on_span = trace ? shoal_trace_span : NULL,
+                             .span_user = trace,
                              .time_systems = options->report};
     run_state run = {.options = options, .world = sh_open_world(options, desc, options->inputs[0])};
     shoal_world_stats stats = {0};
@@ -124,12 +123,11 @@ int sh_run(const app_options *options) {
                             shoal_world_time(run.world).frame);
             write_results(&run);
             if (options->report)
-                sh_print_report(run.world);
+                shoal_world_print_report(run.world, stdout);
             print_summary(&run, &stats, seconds);
         }
         shoal_viewer_destroy(run.viewer);
     }
     int status = sh_close_world(run.world, run.failed ? EXIT_FAILED : EXIT_SUCCESS);
-    return options->trace && !sh_trace_close(&trace, stats.threads) ? trace_failed(options)
-                                                                    : status;
+    return shoal_trace_close(trace, stats.threads) ? status : trace_failed(options);
 }

@@ -1,6 +1,4 @@
-/* --verify: a world on one thread runs in step with one on another schedule, and their hashes are
- * compared after each frame. Comparing after each system would make jobs wait for each other, and
- * hide a missing dependency; so that is done only to replay a frame that has gone wrong. */
+/* --verify: shoal_verify() on the command line's scene, with its progress and its signals. */
 #ifndef SH_APP_VERIFY_H
 #define SH_APP_VERIFY_H
 

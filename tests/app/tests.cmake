@@ -15,3 +15,7 @@ if(TARGET shoal_viewer AND TARGET shoal_save AND NOT SHOAL_SANITIZE MATCHES thre
     add_test(NAME test_viewer COMMAND test_viewer)
     set_tests_properties(test_viewer PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
+
+if(TARGET shoal_debug)
+    shoal_tests(${CMAKE_CURRENT_LIST_DIR}/test_debug.c shoal::debug)
+endif()
