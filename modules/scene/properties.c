@@ -1,7 +1,8 @@
 #include "scene/properties.h"
 
+#include "scene/members.h"
 #include "scene/names.h"
-#include "scene/values.h"
+#include "scene/references.h"
 #include "support/field.h"
 
 #include <stdio.h>
@@ -70,8 +71,45 @@ static bool has_converter(const shoal_scene *scene, const char *key) {
     return false;
 }
 
+/* The node whose values are being read. */
+typedef struct node_source {
+    shoal_conversion *conversion;
+    uint32_t node;
+} node_source;
+
+static const node_source *source_of(value_place place) {
+    return place.source->context;
+}
+
+static void fail_node(void *context, const char *message) {
+    const node_source *source = context;
+    if (!source->conversion->declaring)
+        shoal_conversion_fail(source->conversion, (shoal_node){source->node}, "%s", message);
+}
+
+static void read_reference(value_place place, const shoal_field *field, json_t *given,
+                           shoal_entity *entity) {
+    shoal_conversion *conversion = source_of(place)->conversion;
+    uint32_t from = source_of(place)->node;
+    const char *name = json_string_value(json_is_object(given) ? json_object_get(given, "name")
+                                                               : given),
+               *why;
+    if (!name && !json_is_null(given)) {
+        sh_refuse_value(place, given, "a node's name");
+        return;
+    }
+    shoal_node node = {name && *name ? sh_nearest_node(conversion, from, name, &why) : 0};
+    if (name && *name && !node.id)
+        sh_value_error(place, "'%.100s' %s", name, why);
+    else if (node.id && conversion->declaring && field->kind == SHOAL_FIELD_PREFAB)
+        shoal_conversion_declare_prefab(conversion, node);
+    else if (node.id && !conversion->facts[node.id].included)
+        sh_value_error(place, "'%.100s' is outside the scene, and no prefab", name);
+    *entity = shoal_scene_entity(conversion->scene, node);
+}
+
 static void notice_stranger(value_place place, const char *key, bool overrides) {
-    shoal_conversion *conversion = place.conversion;
+    shoal_conversion *conversion = source_of(place)->conversion;
     if (conversion->declaring ||
         (!overrides && (json_object_get(conversion->warned, place.component) ||
                         has_converter(conversion->scene, key))))
@@ -90,55 +128,49 @@ static void notice_stranger(value_place place, const char *key, bool overrides) 
         shoal_report(conversion->scene->world, SHOAL_WARNING_IGNORED,
                      "%s: node '%.100s': ignored '%s', which is no component; did you mean %s?",
                      conversion->scene->name,
-                     sh_node_name(&conversion->scene->nodes.items[place.node]), place.component,
-                     meant);
+                     sh_node_name(&conversion->scene->nodes.items[source_of(place)->node]),
+                     place.component, meant);
 }
+
+typedef struct given_fields {
+    const shoal_type_info *type;
+    bool fields[SHOAL_MAX_FIELDS];
+} given_fields;
+
+typedef VECTOR(given_fields) given_types;
 
 /* One property's effect on one component. */
 typedef struct component_reading {
     value_place place;
     const shoal_type_info *type;
-    json_t *seen; /* The fields that the node has given so far; null where they may repeat. */
+    given_types *seen; /* The fields that the node has given so far; null where they may repeat. */
     bool present, switches, on;
 } component_reading;
 
-static void refuse_field(const component_reading *reading, value_place place) {
-    char names[200] = "";
-    for (uint32_t i = 0; i < reading->type->field_count; i++) {
-        const char *name = reading->type->fields[i]->name;
-        if (sh_is_near_miss(place.field, name)) {
-            sh_value_error(place, "there is no such field; did you mean %s?", name);
-            return;
-        }
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", name);
-    }
-    sh_value_error(place, "there is no such field; it has %s", *names ? names : "none");
+/* Returns the node's marks for the fields of this type that it has given, or null. */
+static bool *marks_of(const component_reading *reading) {
+    if (!reading->seen)
+        return NULL;
+    shoal_conversion *conversion = source_of(reading->place)->conversion;
+    for (size_t i = 0; i < reading->seen->count; i++)
+        if (reading->seen->items[i].type == reading->type)
+            return reading->seen->items[i].fields;
+    if (vector_push(conversion->scene->allocator, *reading->seen,
+                    (given_fields){.type = reading->type}))
+        return reading->seen->items[reading->seen->count - 1].fields;
+    sh_conversion_run_short(conversion);
+    return NULL;
 }
 
 static void read_member(component_reading *reading, const char *key, json_t *given, char *value) {
-    value_place place = reading->place;
-    place.field = key;
-    const shoal_field *field = NULL;
-    for (uint32_t i = 0; i < reading->type->field_count; i++) {
-        const shoal_field *candidate = reading->type->fields[i];
-        if (strcmp(candidate->name, key) == 0 || (!field && sh_names_match(candidate->name, key)))
-            field = candidate;
+    member_reading members = {reading->place, reading->type, value, marks_of(reading)};
+    if ((reading->type->kinds & SHOAL_KIND_ENABLEABLE) && sh_names_match(key, "enabled") &&
+        !sh_has_member(&members, key)) {
+        members.place.field = key;
+        reading->switches = sh_read_boolean(members.place, given, &reading->on);
+    } else {
+        sh_read_member(&members, key, given);
     }
-    if (!field && (reading->type->kinds & SHOAL_KIND_ENABLEABLE) &&
-        sh_names_match(key, "enabled")) {
-        reading->switches = sh_read_boolean(place, given, &reading->on);
-        return;
-    }
-    if (!field) {
-        refuse_field(reading, place);
-        return;
-    }
-    char mark[2 * SHOAL_MAX_NAME + 2];
-    snprintf(mark, sizeof mark, "%s.%s", reading->type->type->name, field->name);
-    if (json_object_get(reading->seen, mark))
-        sh_value_error(place, "%s is given twice; delete one", field->name);
-    json_object_set_new_nocheck(reading->seen, mark, json_true());
-    sh_read_field(place, field, given, value);
 }
 
 static bool is_blender_pointer(const json_t *value) {
@@ -195,7 +227,7 @@ static char *default_values(shoal_conversion *conversion, const shoal_type_info 
 
 static void read_buffer(component_reading *reading, const char *field, json_t *given,
                         shoal_entity entity) {
-    shoal_conversion *conversion = reading->place.conversion;
+    shoal_conversion *conversion = source_of(reading->place)->conversion;
     const shoal_type *type = reading->type->type;
     json_t *items = sh_unwrap(given);
     size_t count = json_array_size(items);
@@ -215,7 +247,7 @@ static void read_buffer(component_reading *reading, const char *field, json_t *g
 
 static void read_component(component_reading *reading, const char *field, json_t *given,
                            shoal_entity entity) {
-    shoal_conversion *conversion = reading->place.conversion;
+    shoal_conversion *conversion = source_of(reading->place)->conversion;
     const shoal_type *type = reading->type->type;
     char *value = default_values(conversion, reading->type, 1);
     if (!value)
@@ -239,7 +271,11 @@ static void read_component(component_reading *reading, const char *field, json_t
 static void read_properties(shoal_conversion *conversion, uint32_t node, json_t *properties,
                             bool overrides) {
     shoal_entity entity = shoal_scene_entity(conversion->scene, (shoal_node){node});
-    json_t *seen = overrides || json_object_size(properties) == 0 ? NULL : json_object(), *given;
+    node_source context = {conversion, node};
+    value_source source = {fail_node, read_reference, &context,
+                           .only_references = conversion->declaring};
+    given_types seen = {0};
+    json_t *given;
     const char *key;
     json_object_foreach (properties, key, given) {
         char name[2 * SHOAL_MAX_NAME];
@@ -247,8 +283,10 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
         snprintf(name, sizeof name, "%.*s", (int)(length < sizeof name ? length : sizeof name),
                  key);
         const char *field = key[length] ? key + length + 1 : NULL;
-        component_reading reading = {
-            {conversion, node, name, NULL}, type_called(conversion, name), seen, .present = true};
+        component_reading reading = {{&source, name, NULL},
+                                     type_called(conversion, name),
+                                     overrides ? NULL : &seen,
+                                     .present = true};
         if (!reading.type) {
             notice_stranger(reading.place, key, overrides);
             continue;
@@ -267,7 +305,7 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
         if (reading.switches && !conversion->declaring && !conversion->status)
             shoal_enable_at(conversion->stage, entity, reading.type->type, reading.on, NULL);
     }
-    json_decref(seen);
+    vector_free(conversion->scene->allocator, seen);
 }
 
 void sh_convert_properties(shoal_conversion *conversion, uint32_t node) {

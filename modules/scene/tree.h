@@ -3,13 +3,11 @@
 #ifndef SH_TREE_H
 #define SH_TREE_H
 
+#include "scene/values.h"
 #include "shoal/scene.h"
 #include "support/vector.h"
 
 #include <jansson.h>
-
-/* A longer integer than a double holds can be given as a string. */
-#define SCENE_JSON_FLAGS (JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL)
 
 typedef struct scene_node {
     json_t *name, *properties, *overrides; /* Each may be null. */

@@ -1,28 +1,28 @@
 #include "scene/values.h"
 
 #include "scene/names.h"
-#include "scene/references.h"
 #include "support/field.h"
 
 #include <errno.h>
+#include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void sh_value_error(value_place place, const char *format, ...) {
-    if (place.conversion->declaring)
-        return;
-    char text[320];
+    char text[320], message[512];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    shoal_conversion_fail(place.conversion, (shoal_node){place.node}, "%.80s%s%.80s: %s",
-                          place.component, place.field ? "." : "", place.field ? place.field : "",
-                          text);
+    snprintf(message, sizeof message, "%.80s%s%.80s: %s", place.component, place.field ? "." : "",
+             place.field ? place.field : "", text);
+    place.source->fail(place.source->context, message);
 }
 
-static void refuse_value(value_place place, const json_t *given, const char *wanted) {
+void sh_refuse_value(value_place place, const json_t *given, const char *wanted) {
     char text[72] = "";
     size_t length =
         json_dumpb(given, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
@@ -51,11 +51,16 @@ static bool number_of(json_t *given, double *number) {
     return good;
 }
 
+static const char *boolean_words(value_place place) {
+    return place.source->strict ? "true or false" : "0, 1, true or false";
+}
+
 bool sh_read_boolean(value_place place, json_t *given, bool *result) {
-    double number;
-    bool good = number_of(given, &number) && (number == 0 || number == 1);
+    double number = 0;
+    bool good = (!place.source->strict || json_is_boolean(given)) && number_of(given, &number) &&
+                (number == 0 || number == 1);
     if (!good)
-        refuse_value(place, given, "0, 1, true or false");
+        sh_refuse_value(place, given, boolean_words(place));
     *result = good && number == 1;
     return good;
 }
@@ -72,47 +77,94 @@ static bool read_wide_integer(const shoal_field *field, const char *text, char *
     return good;
 }
 
+static bool is_real(const shoal_field *field) {
+    return field->kind == SHOAL_FIELD_F32 || field->kind == SHOAL_FIELD_F64;
+}
+
+/* Reads "inf", "-inf", "nan", or "nan:" and all the bits of a NaN in hex. */
+static bool read_non_finite(const shoal_field *field, const char *text, char *value, size_t index) {
+    if (strcmp(text + (*text == '-'), "inf") == 0)
+        return shoal_field_set_number(field, value, index, *text == '-' ? -HUGE_VAL : HUGE_VAL);
+    uint64_t bits = plain_nan_bits(field);
+    size_t digits = 2 * (size_t)field->element_size;
+    if (strncmp(text, "nan:", 4) == 0 && strspn(text + 4, "0123456789abcdefABCDEF") == digits &&
+        !text[4 + digits])
+        bits = strtoull(text + 4, NULL, 16);
+    else if (strcmp(text, "nan") != 0)
+        return false;
+    memcpy(value + field->offset + index * field->element_size, &bits, field->element_size);
+    return isnan(shoal_field_number(field, value, index));
+}
+
+/* Reads the texts that stand for what a JSON number cannot hold. */
+static bool read_quoted_number(value_place place, const shoal_field *field, const char *text,
+                               char *value, size_t index) {
+    if (field->kind == SHOAL_FIELD_I64 || field->kind == SHOAL_FIELD_U64)
+        return read_wide_integer(field, text, value + field->offset + index * field->element_size);
+    return place.source->strict && is_real(field) && read_non_finite(field, text, value, index);
+}
+
+/* The largest float, printed to nine digits, is a little larger than itself. */
+static double within_floats(double number) {
+    bool rounds_down = fabs(number) > (double)FLT_MAX && fabs(number) < 0x1.ffffffp127;
+    return rounds_down ? copysign((double)FLT_MAX, number) : number;
+}
+
 static void read_number(value_place place, const shoal_field *field, json_t *given, char *value,
                         size_t index) {
-    bool wide = field->kind == SHOAL_FIELD_I64 || field->kind == SHOAL_FIELD_U64;
-    if (wide && json_is_string(given) &&
-        read_wide_integer(field, json_string_value(given),
-                          value + field->offset + index * field->element_size))
+    if (json_is_string(given) &&
+        read_quoted_number(place, field, json_string_value(given), value, index))
         return;
+    bool wide = field->kind == SHOAL_FIELD_I64 || field->kind == SHOAL_FIELD_U64;
+    bool boolean = field->kind == SHOAL_FIELD_BOOL, single = field->kind == SHOAL_FIELD_F32;
+    bool suits =
+        !place.source->strict || (boolean ? json_is_boolean(given) : json_is_number(given));
     double number;
-    if (!number_of(given, &number))
-        refuse_value(place, given,
-                     field->kind == SHOAL_FIELD_BOOL ? "0, 1, true or false" : "a number");
+    if (!suits || !number_of(given, &number))
+        sh_refuse_value(place, given,
+                        boolean          ? boolean_words(place)
+                        : wide && !suits ? "a whole number within the field's range"
+                                         : "a number");
     else if (wide && (number >= 0x1p53 || number <= -0x1p53))
-        refuse_value(place, given, "exact as a JSON number; put its digits in quotes");
-    else if (!shoal_field_set_number(field, value, index, number))
-        refuse_value(place, given,
-                     field->kind == SHOAL_FIELD_BOOL  ? "0, 1, true or false"
-                     : field->kind == SHOAL_FIELD_F32 ? "within the range of a float"
-                                                      : "a whole number within the field's range");
+        sh_refuse_value(place, given, "exact as a JSON number; put its digits in quotes");
+    else if (!shoal_field_set_number(field, value, index, single ? within_floats(number) : number))
+        sh_refuse_value(place, given,
+                        boolean  ? boolean_words(place)
+                        : single ? "within the range of a float"
+                                 : "a whole number within the field's range");
+}
+
+/* Returns the number of the choice that is given, or -1. An exact name wins, then a loose one. */
+static double choice_of(value_place place, const shoal_field *field, json_t *given) {
+    const char *text = json_string_value(given);
+    double chosen = -1, number = -1;
+    size_t count = 0;
+    for (; field->choices[count]; count++) {
+        if (text && strcmp(text, field->choices[count]) == 0)
+            return (double)count;
+        if (text && !place.source->strict && sh_names_match(text, field->choices[count]))
+            chosen = (double)count;
+    }
+    bool numeric = (!place.source->strict || json_is_number(given)) && number_of(given, &number);
+    return chosen < 0 && numeric && number < (double)count ? number : chosen;
 }
 
 static void read_choice(value_place place, const shoal_field *field, json_t *given, char *value) {
+    if (place.source->strict && json_is_number(given) &&
+        json_number_value(given) == shoal_field_number(field, value, 0))
+        return;
+    if (shoal_field_set_number(field, value, 0, choice_of(place, field, given)))
+        return;
     char wanted[200] = "one of";
-    double number = -1;
-    bool numeric = number_of(given, &number);
-    size_t chosen = SIZE_MAX;
-    for (size_t i = 0; field->choices[i]; i++) {
-        bool named =
-            json_is_string(given) && sh_names_match(json_string_value(given), field->choices[i]);
-        if (named || (numeric && number == (double)i))
-            chosen = i;
-        numeric &= !named;
+    for (size_t i = 0; field->choices[i]; i++)
         snprintf(wanted + strlen(wanted), sizeof wanted - strlen(wanted), "%s %s", i ? "," : "",
                  field->choices[i]);
-    }
-    if (chosen == SIZE_MAX || !shoal_field_set_number(field, value, 0, (double)chosen))
-        refuse_value(place, given, wanted);
+    sh_refuse_value(place, given, wanted);
 }
 
 static void read_text(value_place place, const shoal_field *field, json_t *given, char *value) {
     if (!json_is_string(given)) {
-        refuse_value(place, given, "text");
+        sh_refuse_value(place, given, "text");
     } else if (json_string_length(given) >= field->count) {
         sh_value_error(place, "the text is longer than the field's %u bytes", field->count - 1);
     } else {
@@ -121,33 +173,17 @@ static void read_text(value_place place, const shoal_field *field, json_t *given
     }
 }
 
-static void read_reference(value_place place, const shoal_field *field, json_t *given,
-                           char *element) {
-    shoal_conversion *conversion = place.conversion;
-    const char *name = json_string_value(json_is_object(given) ? json_object_get(given, "name")
-                                                               : given),
-               *why;
-    if (!name && !json_is_null(given)) {
-        refuse_value(place, given, "a node's name");
-        return;
-    }
-    shoal_node node = {name && *name ? sh_nearest_node(conversion, place.node, name, &why) : 0};
-    if (name && *name && !node.id)
-        sh_value_error(place, "'%.100s' %s", name, why);
-    else if (node.id && conversion->declaring && field->kind == SHOAL_FIELD_PREFAB)
-        shoal_conversion_declare_prefab(conversion, node);
-    else if (node.id && !conversion->facts[node.id].included)
-        sh_value_error(place, "'%.100s' is outside the scene, and no prefab", name);
-    shoal_entity entity = shoal_scene_entity(conversion->scene, node);
-    memcpy(element, &entity, sizeof entity);
-}
-
 static void read_element(value_place place, const shoal_field *field, json_t *given, char *value,
                          size_t index) {
-    if (traits_of_field(field).is_reference)
-        read_reference(place, field, given, value + field->offset + index * field->element_size);
-    else if (!place.conversion->declaring)
+    char *element = value + field->offset + index * field->element_size;
+    if (traits_of_field(field).is_reference) {
+        shoal_entity entity;
+        memcpy(&entity, element, sizeof entity);
+        place.source->read_reference(place, field, given, &entity);
+        memcpy(element, &entity, sizeof entity);
+    } else if (!place.source->only_references) {
         read_number(place, field, given, value, index);
+    }
 }
 
 /* A list may also be text: "[1, 2, 3]", or "1, 2, 3". */
@@ -163,18 +199,18 @@ static json_t *list_of(json_t *given) {
 }
 
 static void read_list(value_place place, const shoal_field *field, json_t *given, char *value) {
-    json_t *list = list_of(given);
+    json_t *list = place.source->strict ? json_incref(given) : list_of(given);
     size_t count = json_array_size(list);
-    bool opaque_colour =
-        count == 3 && field->count == 4 &&
-        (sh_names_match(field->name, "colour") || sh_names_match(field->name, "color"));
+    const char *dot = strrchr(field->name, '.'), *name = dot ? dot + 1 : field->name;
+    bool opaque_colour = !place.source->strict && count == 3 && field->count == 4 &&
+                         (sh_names_match(name, "colour") || sh_names_match(name, "color"));
     if (count == field->count || opaque_colour) {
         for (size_t i = 0; i < count; i++)
             read_element(place, field, json_array_get(list, i), value, i);
     } else {
         char wanted[40];
         snprintf(wanted, sizeof wanted, "a list of %u", field->count);
-        refuse_value(place, given, wanted);
+        sh_refuse_value(place, given, wanted);
     }
     json_decref(list);
 }

@@ -1,0 +1,97 @@
+#include "scene/members.h"
+
+#include "scene/names.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Returns the field's index, or the count of fields. An exact spelling wins. */
+static uint32_t field_called(const member_reading *reading, const char *key) {
+    const shoal_type_info *type = reading->type;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (strcmp(type->fields[i]->name, key) == 0)
+            return i;
+    for (uint32_t i = 0; !reading->place.source->strict && i < type->field_count; i++)
+        if (sh_names_match(type->fields[i]->name, key))
+            return i;
+    return type->field_count;
+}
+
+/* Returns what follows the key in the names of fields: '.' for a struct, '[' for an array of
+ * structs, or else zero. */
+static char branch_called(const member_reading *reading, const char *key) {
+    for (uint32_t i = 0; i < reading->type->field_count; i++) {
+        const char *name = reading->type->fields[i]->name;
+        for (const char *end = strpbrk(name, ".["); end; end = strpbrk(end + 1, ".[")) {
+            char start[SHOAL_MAX_NAME + 1];
+            snprintf(start, sizeof start, "%.*s", (int)(end - name), name);
+            if (reading->place.source->strict ? strcmp(start, key) == 0
+                                              : sh_names_match(start, key))
+                return *end;
+        }
+    }
+    return 0;
+}
+
+bool sh_has_member(const member_reading *reading, const char *key) {
+    return field_called(reading, key) < reading->type->field_count || branch_called(reading, key);
+}
+
+static void refuse_field(const shoal_type_info *type, value_place place) {
+    char names[200] = "";
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const char *name = type->fields[i]->name;
+        if (sh_is_near_miss(place.field, name)) {
+            sh_value_error(place, "there is no such field; did you mean %s?", name);
+            return;
+        }
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", name);
+    }
+    sh_value_error(place, "there is no such field; it has %s", *names ? names : "none");
+}
+
+/* The recursion ends, since each level's key is a longer part of some field's name. */
+static void read_branch(const member_reading *reading, value_place place, char branch,
+                        json_t *given) {
+    json_t *parts = place.source->strict ? json_incref(given) : sh_unwrap(given), *part;
+    char path[4 * SHOAL_MAX_NAME];
+    if (branch == '.' && json_is_object(parts)) {
+        const char *key;
+        json_object_foreach (parts, key, part) {
+            snprintf(path, sizeof path, "%.250s.%.250s", place.field, key);
+            sh_read_member(reading, path, part);
+        }
+    } else if (branch == '[' && json_is_array(parts)) {
+        for (size_t i = 0; i < json_array_size(parts); i++) {
+            snprintf(path, sizeof path, "%.250s[%lu]", place.field, (unsigned long)i);
+            if (!sh_has_member(reading, path)) {
+                sh_value_error(place, "the list is longer than the array's %lu", (unsigned long)i);
+                break;
+            }
+            sh_read_member(reading, path, json_array_get(parts, i));
+        }
+    } else {
+        sh_refuse_value(place, given, branch == '.' ? "an object of fields" : "a list");
+    }
+    json_decref(parts);
+}
+
+void sh_read_member(const member_reading *reading, const char *key, json_t *given) {
+    value_place place = reading->place;
+    place.field = key;
+    uint32_t index = field_called(reading, key);
+    if (index == reading->type->field_count) {
+        char branch = branch_called(reading, key);
+        if (branch)
+            read_branch(reading, place, branch, given);
+        else
+            refuse_field(reading->type, place);
+        return;
+    }
+    const shoal_field *field = reading->type->fields[index];
+    if (reading->seen && reading->seen[index])
+        sh_value_error(place, "%s is given twice; delete one", field->name);
+    if (reading->seen)
+        reading->seen[index] = true;
+    sh_read_field(place, field, given, reading->value);
+}
