@@ -78,7 +78,7 @@ endif()
 
 if(SHOAL_FUZZ)
     shoal_program(write_seed SOURCES fuzz/write_seed.c LIBRARIES model_driver)
-    foreach(name api scene save)
+    foreach(name api scene json save)
         shoal_program(fuzz_${name} SOURCES fuzz/fuzz_${name}.c LIBRARIES model_driver shoal::scene shoal_scenes)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     endforeach()
