@@ -61,6 +61,12 @@ static void print_type(const char *name, const shoal_type_info *type) {
             printf("[%" PRIu32 "]", field->count);
         fputs(" = ", stdout);
         print_default(field, type->default_value);
+        if (field->has_range)
+            printf(" (%.15g to %.15g)", field->least, field->most);
+        if (field->help) {
+            fputs("  # ", stdout);
+            put_harmless_text(stdout, field->help);
+        }
         putchar('\n');
     }
 }

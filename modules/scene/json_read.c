@@ -77,10 +77,13 @@ static void read_living_label(value_place place, const shoal_field *field, json_
 }
 
 static const shoal_type_info *find_type(json_reading *reading, value_place place) {
-    const shoal_type_info *type;
-    for (size_t i = 0; (type = shoal_type_by_index(reading->patch.world, i)); i++)
-        if (strcmp(type->type->name, place.component) == 0)
-            return type;
+    const shoal_type_info *type = shoal_type_by_name(reading->patch.world, place.component);
+    if (type && strcmp(type->type->name, place.component) == 0)
+        return type;
+    if (type) {
+        sh_value_error(place, "that is a former name; did you mean %s?", type->type->name);
+        return NULL;
+    }
     for (size_t i = 0; (type = shoal_type_by_index(reading->patch.world, i)); i++) {
         const char *authored = sh_property_name(type);
         if (sh_is_near_miss(place.component, type->type->name) ||

@@ -110,11 +110,12 @@ static double within_floats(double number) {
     return rounds_down ? copysign((double)FLT_MAX, number) : number;
 }
 
-static void read_number(value_place place, const shoal_field *field, json_t *given, char *value,
-                        size_t index) {
+/* Returns false, and reports it, if the field's kind cannot hold what is given. */
+static bool store_number(value_place place, const shoal_field *field, json_t *given, char *value,
+                         size_t index) {
     if (json_is_string(given) &&
         read_quoted_number(place, field, json_string_value(given), value, index))
-        return;
+        return true;
     bool wide = field->kind == SHOAL_FIELD_I64 || field->kind == SHOAL_FIELD_U64;
     bool boolean = field->kind == SHOAL_FIELD_BOOL, single = field->kind == SHOAL_FIELD_F32;
     bool suits =
@@ -132,6 +133,33 @@ static void read_number(value_place place, const shoal_field *field, json_t *giv
                         boolean  ? boolean_words(place)
                         : single ? "within the range of a float"
                                  : "a whole number within the field's range");
+    else
+        return true;
+    return false;
+}
+
+/* The float 0.1 is larger than the double, and must still be within a range that ends at 0.1. */
+static double bound_as_stored(const shoal_field *field, double bound) {
+    bool rounds = field->kind == SHOAL_FIELD_F32 && fabs(bound) <= (double)FLT_MAX;
+    return rounds ? (double)(float)bound : bound;
+}
+
+static void read_number(value_place place, const shoal_field *field, json_t *given, char *value,
+                        size_t index) {
+    const char *element = value + field->offset + index * field->element_size;
+    char before[sizeof(uint64_t)];
+    memcpy(before, element, field->element_size);
+    if (!store_number(place, field, given, value, index) || !field->has_range ||
+        (place.source->strict && memcmp(before, element, field->element_size) == 0))
+        return;
+    double number = shoal_field_number(field, value, index);
+    if (number >= bound_as_stored(field, field->least) &&
+        number <= bound_as_stored(field, field->most))
+        return;
+    char wanted[96];
+    snprintf(wanted, sizeof wanted, "within its declared range, %.15g to %.15g", field->least,
+             field->most);
+    sh_refuse_value(place, given, wanted);
 }
 
 /* Returns the number of the choice that is given, or -1. An exact name wins, then a loose one. */

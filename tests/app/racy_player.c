@@ -1,4 +1,5 @@
 /* A player with a mistake for --verify to find: its batches share a counter. */
+#include "modules/robot.h"
 #include "shoal/app.h"
 #include "support/components.h"
 
@@ -9,6 +10,7 @@ static void count_batches(shoal_batch *batch) {
 }
 
 static void setup(shoal_world *world, void *counter) {
+    shoal_register(world, Robot);
     shoal_create_many(world, ((const shoal_type *[]){SHOAL_TYPE(Health), NULL}), 4, NULL);
     shoal_system_add(world,
                      &(shoal_system_desc){"Racy", .query = SHOAL_QUERY(SHOAL_WRITE(Health)),

@@ -187,6 +187,10 @@ class Player(unittest.TestCase):
         self.assertLessEqual({("system", "Spawner"), ("job", "Rotation"), ("playback", "play BeginInitialization")},
                              {(event.get("cat"), event["name"]) for event in events})
 
+    def test_components_show_nested_fields_with_range_and_help(self):
+        self.assertIn("    arms[1].reach: f32 = 0.5 (0.1 to 2.2)  # In metres.\n    arms[1].fingers: i32 = 0\n",
+                      self.shoal("components", program="racy_player").stdout)
+
     def test_verify(self):
         self.assertEqual(self.hash_of("run", "battle", "--frames", 20, "--verify"), self.hash_of("run", "battle", "--frames", 20))
         found = self.shoal("run", ROOT / "examples/garden.gltf", "--verify", status=1, program="racy_player").stdout

@@ -1,4 +1,5 @@
 /* An entity as JSON, and from JSON. */
+#include "modules/robot.h"
 #include "shoal/json.h"
 #include "shoal/scene.h"
 #include "support/support.h"
@@ -56,7 +57,7 @@ static void register_all(shoal_world *world) {
                                  SHOAL_TYPE(Picked), SHOAL_TYPE(Voice),  SHOAL_TYPE(Lamp),
                                  SHOAL_TYPE(Health), SHOAL_TYPE(Target), SHOAL_TYPE(Marked),
                                  SHOAL_TYPE(Shield), SHOAL_TYPE(Team),   SHOAL_TYPE(Hit),
-                                 SHOAL_TYPE(Socket), SHOAL_TYPE(Page)};
+                                 SHOAL_TYPE(Socket), SHOAL_TYPE(Page),   SHOAL_TYPE(Robot)};
     for (size_t i = 0; i < sizeof types / sizeof(shoal_type *); i++)
         assert_non_null(shoal_register_at(world, types[i], NULL));
 }
@@ -207,10 +208,22 @@ TEST(a_stale_value_does_not_keep_an_entity_from_being_written_back) {
     shoal_entity gone = shoal_create(world), entity = shoal_create(world);
     shoal_add_value(world, entity, Target, {gone, 1});
     shoal_add_value(world, entity, Mixed, {.mood = 200});
+    shoal_add_value(world, entity, Robot, {.tail.reach = 9});
     shoal_destroy(world, gone);
     assert_ok(apply(world, entity, json_of(world, entity).text));
     assert_same(shoal_get(world, entity, Target)->entity, gone);
     assert_int_equal(shoal_get(world, entity, Mixed)->mood, 200);
+}
+
+TEST(nested_fields_are_written_flat_and_read_either_way) {
+    register_all(world);
+    shoal_entity entity = make(world, "{'components':{'Robot':{'tail':{'reach':1},"
+                                      "'arms':[{},{'fingers':3}],'arms[0].reach':2}}}");
+    assert_json(world, make(world, json_of(world, entity).text),
+                "{'entity':'2v1','parent':null,'components':{'Robot':{'tail.holds':null,"
+                "'tail.reach':1,'tail.fingers':0,'arms[0].holds':null,'arms[0].reach':2,"
+                "'arms[0].fingers':0,'arms[1].holds':null,'arms[1].reach':0.5,"
+                "'arms[1].fingers':3}}}");
 }
 
 TEST(prefabs_keep_their_rules) {
@@ -276,6 +289,12 @@ static const struct {
     {BAD("'Hit':{'amount':1}"), "a buffer has \"items\"", WRONG},
     {BAD("'Hit':{'items':{}}"), "a list of items", WRONG},
     {BAD("'Hit':{'items':[{},3]}"), "Hit[1]: 3", WRONG},
+    {BAD("'Droid':{}"), "a former name; did you mean Robot?", WRONG},
+    {BAD("'Robot':{'tail':{'reach':3}}"), "within its declared range, 0.1 to 2.2", WRONG},
+    {BAD("'Robot':{'tail.reach':'nan'}"), "within its declared range", WRONG},
+    {BAD("'Robot':{'tail':{'raech':1}}"), "did you mean tail.reach?", WRONG},
+    {BAD("'Robot':{'tail':{'reach':1},'tail.reach':1}"), "given twice", WRONG},
+    {BAD("'Robot':{'arms':{}}"), "Robot.arms: {} is not a list", WRONG},
     {BAD("'Voice':null"), "it is owned", SHOAL_ERROR_WRONG_KIND},
     {BAD("'shoal_parent':{}"), "give \"parent\"", SHOAL_ERROR_MANAGED},
     {BAD("'shoal_destroyed':{}"), "only the library", SHOAL_ERROR_MANAGED},
@@ -368,6 +387,7 @@ int main(void) {
         CASE(short_room_gets_the_start_and_the_whole_length),
         CASE(only_what_is_named_changes),
         CASE(a_stale_value_does_not_keep_an_entity_from_being_written_back),
+        CASE(nested_fields_are_written_flat_and_read_either_way),
         CASE(prefabs_keep_their_rules),
         CASE(bad_text_changes_nothing_and_says_why),
         CASE(text_past_a_limit_is_refused),

@@ -1,3 +1,4 @@
+#include "modules/robot.h"
 #include "shoal/scene.h"
 #include "stock.h"
 #include "support/sample.h"
@@ -409,6 +410,44 @@ TEST(an_event_is_refused_as_a_component) {
     assert_int_equal(stats_of(world).entities, 0);
 }
 
+static shoal_scene *robot_scene(shoal_world *world, const char *properties) {
+    shoal_register(world, Robot);
+    shoal_scene *scene = shoal_scene_create(world, "robots");
+    shoal_scene_add_node(scene, &(shoal_node_desc){"R", .properties = "{\"Robot\": {}}"});
+    shoal_scene_add_node(scene, &(shoal_node_desc){"R.001", .properties = properties});
+    return scene;
+}
+
+TEST(nested_fields_are_authored_by_path_or_in_objects_and_overridden) {
+    shoal_scene *scene = robot_scene(
+        world, "{\"robot.Tail.reach\": 2.2, \"Robot.arms[0]\": \"{\\\"holds\\\": \\\"R\\\"}\","
+               "\"Robot\": {\"arms\": [{}, {\"fingers\": 3}]}}");
+    assert_ok(shoal_scene_override(scene, "R.001.Robot.arms[1].reach=0.1"));
+    assert_ok(shoal_scene_override(scene, "R.Robot.tail.fingers=7"));
+    assert_int_equal(shoal_scene_override(scene, "R.002.Robot.tail=1"), SHOAL_ERROR_BAD_SCENE);
+    expect_report(f, SHOAL_ERROR_BAD_SCENE, "no node 'R.002'");
+    assert_ok(shoal_scene_convert(scene, NULL));
+    shoal_scene_destroy(scene);
+    Robot expected = {{.reach = 2.2F}, {{shoal_find(world, "R"), 0.5F, 0}, {{0}, 0.1F, 3}}};
+    assert_memory_equal(shoal_get(world, shoal_find(world, "R.001"), Robot), &expected,
+                        sizeof expected);
+    assert_int_equal(shoal_get(world, shoal_find(world, "R"), Robot)->tail.fingers, 7);
+}
+
+TEST(a_value_outside_its_declared_range_or_array_is_refused) {
+    shoal_scene *scene =
+        robot_scene(world, "{\"Robot.tail.reach\": 2.5, \"Robot.arms\": [{}, {}, {}],"
+                           "\"Robot.tail\": {\"reach\": 1}}");
+    assert_ok(shoal_scene_override(scene, "R.001.Robot.arms[0].reach=0"));
+    assert_int_equal(shoal_scene_convert(scene, NULL), SHOAL_ERROR_BAD_SCENE);
+    shoal_scene_destroy(scene);
+    expect_report(f, SHOAL_ERROR_BAD_SCENE,
+                  "Robot.tail.reach: 2.5 is not within its declared range, 0.1 to 2.2");
+    expect_report(f, SHOAL_ERROR_BAD_SCENE, "Robot.arms: the list is longer than the array's 2");
+    expect_report(f, SHOAL_ERROR_BAD_SCENE, "tail.reach is given twice");
+    expect_report(f, SHOAL_ERROR_BAD_SCENE, "Robot.arms[0].reach: \"0\" is not within");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(every_kind_of_field_and_accessor_is_read),
@@ -426,6 +465,8 @@ int main(void) {
         CASE(links_are_authored_by_name_and_keep_their_rules),
         CASE(each_instance_of_a_scene_links_within_itself),
         CASE(an_event_is_refused_as_a_component),
+        CASE(nested_fields_are_authored_by_path_or_in_objects_and_overridden),
+        CASE(a_value_outside_its_declared_range_or_array_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
