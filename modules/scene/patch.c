@@ -216,9 +216,11 @@ shoal_status sh_patch_apply(entity_patch *patch) {
         return status;
     size_t steps = 0;
     while (!status && steps < TURN_COUNT * patch->changes.count) {
-        const component_change *change = change_at_step(patch, steps++);
+        const component_change *change = change_at_step(patch, steps);
         if (change)
             status = move_state(patch, change->type, &change->before, &change->after);
+        /* A step that fails has changed nothing, unless it had to add the component first. */
+        steps += !status || !change->before.present;
     }
     if (!status)
         status = set_ties(patch);

@@ -347,6 +347,23 @@ TEST(text_past_a_limit_is_refused) {
     expect_report(f, SHOAL_ERROR_LIMIT, "JSON: an entity has at most 128");
 }
 
+static void edit_while_iterating(shoal_batch *batch) {
+    shoal_world *world = shoal_batch_data(batch);
+    assert_int_equal(apply(world, shoal_batch_entities(batch)[0],
+                           "{'components':{'Health':{'points':1},'Team':{'side':1}}}"),
+                     SHOAL_ERROR_ITERATING);
+}
+
+TEST(a_change_that_the_world_refuses_is_taken_back) {
+    shoal_entity entity = with_health(world, 50);
+    shoal_add(world, entity, Team);
+    shoal_each(world, &(shoal_job_desc){.run = edit_while_iterating,
+                                        .query = SHOAL_QUERY(SHOAL_WITH(Team)),
+                                        .data = world});
+    expect_report(f, SHOAL_ERROR_ITERATING, "");
+    assert_int_equal(health_of(world, entity), 50);
+}
+
 static void fail_each_allocation(fixture *f, bool creates) {
     const char *text = "{'parent':'1v1','components':{'Health':{'points':1},'Target':null,"
                        "'Team':{'side':3},'Socket':{},'Member':{'squad':'1v1'},'shoal_disabled':{},"
@@ -391,6 +408,7 @@ int main(void) {
         CASE(prefabs_keep_their_rules),
         CASE(bad_text_changes_nothing_and_says_why),
         CASE(text_past_a_limit_is_refused),
+        CASE(a_change_that_the_world_refuses_is_taken_back),
         CASE(a_failed_allocation_is_taken_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
