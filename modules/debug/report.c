@@ -6,10 +6,10 @@
 #include <inttypes.h>
 
 static void print_system(const shoal_system_info *system, void *file) {
-    fprintf(file, "%8" PRIu64 " %8" PRIu64 " %10.3f %10.3f %10" PRIu64 " %8" PRIu64 "  %*s",
+    fprintf(file, "%8" PRIu64 " %8" PRIu64 " %10.3f %10.3f %10.3f %10" PRIu64 " %8" PRIu64 "  %*s",
             system->runs, system->skips, (double)system->update_ns / 1e6,
-            (double)system->job_ns / 1e6, system->commands_played, system->commands_skipped,
-            2 * (int)system->depth, "");
+            (double)system->wait_ns / 1e6, (double)system->job_ns / 1e6, system->commands_played,
+            system->commands_skipped, 2 * (int)system->depth, "");
     put_harmless_text(file, system->name);
     fprintf(file, "%s%s\n", system->kind == SHOAL_BARRIER ? " (barrier)" : "",
             system->enabled ? "" : " (off)");
@@ -34,8 +34,8 @@ static shoal_status print_archetypes(shoal_world *world, FILE *file) {
 }
 
 static shoal_status print_report(shoal_world *world, FILE *file) {
-    fprintf(file, "%8s %8s %10s %10s %10s %8s  %s\n", "runs", "skips", "main ms", "jobs ms",
-            "commands", "skipped", "system");
+    fprintf(file, "%8s %8s %10s %10s %10s %10s %8s  %s\n", "runs", "skips", "main ms", "wait ms",
+            "jobs ms", "commands", "skipped", "system");
     shoal_status status = shoal_world_each_system(world, print_system, file);
     if (status)
         return status;

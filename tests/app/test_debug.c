@@ -31,8 +31,8 @@ TEST(a_report_goes_to_any_file_with_harmless_names) {
     assert_ok(shoal_world_print_report(world, file));
     fclose(file);
     assert_file_holds(scratch_path("report").text,
-                      (const char *[]){"    runs", "       3        0", "  Heal?[2J\n", " Health\n",
-                                       "\nmemory ", NULL});
+                      (const char *[]){"main ms    wait ms    jobs ms", "       3        0",
+                                       "  Heal?[2J\n", " Health\n", "\nmemory ", NULL});
 
     file = fopen(scratch_path("report").text, "r");
     assert_int_equal(shoal_world_print_archetypes(world, file), SHOAL_ERROR_FILE);

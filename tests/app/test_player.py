@@ -182,7 +182,7 @@ class Player(unittest.TestCase):
 
     def test_trace_and_report(self):
         report = self.shoal("run", "--frames", 3, "--threads", 2, "--trace", "trace", "--report").stdout
-        self.assertRegex(report, r"\n +1 +2 +[\d.]+ +[\d.]+ +20001 +0 +Spawner\n")
+        self.assertRegex(report, r"\n +1 +2 +[\d.]+ +[\d.]+ +[\d.]+ +20001 +0 +Spawner\n")
         events = json.loads((self.folder / "trace").read_text())["traceEvents"]
         self.assertLessEqual({("system", "Spawner"), ("job", "Rotation"), ("playback", "play BeginInitialization")},
                              {(event.get("cat"), event["name"]) for event in events})
