@@ -26,6 +26,14 @@ typedef struct named_node {
     highest_node highest; /* An inner node of the segment tree whose leaves are these entries. */
 } named_node;
 
+/* The fields of one type that the present node has given so far. */
+typedef struct given_fields {
+    const shoal_type_info *type;
+    bool fields[SHOAL_MAX_FIELDS];
+} given_fields;
+
+typedef VECTOR(given_fields) given_types;
+
 struct shoal_conversion {
     shoal_scene *scene;
     shoal_world *stage;
@@ -35,6 +43,7 @@ struct shoal_conversion {
     json_t *types;             /* Each authored type's index, by folded name. */
     json_t *warned, *texts;
     byte_vector value;
+    given_types given;
     bool declaring;
     size_t errors;
     shoal_status status;

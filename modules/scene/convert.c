@@ -208,6 +208,7 @@ shoal_status shoal_scene_convert(shoal_scene *scene, shoal_entity *prefab) {
     give_block(scene->allocator, conversion.by_name, count, sizeof(named_node));
     vector_free(scene->allocator, conversion.included);
     vector_free(scene->allocator, conversion.value);
+    vector_free(scene->allocator, conversion.given);
     json_decref(conversion.types);
     json_decref(conversion.warned);
     json_decref(conversion.texts);

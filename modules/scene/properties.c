@@ -132,13 +132,6 @@ static void notice_stranger(value_place place, const char *key, bool overrides) 
                      place.component, meant);
 }
 
-typedef struct given_fields {
-    const shoal_type_info *type;
-    bool fields[SHOAL_MAX_FIELDS];
-} given_fields;
-
-typedef VECTOR(given_fields) given_types;
-
 /* One property's effect on one component. */
 typedef struct component_reading {
     value_place place;
@@ -274,7 +267,7 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
     node_source context = {conversion, node};
     value_source source = {fail_node, read_reference, &context,
                            .only_references = conversion->declaring};
-    given_types seen = {0};
+    conversion->given.count = 0;
     json_t *given;
     const char *key;
     json_object_foreach (properties, key, given) {
@@ -285,7 +278,7 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
         const char *field = key[length] ? key + length + 1 : NULL;
         component_reading reading = {{&source, name, NULL},
                                      type_called(conversion, name),
-                                     overrides ? NULL : &seen,
+                                     overrides ? NULL : &conversion->given,
                                      .present = true};
         if (!reading.type) {
             notice_stranger(reading.place, key, overrides);
@@ -305,7 +298,6 @@ static void read_properties(shoal_conversion *conversion, uint32_t node, json_t 
         if (reading.switches && !conversion->declaring && !conversion->status)
             shoal_enable_at(conversion->stage, entity, reading.type->type, reading.on, NULL);
     }
-    vector_free(conversion->scene->allocator, seen);
 }
 
 void sh_convert_properties(shoal_conversion *conversion, uint32_t node) {
