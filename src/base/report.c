@@ -21,6 +21,7 @@ void sh_reporter_finish(sh_reporter *reporter) {
             fprintf(stderr, "shoal: %" PRIu64 " times in all: %s\n", report->problem.count,
                     report->message);
     sh_array_free(reporter->heap, reporter->printed);
+    sh_sites_finish(reporter->heap, &reporter->sites);
     sh_mutex_finish(&reporter->mutex);
 }
 

@@ -8,6 +8,7 @@
 #define SH_REPORT_H
 
 #include "base/array.h"
+#include "base/sites.h"
 #include "shoal/diagnostics.h"
 
 #include <stdarg.h>
@@ -50,6 +51,7 @@ typedef struct sh_reporter {
     uint64_t overflow; /* Reports from further sites than fit. */
 
     SH_ARRAY(sh_held_report) printed; /* The default handler prints each site only once. */
+    sh_sites sites;
 } sh_reporter;
 
 void sh_reporter_init(sh_reporter *reporter, sh_heap *heap, shoal_diagnostic_fn handler,
