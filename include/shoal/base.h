@@ -48,6 +48,13 @@
 #define SHOAL_INLINE static inline
 #endif
 
+/* A template's constants stay in their own library, or it could not be unloaded or reloaded. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SHOAL_HIDDEN_ __attribute__((visibility("hidden")))
+#else
+#define SHOAL_HIDDEN_
+#endif
+
 #if defined(__MINGW32__)
 #define SHOAL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #elif defined(__GNUC__)

@@ -205,7 +205,7 @@ typedef struct shoal_constructor_ {
      #member, (nested).start, {is_array}}
 #ifdef __cplusplus
 extern "C++" {
-template <const shoal_type *(*F)()> struct shoal_nesting_ { static const shoal_nested_ value; };
+template <const shoal_type *(*F)()> struct SHOAL_HIDDEN_ shoal_nesting_ { static const shoal_nested_ value; };
 template <const shoal_type *(*F)()> const shoal_nested_ shoal_nesting_<F>::value = {{0}, F};
 template <typename T> constexpr double shoal_is_array_(const T *) { return 0; }
 template <typename T, size_t N> constexpr double shoal_is_array_(const T (*)[N]) { return 1; }
@@ -268,16 +268,66 @@ template <typename T> static void shoal_clear_padding_(void *value) {
 #else
 #define SHOAL_WANTS_SEMICOLON_ struct shoal_world
 #endif
+/* Values are moved as bytes and never destroyed, unless hooks see to it. */
+#if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER))
+extern "C++" {
+template <size_t N> constexpr bool shoal_names_kind_(const shoal_clause (&clauses)[N], uint32_t kinds, size_t i = 0) {
+    return i < N && ((clauses[i].kind == SHOAL_CLAUSE_KIND && (clauses[i].offset & kinds)) ||
+                     shoal_names_kind_(clauses, kinds, i + 1));
+}
+}
+#if defined(__clang__) || defined(_MSC_VER)
+#define SHOAL_NEEDS_NO_DESTRUCTOR_(T) __is_trivially_destructible(T)
+#else
+#define SHOAL_NEEDS_NO_DESTRUCTOR_(T) __has_trivial_destructor(T)
+#endif
+#define SHOAL_CHECK_DESTRUCTOR_(T, ...) \
+    static_assert(SHOAL_NEEDS_NO_DESTRUCTOR_(shoal_self) || shoal_names_kind_({__VA_ARGS__}, SHOAL_KIND_OWNED), \
+                  #T " has a destructor, and components are plain data. Include shoal/shoal.hpp and write " \
+                  "SHOAL_DECLARE(" #T ", SHOAL_LOCAL), or add SHOAL_OWNED and give it hooks");
+#else
+#define SHOAL_CHECK_DESTRUCTOR_(T, ...)
+#endif
+/* shoal.hpp finds a declaration from its type. An overload for each could not stand inside
+ * extern "C", so each declaration fills the type's next slot, by defining the slot's friend. */
+#if defined(__cplusplus) && (__cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L))
+/* Without a namespace, clang loses track of a friend that is declared inside extern "C++". */
+extern "C++" {
+namespace shoal_slots_ {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+template <typename T, int N> struct shoal_slot_ { friend auto shoal_filling_(shoal_slot_); };
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
+template <const shoal_type *(*F)()> struct shoal_found_ { static const shoal_type *get() { return F(); } };
+template <typename T, const shoal_type *(*F)(), int N = 0, typename = void> struct shoal_fill_ {
+    friend auto shoal_filling_(shoal_slot_<T, N>) { return shoal_found_<F>{}; }
+};
+template <typename T, const shoal_type *(*F)(), int N>
+struct shoal_fill_<T, F, N, decltype(void(shoal_filling_(shoal_slot_<T, N>{})))> {
+    shoal_fill_<T, F, N + 1> next;
+};
+}
+}
+#define SHOAL_FINDABLE_(T) static_assert(sizeof(shoal_slots_::shoal_fill_<T, T##_shoal_type>) != 0, "");
+#else
+#define SHOAL_FINDABLE_(T)
+#endif
 #define SHOAL_COMPONENT_(T, ...) \
     SHOAL_PROBE_FUNCTION_(T) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
         typedef T shoal_self; \
         SHOAL_PROBE_(T) \
+        SHOAL_CHECK_DESTRUCTOR_(T, __VA_ARGS__) \
         static const shoal_clause clauses[] = {__VA_ARGS__}; \
         static const shoal_type type = {#T, sizeof(shoal_self), SHOAL_ALIGNOF(T), clauses}; \
         return &type; \
     } \
     SHOAL_NESTABLE_(T) \
+    SHOAL_FINDABLE_(T) \
     SHOAL_WANTS_SEMICOLON_
 #define SHOAL_TAG_(T, ...) \
     SHOAL_INLINE const shoal_type *T##_shoal_type(void) { \
