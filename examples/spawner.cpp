@@ -1,58 +1,40 @@
-// The quick start in C++17, with the same headers and macros.
+// The quick start in C++17: a job spawns a grid of a prefab through a command buffer.
+#include <shoal/shoal.hpp>
 #include <shoal/transform.h>
 
 #include <cstdio>
 
 struct Spawner {
-    shoal_entity prefab;
-    int32_t count_x, count_y;
+    shoal::entity prefab;
+    int32_t count_x = 100, count_y = 100;
 };
-SHOAL_COMPONENT(Spawner, SHOAL_PREFAB(prefab), SHOAL_I32(count_x), SHOAL_I32(count_y));
+SHOAL_DECLARE(Spawner, SHOAL_PREFAB(prefab), SHOAL_I32(count_x), SHOAL_I32(count_y));
 
-/* Runs on a worker, for each batch of spawners. */
-static void spawn_grid(shoal_batch *batch) {
-    const Spawner *spawner = shoal_read(batch, Spawner);
-    const shoal_local_to_world *place = shoal_read(batch, shoal_local_to_world);
-    shoal_commands *commands = shoal_batch_commands(batch);
-
-    for (size_t i = 0; i < shoal_batch_count(batch); i++) {
-        for (int32_t x = 0; x < spawner[i].count_x; x++)
-            for (int32_t y = 0; y < spawner[i].count_y; y++) {
-                float height = 2 * shoal_cnoise(0.21F * float(x), 0.21F * float(y));
-                shoal_vec3 point = {1.3F * float(x), height, 1.3F * float(y)};
-                shoal_entity cube = shoal_cmd_instantiate(commands, spawner[i].prefab);
-                shoal_cmd_set(commands, cube, shoal_translation,
-                              {shoal_transform_point(&place[i], point)});
-            }
-        shoal_cmd_destroy(commands, shoal_batch_entities(batch)[i]);
-    }
+// Runs on a worker, for each spawner. The parameters are the query.
+static void spawn_grid(shoal::entity self, const Spawner &spawner,
+                       const shoal_local_to_world &place, shoal::commands commands) {
+    for (int32_t x = 0; x < spawner.count_x; x++)
+        for (int32_t y = 0; y < spawner.count_y; y++) {
+            float height = 2 * shoal_cnoise(0.21F * float(x), 0.21F * float(y));
+            shoal_vec3 point = {1.3F * float(x), height, 1.3F * float(y)};
+            shoal::entity cube = commands.instantiate(spawner.prefab);
+            commands.set(cube, shoal_translation{shoal_transform_point(&place, point)});
+        }
+    commands.destroy(self);
 }
 
 int main() {
-    shoal_world_desc world_desc{};
-    shoal_world *world = shoal_world_create(&world_desc);
+    shoal::world world;
     shoal_add_transforms(world);
-    shoal_system_desc system{};
-    system.name = "Spawner";
-    system.query = SHOAL_QUERY(SHOAL_READ(Spawner), SHOAL_READ(shoal_local_to_world));
-    system.job = spawn_grid;
-    system.barrier = SHOAL_BEGIN_INITIALIZATION;
-    shoal_system_add(world, &system);
+    world.system(shoal::named("Spawner").barrier(SHOAL_BEGIN_INITIALIZATION), spawn_grid);
 
-    shoal_entity cube = shoal_create(world);
-    shoal_add(world, cube, shoal_translation);
-    shoal_add(world, cube, shoal_local_to_world);
-    shoal_add(world, cube, shoal_prefab);
+    shoal::entity cube = world.create({shoal_translation{}, shoal_local_to_world{}});
+    world.add<shoal::prefab>(cube);
+    world.add<shoal_local_to_world>(world.create({Spawner{cube}}));
 
-    shoal_entity spawner = shoal_create(world);
-    shoal_add_value(world, spawner, Spawner, {cube, 100, 100});
-    shoal_add(world, spawner, shoal_local_to_world);
-
-    /* The first frame records, and the second starts by playing that back. */
+    // The first frame records, and the second starts by playing that back.
     for (int frame = 0; frame < 2; frame++)
-        shoal_world_update(world, 1.0 / 60);
+        world.update(1.0 / 60);
 
-    shoal_query cubes = SHOAL_QUERY(SHOAL_WITH(shoal_translation));
-    std::printf("%zu cubes\n", shoal_count(world, &cubes));
-    return shoal_world_destroy(world) != SHOAL_OK;
+    std::printf("%zu cubes\n", world.count<shoal_translation>());
 }
