@@ -34,6 +34,7 @@ endfunction()
 
 shoal_tests(model/test_*.c)
 shoal_tests(core/test_*.c shoal::transform)
+shoal_tests(cpp/test_*.cpp shoal::transform)
 target_include_directories(test_store PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(SHOAL_SANITIZE MATCHES address)
     target_compile_definitions(test_diagnostics PRIVATE SANITIZES_ADDRESSES)
@@ -71,9 +72,10 @@ if(Python3_FOUND AND TARGET shoal_app)
         set_property(TEST test_player APPEND PROPERTY ENVIRONMENT SHOAL_HAS_VIEWER=1)
     endif()
 
-    # Each block of C in the manual is compiled.
+    # Each block of C or C++ in the manual is compiled.
     file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-    add_test(NAME manual_code COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/check_manual.py ${CMAKE_C_COMPILER} ${pages})
+    add_test(NAME manual_code COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/check_manual.py ${CMAKE_C_COMPILER}
+                                      ${CMAKE_CXX_COMPILER} ${pages})
 endif()
 
 if(SHOAL_FUZZ)

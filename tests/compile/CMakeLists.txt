@@ -12,6 +12,18 @@ foreach(name gcc clang)
     add_test(NAME compile_${name}_c COMMAND ${compiler} -std=c11 ${flags} ${strict} ${here}/accepted.c)
     add_test(NAME compile_${name}_cpp COMMAND ${compiler} -std=c++17 ${flags} ${strict} -Wold-style-cast
                                               ${here}/accepted.cpp)
+    add_test(NAME compile_${name}_hpp
+             COMMAND ${compiler} -std=c++17 ${flags} ${strict} -Wold-style-cast -fno-exceptions -fno-rtti
+                     ${PROJECT_SOURCE_DIR}/examples/spawner.cpp)
+    set(mistake 0)
+    foreach(cure "write SHOAL_DECLARE" "add SHOAL_OWNED" "Add SHOAL_LOCAL" "declare it with SHOAL_DECLARE"
+                 "choose with SHOAL_STANDS_FOR" "in place of auto" "take shoal::lookup" "use std::move")
+        math(EXPR mistake "${mistake} + 1")
+        add_test(NAME compile_${name}_cpp_mistake_${mistake}
+                 COMMAND ${compiler} -std=c++17 ${flags} -DMISTAKE=${mistake} ${here}/refused.cpp)
+        set_tests_properties(compile_${name}_cpp_mistake_${mistake} PROPERTIES PASS_REGULAR_EXPRESSION
+                             "error: static[^\n]*${cure}")
+    endforeach()
     add_test(NAME compile_${name}_members COMMAND ${compiler} -std=c11 ${flags} ${here}/refused.c)
     foreach(mistake RANGE 1 13)
         add_test(NAME compile_${name}_pointer_${mistake}
