@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c with_shoal_hpp.cpp)
 file(GLOB_RECURSE flecs_sources CONFIGURE_DEPENDS with_flecs.c)
 file(GLOB_RECURSE entt_sources CONFIGURE_DEPENDS with_entt.cpp)
 list(REMOVE_ITEM sources ${flecs_sources})

@@ -92,7 +92,7 @@ typedef struct library {
     void (*close)(void *state);
 } library;
 
-enum { MOST_LIBRARIES = 4 };
+enum { MOST_LIBRARIES = 5 };
 
 /* Workloads that share their adapters. */
 typedef struct suite {
@@ -150,7 +150,7 @@ static inline void advance(Position *position, const Velocity *velocity) {
 extern "C" {
 #endif
 
-extern const library shoal_library, floor_library, flecs_library, entt_library;
+extern const library shoal_library, shoal_hpp_library, floor_library, flecs_library, entt_library;
 extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite;
 
 /* Returns zeroed memory, and ends the program if there is none. */
