@@ -33,6 +33,6 @@ static tally expected_tally(const setting *s, uint32_t round, tally before, doub
     return t;
 }
 
-const suite basic_suite = {
-    expected_tally,
-    {&shoal_library, &floor_library, IF_FLECS(&flecs_library), IF_ENTT(&entt_library)}};
+const suite basic_suite = {expected_tally,
+                           {&shoal_library, &floor_library, IF_FLECS(&flecs_library),
+                            IF_ENTT(&entt_library), &shoal_hpp_library}};
