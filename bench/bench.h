@@ -151,7 +151,8 @@ extern "C" {
 #endif
 
 extern const library shoal_library, shoal_hpp_library, floor_library, flecs_library, entt_library;
-extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite;
+extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite,
+    neighbours_suite;
 
 /* Returns zeroed memory, and ends the program if there is none. */
 void *allocate_or_exit(size_t count, size_t size);

@@ -6,8 +6,6 @@
 
 enum { SMALLEST = 100, LARGEST = 50000000 };
 
-extern const suite neighbours_suite;
-
 typedef struct entry {
     const char *name;
     const suite *suite; /* Null for what Shoal runs alone. */

@@ -39,6 +39,7 @@ typedef enum shoal_status {
     SHOAL_ERROR_BAD_SAVE = 28,         /**< A save is damaged, truncated or too new. */
     SHOAL_ERROR_NO_GRAPHICS = 29,      /**< No OpenGL 3.3, or no display for a window. */
     SHOAL_ERROR_LOCAL = 30,      /**< It would cross the line between simulated and local state. */
+    SHOAL_ERROR_EXCEPTION = 31,  /**< A callback threw, and the C++ header caught it. */
     SHOAL_WARNING_THREADS = 100, /**< Fewer threads started than were asked for. */
     SHOAL_WARNING_IGNORED = 101, /**< Part of a scene, type or merge is not used. */
     SHOAL_WARNING_DROPPED = 102  /**< Saved data did not fit, or time was skipped. */

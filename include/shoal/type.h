@@ -157,7 +157,7 @@ typedef struct shoal_type {
 #define SHOAL_DEFAULT_TEXT(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_DEFAULT, 0, 0, text)
 /** An old name, in saves, of the field before; or if no field comes before, of the type. */
 #define SHOAL_FORMERLY(name) SHOAL_CLAUSE_(SHOAL_CLAUSE_FORMERLY, 0, 0, name)
-/** The values that an editor should offer for the numeric field before. Nothing enforces it. */
+/** The values that scenes, JSON and editors allow in the numeric field before. Code may set any. */
 #define SHOAL_RANGE(least, most) {SHOAL_CLAUSE_RANGE, 0, 2, SHOAL_NULL, SHOAL_NULL, {least, most}}
 /** A line that tells people what the field before means; after a struct, its fields that have none. */
 #define SHOAL_HELP(text) SHOAL_CLAUSE_(SHOAL_CLAUSE_HELP, 0, 0, text)

@@ -1,8 +1,11 @@
 /* An index's life and memory. */
 #include "spatial/index.h"
 
+#include "shoal/binding.h"
+
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     SPATIAL_ALIGNMENT = 64,
@@ -11,17 +14,13 @@ enum {
 
 bool sh_spatial_refuse(const shoal_spatial *index, shoal_status code, const char *site,
                        const char *format, ...) {
-    char text[512];
+    char text[512] = "the spatial index ";
+    size_t used = strlen(text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(text + used, sizeof text - used, format, arguments);
     va_end(arguments);
-    /* The world's own reports name the file without its folders. */
-    const char *file = site ? site : "";
-    for (const char *letter = file; *letter; letter++)
-        if (*letter == '/' || *letter == '\\')
-            file = letter + 1;
-    shoal_report(index->world, code, "%s%sthe spatial index %s", file, site ? ": " : "", text);
+    shoal_report_at(index->world, code, text, site);
     return false;
 }
 

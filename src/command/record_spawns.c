@@ -2,6 +2,7 @@
 #include "command/writer.h"
 
 #include "store/declaration.h"
+#include "store/nesting.h"
 
 enum { MOST_STAGED_COLUMNS = 32, FIRST_COLUMN_VALUES = 64, SHORT_RUN = 8 };
 
@@ -173,22 +174,44 @@ shoal_entity shoal_cmd_child_at(shoal_commands *commands, shoal_entity instance,
 
 /* Staging. */
 
-static bool is_reference(const shoal_clause *clause) {
-    return sh_family_of(clause->kind) == SH_REFERENCE;
+/* Workers know a type only by its declaration. */
+static void visit_fields(const shoal_type *declared, sh_clause_fn visit, void *context) {
+    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
+        if (clause->kind == SHOAL_CLAUSE_STRUCT)
+            sh_expand_struct(clause, visit, context);
+        else
+            visit(clause, context);
+}
+
+static void note_reference(const shoal_clause *clause, void *found) {
+    *(bool *)found |= sh_family_of(clause->kind) == SH_REFERENCE;
+}
+
+typedef struct staged_value {
+    const shoal_commands *writer;
+    const char *bytes;
+    size_t size;
+    bool refers_elsewhere;
+} staged_value;
+
+static void check_placeholders(const shoal_clause *clause, void *context) {
+    staged_value *value = context;
+    if (sh_family_of(clause->kind) != SH_REFERENCE)
+        return;
+    uint64_t end = SH_MIN((uint64_t)clause->offset + clause->size, value->size);
+    for (uint64_t at = clause->offset; at + sizeof(shoal_entity) <= end;
+         at += sizeof(shoal_entity)) {
+        shoal_entity entity = {sh_load64(value->bytes + at)};
+        value->refers_elsewhere |= sh_is_placeholder(entity) &&
+                                   entity.bits - value->writer->base >= value->writer->ordinals;
+    }
 }
 
 bool sh_refers_only_here(const shoal_commands *writer, const shoal_type *declared,
                          const void *value) {
-    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
-        for (uint64_t at = clause->offset;
-             is_reference(clause) &&
-             at + 8 <= SH_MIN((uint64_t)clause->offset + clause->size, declared->size);
-             at += 8) {
-            shoal_entity entity = {sh_load64((const char *)value + at)};
-            if (sh_is_placeholder(entity) && entity.bits - writer->base >= writer->ordinals)
-                return false;
-        }
-    return true;
+    staged_value staged = {writer, value, declared->size, false};
+    visit_fields(declared, check_placeholders, &staged);
+    return !staged.refers_elsewhere;
 }
 
 static bool is_readable(const shoal_type *declared) {
@@ -220,8 +243,8 @@ sh_staged *sh_add_staged(shoal_commands *writer, sh_signature signature, size_t 
     if ((staged->size && room > SIZE_MAX / staged->size) ||
         !sh_reserve(writer->heap, staged->values, SH_MAX(room * staged->size, 1)))
         return NULL;
-    for (const shoal_clause *clause = signature.declared->clauses; clause->kind; clause++)
-        staged->has_references |= is_reference(clause) && staged->size;
+    if (staged->size)
+        visit_fields(signature.declared, note_reference, &staged->has_references);
 
     uint32_t *link = &writer->open_cohort->staged;
     while (*link != SH_ABSENT)

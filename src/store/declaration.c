@@ -320,25 +320,12 @@ bool sh_declares(const shoal_type *declared, const sh_type *type) {
            sh_declaration_fingerprint(declared) == type->fingerprint;
 }
 
-static void note_reference(const shoal_clause *clause, void *found) {
-    *(bool *)found |= sh_family_of(clause->kind) == SH_REFERENCE;
-}
-
-static bool nests_references(const shoal_type *declared) {
-    bool found = false;
-    for (const shoal_clause *clause = declared->clauses; clause->kind; clause++)
-        if (clause->kind == SHOAL_CLAUSE_STRUCT)
-            sh_expand_struct(clause, note_reference, &found);
-    return found;
-}
-
 bool sh_declares_plain_cells(const shoal_type *declared) {
     static const char *const built_in[] = {"shoal_parent", "shoal_prefab", "shoal_disabled",
                                            "shoal_destroyed"};
     for (size_t i = 0; i < SH_LENGTH(built_in); i++)
         if (strcmp(declared->name, built_in[i]) == 0)
             return false;
-    return !nests_references(declared) &&
-           !(sh_declaration_kinds(declared) &
+    return !(sh_declaration_kinds(declared) &
              (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER | SHOAL_KIND_LOCAL | SHOAL_KIND_EVENT));
 }

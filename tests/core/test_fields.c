@@ -171,6 +171,25 @@ TEST(structs_nest_as_deep_as_the_limit) {
     expect_report(f, SHOAL_ERROR_LIMIT, "SHOAL_MAX_NESTING");
 }
 
+typedef struct {
+    int32_t range;
+    Target aims[2];
+} Battery;
+SHOAL_COMPONENT(Battery, SHOAL_I32(range), SHOAL_STRUCT(aims, Target));
+
+TEST(a_column_of_commands_resolves_the_placeholders_in_nested_structs) {
+    shoal_commands *commands = shoal_barrier_commands(world, NULL);
+    shoal_entity decoy = shoal_cmd_create(commands);
+    shoal_entity first = shoal_cmd_create_many(commands, 2);
+    Battery *batteries = shoal_cmd_column(commands, Battery);
+    assert_non_null(batteries);
+    batteries[1].aims[1].entity = decoy;
+    run_frames(world, 1);
+    assert_same(
+        shoal_get(world, shoal_resolve(world, shoal_nth(first, 1)), Battery)->aims[1].entity,
+        shoal_resolve(world, decoy));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_nested_struct_stands_for_its_fields_and_their_defaults),
@@ -181,6 +200,7 @@ int main(void) {
         CASE(a_type_is_found_by_its_name_or_a_former_one),
         CASE(wrong_ranges_and_structs_are_refused_by_name),
         CASE(structs_nest_as_deep_as_the_limit),
+        CASE(a_column_of_commands_resolves_the_placeholders_in_nested_structs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ inline void report_exception(const shoal_world *world, const char *where) noexce
         std::snprintf(message, sizeof message, "the callback threw: %s", thrown.what());
     } catch (...) {
     }
-    shoal_report_at(world, SHOAL_ERROR_ARGUMENT, message, where);
+    shoal_report_at(world, SHOAL_ERROR_EXCEPTION, message, where);
 }
 
 template <typename F>
