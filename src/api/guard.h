@@ -15,6 +15,20 @@ static inline shoal_status sh_enter(shoal_world *world, const char *site) {
     return status ? status : SHOAL_ERROR_ARGUMENT;
 }
 
+/* Whether a call may use a simulated type at once: it would pass every check, and wait for nothing.
+ */
+static inline bool sh_may_write_at_once(const shoal_world *world) {
+    return world && sh_scheduler_is_main(&world->scheduler) &&
+           sh_scheduler_is_idle(&world->scheduler) && !(world->current && world->current->local);
+}
+
+/* The same for a structural change by the direct path. A strict world never takes that. */
+static inline bool sh_may_change_at_once(const shoal_world *world) {
+    return sh_may_write_at_once(world) &&
+           !(world->iterating | world->reporter.delivering | world->store.poison |
+             sh_atomic_load(&world->reporter.held_count));
+}
+
 /* For calls that start work or change systems: not while iterating, nor from the handler. */
 shoal_status sh_enter_to_act(shoal_world *world, const char *site);
 /* For structural changes: the same, and it waits for every job. */

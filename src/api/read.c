@@ -2,6 +2,7 @@
 #include "api/guard.h"
 #include "query/pick.h"
 #include "shoal/entity.h"
+#include "store/direct.h"
 #include "store/hierarchy.h"
 #include "store/view.h"
 #include "system/dispatch.h"
@@ -149,16 +150,9 @@ const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_ty
                          const char *site) {
     if (SH_LIKELY(world && sh_scheduler_is_main(&world->scheduler) &&
                   sh_scheduler_is_idle(&world->scheduler))) {
-        const sh_type *type = sh_type_seen(&world->store.types, declared);
-        sh_location location = sh_locate(&world->store, entity);
-        if (SH_LIKELY(type && location != SH_NOWHERE && sh_is_plain(type))) {
-            const sh_chunk *chunk = sh_chunk_at(&world->store, location);
-            const sh_column *column = sh_find_column(chunk->archetype, type);
-            if (SH_LIKELY(column))
-                return sh_cell(chunk, column, sh_row(location));
-            if (!sh_is_sparse(type))
-                return NULL;
-        }
+        sh_place place = sh_find_plain_cell(&world->store, entity, declared);
+        if (SH_LIKELY(place.column))
+            return sh_cell(place.chunk, place.column, place.row);
     }
     return get_carefully(world, entity, declared, site);
 }

@@ -3,6 +3,7 @@
 #include "shoal/entity.h"
 #include "store/archetype.h"
 #include "store/create.h"
+#include "store/direct.h"
 #include "store/spawn.h"
 
 static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_copies request,
@@ -49,9 +50,7 @@ shoal_status shoal_create_many_at(shoal_world *world, const shoal_type *const *t
 }
 
 shoal_entity shoal_create_at(shoal_world *world, const char *site) {
-    shoal_entity entity = {0};
-    shoal_create_many_at(world, NULL, 1, &entity, site);
-    return entity;
+    return shoal_create_with_at(world, NULL, 0, site);
 }
 
 static sh_edit addition(const void *value) {
@@ -82,8 +81,8 @@ static shoal_status check_values(shoal_world *world, const shoal_value *values, 
     return SHOAL_OK;
 }
 
-shoal_entity shoal_create_with_at(shoal_world *world, const shoal_value *values, size_t count,
-                                  const char *site) {
+static SH_NOINLINE shoal_entity create_with(shoal_world *world, const shoal_value *values,
+                                            size_t count, const char *site) {
     shoal_entity entity = {0};
     sh_edit edits[SHOAL_MAX_COMPONENTS];
     if (sh_enter_to_change(world, site) || sh_check_deed(world, site, "make entities") ||
@@ -93,6 +92,14 @@ shoal_entity shoal_create_with_at(shoal_world *world, const shoal_value *values,
     if (status)
         sh_report_shortage(&world->reporter, status, sh_origin_at(world, site), "making entities");
     return entity;
+}
+
+shoal_entity shoal_create_with_at(shoal_world *world, const shoal_value *values, size_t count,
+                                  const char *site) {
+    shoal_entity entity = sh_may_change_at_once(world) && (values || !count)
+                              ? sh_create_directly(&world->store, values, count)
+                              : shoal_no_entity();
+    return SH_LIKELY(!shoal_is_null(entity)) ? entity : create_with(world, values, count, site);
 }
 
 shoal_status shoal_instantiate_many_at(shoal_world *world, shoal_entity source, size_t count,
@@ -109,8 +116,10 @@ shoal_status shoal_instantiate_many_at(shoal_world *world, shoal_entity source, 
 }
 
 shoal_entity shoal_instantiate_at(shoal_world *world, shoal_entity source, const char *site) {
-    shoal_entity entity = {0};
-    shoal_instantiate_many_at(world, source, 1, &entity, site);
+    shoal_entity entity =
+        sh_may_change_at_once(world) ? sh_clone_directly(&world->store, source) : shoal_no_entity();
+    if (SH_UNLIKELY(shoal_is_null(entity)))
+        shoal_instantiate_many_at(world, source, 1, &entity, site);
     return entity;
 }
 
@@ -147,25 +156,40 @@ static shoal_status enter_to_edit(shoal_world *world, sh_edit *edit, const shoal
                                     : sh_use_component(world, type, true, site, &edit->type);
 }
 
+static SH_NOINLINE shoal_status edit_array(shoal_world *world, const shoal_entity *entities,
+                                           size_t count, const shoal_type *type, sh_verb verb,
+                                           const void *value, const char *site) {
+    sh_edit edit = {verb, NULL, value, value != NULL, NULL};
+    SH_TRY(enter_to_edit(world, &edit, type, site));
+    return edit_entities(world, entities, count, edit, site);
+}
+
+static bool may_edit_directly(const shoal_world *world, const shoal_entity *entities,
+                              size_t count) {
+    return count == 1 && entities && sh_may_change_at_once(world);
+}
+
 shoal_status shoal_destroy_at(shoal_world *world, const shoal_entity *entities, size_t count,
                               const char *site) {
-    sh_edit edit = {.verb = SH_DESTROY};
-    SH_TRY(enter_to_edit(world, &edit, NULL, site));
-    return edit_entities(world, entities, count, edit, site);
+    if (may_edit_directly(world, entities, count) && sh_destroy_directly(&world->store, *entities))
+        return SHOAL_OK;
+    return edit_array(world, entities, count, NULL, SH_DESTROY, NULL, site);
 }
 
 shoal_status shoal_add_at(shoal_world *world, const shoal_entity *entities, size_t count,
                           const shoal_type *type, const void *value, const char *site) {
-    sh_edit edit = addition(value);
-    SH_TRY(enter_to_edit(world, &edit, type, site));
-    return edit_entities(world, entities, count, edit, site);
+    if (may_edit_directly(world, entities, count) &&
+        sh_add_directly(&world->store, *entities, type, value))
+        return SHOAL_OK;
+    return edit_array(world, entities, count, type, addition(value).verb, value, site);
 }
 
 shoal_status shoal_remove_at(shoal_world *world, const shoal_entity *entities, size_t count,
                              const shoal_type *type, const char *site) {
-    sh_edit edit = {.verb = SH_REMOVE};
-    SH_TRY(enter_to_edit(world, &edit, type, site));
-    return edit_entities(world, entities, count, edit, site);
+    if (may_edit_directly(world, entities, count) &&
+        sh_remove_directly(&world->store, *entities, type))
+        return SHOAL_OK;
+    return edit_array(world, entities, count, type, SH_REMOVE, NULL, site);
 }
 
 static shoal_status write_component(shoal_world *world, shoal_entity entity, const shoal_type *type,
@@ -183,9 +207,26 @@ static shoal_status write_component(shoal_world *world, shoal_entity entity, con
     return sh_write_now(&world->store, sh_origin_at(world, site), entity, edit);
 }
 
+static SH_NOINLINE shoal_status set_carefully(shoal_world *world, shoal_entity entity,
+                                              const shoal_type *type, const void *values,
+                                              size_t count, const char *site) {
+    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count, NULL}, site);
+}
+
 shoal_status shoal_set_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                           const void *values, size_t count, const char *site) {
-    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count, NULL}, site);
+    if (SH_LIKELY(count == 1 && values && sh_may_write_at_once(world))) {
+        sh_place place = sh_find_plain_cell(&world->store, entity, type);
+        if (SH_LIKELY(place.column && place.column->type->id != SH_PARENT &&
+                      !place.column->type->reference_count)) {
+            char *cell = sh_cell(place.chunk, place.column, place.row);
+            sh_stamp(place.chunk, place.column, place.row, world->store.now);
+            if (cell != values)
+                sh_copy(cell, values, place.column->stride);
+            return SHOAL_OK;
+        }
+    }
+    return set_carefully(world, entity, type, values, count, site);
 }
 
 shoal_status shoal_append_at(shoal_world *world, shoal_entity entity, const shoal_type *type,

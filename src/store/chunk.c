@@ -1,6 +1,6 @@
 #include "store/chunk.h"
 
-enum { FIRST_CHUNK_ROWS = 4, TINY_CHUNK_BYTES = 2048 /* Not worth shrinking. */ };
+enum { FIRST_CHUNK_ROWS = 4 };
 
 static size_t version_bytes(const sh_archetype *archetype, uint32_t rows) {
     return sh_divide_up(rows, SH_BAND_ROWS) * archetype->version_slots * sizeof(sh_when);
@@ -146,7 +146,7 @@ shoal_status sh_reserve_rows(sh_store *store, sh_archetype *archetype, size_t ro
 }
 
 void sh_release_spare_rows(sh_store *store, sh_archetype *archetype) {
-    bool tiny = archetype->chunk_bytes <= TINY_CHUNK_BYTES;
+    bool tiny = archetype->chunk_bytes <= SH_TINY_CHUNK_BYTES;
     keep_chunks(store, archetype,
                 SH_MAX(sh_divide_up(archetype->count, SH_CHUNK_ROWS), (size_t)tiny));
     if (!archetype->chunks.count)

@@ -10,6 +10,15 @@ shoal_status sh_reserve_rows(sh_store *store, sh_archetype *archetype, size_t ro
                              uint32_t adopted);
 /* Returns unused chunks to the pool, and shrinks an only chunk that is mostly unused. */
 void sh_release_spare_rows(sh_store *store, sh_archetype *archetype);
+enum { SH_TINY_CHUNK_BYTES = 2048 }; /* Not worth shrinking. */
+
+/* Whether there may be anything to release, after one row has left an archetype that had nothing.
+ */
+static inline bool sh_may_have_spare_rows(const sh_archetype *archetype) {
+    return archetype->chunk_bytes > SH_TINY_CHUNK_BYTES &&
+           (!sh_row(archetype->count) || archetype->count <= archetype->chunk_rows / 4);
+}
+
 /* For an archetype that has no rows, and is about to go. */
 void sh_free_chunks(sh_store *store, sh_archetype *archetype);
 /* Shortens the store's table of chunks, and has it give out its lowest ids first. */

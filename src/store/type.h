@@ -139,6 +139,12 @@ static inline bool sh_is_event(const sh_type *type) {
     return type->kinds & SHOAL_KIND_EVENT;
 }
 
+/* Whether it is the user's, simulated, and a tag or plain data in a column or a set. */
+static inline bool sh_is_ordinary(const sh_type *type) {
+    return type->id >= SH_BUILT_IN_TYPES && !(type->kinds & (SHOAL_KIND_SHARED | SHOAL_KIND_BUFFER |
+                                                             SHOAL_KIND_LOCAL | SHOAL_KIND_EVENT));
+}
+
 /* Whether hashes, diffs and saves cover it. */
 static inline bool sh_is_saved(const sh_type *type) {
     return !(type->kinds & (SHOAL_KIND_NOT_SAVED | SHOAL_KIND_LOCAL));
