@@ -38,6 +38,7 @@ typedef struct sh_bucket {
     sh_segment *segments;
     uint32_t segment_count;
     uint32_t returns; /* A bit for each band in which a row left its archetype and came back. */
+    uint64_t removed; /* A bit for each type, by its id modulo 64, that any row has lost so far. */
     bool writes, grows, changes_disabled, failed;
 } sh_bucket;
 

@@ -92,38 +92,118 @@ static uint32_t mark_alike(sh_plan *plan, const sh_slice *slice, uint32_t index,
     return index;
 }
 
+/* Notes in the bucket what a step asks of it, and returns the outcome of the command. */
+static uint8_t take_step(sh_bucket *bucket, const step *taken) {
+    uint8_t outcome = taken->outcome;
+    uint64_t type_bit = taken->type ? (uint64_t)1 << taken->type->id % 64 : 0;
+    /* A component that was there earlier in the phase still holds its old value. */
+    if (taken->adds && (bucket->removed & type_bit))
+        outcome |= SH_OUTCOME_FRESH | SH_OUTCOME_WRITES;
+    if (taken->verb == SH_REMOVE && taken->to != taken->from)
+        bucket->removed |= type_bit;
+    bucket->failed |= outcome == SHOAL_ERROR_OUT_OF_MEMORY;
+    bucket->writes |= (outcome & SH_OUTCOME_WRITES) != 0;
+    bucket->grows |= (outcome & SH_OUTCOME_WRITES) && !sh_is_flat(taken->type);
+    return outcome;
+}
+
+static bool step_moves(const step *taken) {
+    return !(taken->outcome & SH_OUTCOME_STATUS) && taken->to != taken->from;
+}
+
+/* Whether two commands with one signature may do different things to rows of one archetype. */
+static bool depends_on_value(sh_edit edit) {
+    return sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT);
+}
+
 /* Folds commands from `index` for as long as they have its signature and their rows its archetype,
  * which is most of them in most streams. Returns where it stopped. */
 static uint32_t fold_alike(folder *fold, sh_bucket *bucket, const sh_slice *slice, uint32_t index,
                            uint32_t end) {
     sh_plan *plan = bucket->plan;
     uint32_t row = sh_row(slice->locations[index]);
-    sh_archetype *from = sh_planned(plan, row);
     sh_edit edit = structural_edit(fold, slice, index);
-    step taken = *step_for(fold, from, edit);
-
-    /* A component that was there earlier in the phase still holds its old value. */
-    bool moved_before = sh_bit(plan->marked, row);
-    uint8_t outcome = taken.outcome;
-    if (taken.adds && moved_before)
-        outcome |= SH_OUTCOME_FRESH | SH_OUTCOME_WRITES;
-    bool moves = !(outcome & SH_OUTCOME_STATUS) && taken.to != from;
-    if (moves && taken.to == plan->source)
+    const step *taken = step_for(fold, sh_planned(plan, row), edit);
+    uint8_t outcome = take_step(bucket, taken);
+    bool moves = step_moves(taken);
+    if (moves && taken->to == plan->source)
         bucket->returns |= 1U << row / SH_BAND_ROWS;
-    bucket->failed |= outcome == SHOAL_ERROR_OUT_OF_MEMORY;
-    bucket->writes |= (outcome & SH_OUTCOME_WRITES) != 0;
-    bucket->grows |= (outcome & SH_OUTCOME_WRITES) && !sh_is_flat(edit.type);
-    if (moved_before || sets_shared_value(edit) || (edit.type && edit.type->id == SH_PARENT))
+    if (sh_bit(plan->marked, row) || depends_on_value(edit))
         end = index + 1;
-
     uint32_t stop = end;
     if (!slice->consecutive || !sh_none_marked(plan, row, end - index))
-        stop = mark_alike(plan, slice, index, end, moves, taken.to);
+        stop = mark_alike(plan, slice, index, end, moves, taken->to);
     else if (moves)
-        sh_mark(plan, row, end - index, taken.to);
+        sh_mark(plan, row, end - index, taken->to);
     if (outcome)
         memset(slice->outcomes + index, outcome, stop - index);
     return stop;
+}
+
+/* Consecutive commands on one row that was unmarked, and what they come to together. */
+typedef struct series {
+    uint32_t first, length;
+    sh_archetype *to;
+    bool returns, repeatable, has_outcomes;
+} series;
+
+static series follow_series(folder *fold, sh_bucket *bucket, const sh_slice *slice, uint32_t first,
+                            uint32_t end) {
+    series found = {.first = first, .to = bucket->plan->source, .repeatable = true};
+    for (uint32_t i = first; i < end && slice->locations[i] == slice->locations[first]; i++) {
+        sh_edit edit = structural_edit(fold, slice, i);
+        const step *taken = step_for(fold, found.to, edit);
+        slice->outcomes[i] = take_step(bucket, taken);
+        found.has_outcomes |= slice->outcomes[i] != 0;
+        found.repeatable &= !depends_on_value(edit);
+        found.returns |= step_moves(taken) && taken->to == bucket->plan->source;
+        found.to = step_moves(taken) ? taken->to : found.to;
+        found.length++;
+    }
+    return found;
+}
+
+static bool repeats_series(const sh_plan *plan, const sh_slice *slice, series model,
+                           uint32_t first) {
+    uint32_t differences = sh_bit(plan->marked, sh_row(slice->locations[first]));
+    for (size_t i = 0; i < model.length; i++)
+        differences |=
+            (slice->commands[first + i].signature ^ slice->commands[model.first + i].signature) |
+            (slice->locations[first + i] ^ slice->locations[first]);
+    return !differences;
+}
+
+/* A job mostly gives the same few commands to one entity after another. So the first series is
+ * followed step by step, and those that repeat it are only marked. Returns where it stopped. */
+static uint32_t fold_series(folder *fold, sh_bucket *bucket, const sh_slice *slice, uint32_t index,
+                            uint32_t end) {
+    sh_plan *plan = bucket->plan;
+    series model = follow_series(fold, bucket, slice, index, end);
+    bool moves = model.to != plan->source, mixed = moves && sh_plan_expect(plan, model.to);
+    for (;;) {
+        uint32_t row = sh_row(slice->locations[index]);
+        bucket->returns |= (uint32_t)model.returns << row / SH_BAND_ROWS;
+        plan->marked[row / 64] |= (uint64_t)moves << row % 64;
+        sh_plan_cover(plan, row / 64);
+        if (mixed)
+            plan->destinations[row] = model.to;
+        index += model.length;
+        if (!model.repeatable || end - index < model.length ||
+            !repeats_series(plan, slice, model, index))
+            return index;
+        for (size_t i = 0; model.has_outcomes && i < model.length; i++)
+            slice->outcomes[index + i] = slice->outcomes[model.first + i];
+    }
+}
+
+static void fold_segment(folder *fold, sh_bucket *bucket, const sh_segment *segment) {
+    const sh_slice *slice = &fold->edits->slices[segment->slice];
+    const sh_location *locations = slice->locations;
+    for (uint32_t at = segment->first, end = at + segment->count; at < end;) {
+        bool several = at + 1 < end && locations[at + 1] == locations[at] &&
+                       !sh_bit(bucket->plan->marked, sh_row(locations[at]));
+        at = (several ? fold_series : fold_alike)(fold, bucket, slice, at, end);
+    }
 }
 
 static void fold_cascade(folder *fold, sh_bucket *bucket, const sh_segment *segment) {
@@ -203,8 +283,7 @@ void sh_fold_task(void *edits, size_t first, size_t end) {
         sh_for_segments (segment, bucket) {
             if (!segment->count)
                 fold_cascade(&fold, bucket, segment);
-            for (uint32_t at = segment->first, stop = at + segment->count; at < stop;)
-                at = fold_alike(&fold, bucket, &fold.edits->slices[segment->slice], at, stop);
+            fold_segment(&fold, bucket, segment);
         }
         if (bucket->changes_disabled)
             fold_fates(&fold, bucket);

@@ -4,6 +4,8 @@
 /* Rough nanoseconds for a command, to decide whether a step is worth sharing. */
 enum { LOCATE_COST = 4, FOLD_COST = 4, WRITE_COST = 10 };
 
+enum { FEW_SIGNATURES = 16 };
+
 static bool cut_slices(sh_edits *edits) {
     const sh_phase *phase = edits->phase;
     size_t writers = sh_slice_count(phase), count = 0;
@@ -87,20 +89,30 @@ static bool locate_consecutive(const sh_store *store, const sh_slice *slice) {
     return true;
 }
 
+/* It looks only at a short list of signatures, so that it costs no more than the slice does. */
+static bool may_need_care(const sh_store *store, const shoal_commands *writer) {
+    if (writer->signatures.count > FEW_SIGNATURES)
+        return true;
+    sh_for (const sh_signature, signature, writer->signatures)
+        if (needs_care(store, signature))
+            return true;
+    return false;
+}
+
 static void locate_slice(const sh_phase *phase, sh_slice *slice) {
     const sh_record *records = phase->store->records.items;
     const sh_command *commands = slice->commands;
     sh_location *locations = slice->locations;
     uint32_t slots = (uint32_t)phase->store->records.count, count = slice->count,
              signature = SH_ABSENT;
-    bool careful = false;
+    bool careful = false, wary = may_need_care(phase->store, slice->writer);
     memset(slice->outcomes, 0, count);
     slice->consecutive = locate_consecutive(phase->store, slice);
     for (uint32_t i = slice->consecutive ? count : 0; i < count; i++) {
         if (i + SH_LOOK_AHEAD < count && sh_slot(commands[i + SH_LOOK_AHEAD].target) < slots)
             SH_PREFETCH(&records[sh_slot(commands[i + SH_LOOK_AHEAD].target)]);
         shoal_entity target = commands[i].target;
-        if (commands[i].signature != signature) {
+        if (wary && commands[i].signature != signature) {
             signature = commands[i].signature;
             careful = needs_care(phase->store, &slice->writer->signatures.items[signature]);
         }
@@ -121,6 +133,7 @@ static void locate_task(void *context, size_t first, size_t end) {
 /* Where the values of one signature go in one band, which is stamped already. */
 typedef struct write_target {
     uint32_t signature, band;
+    uint32_t size;
     char *cells;
 } write_target;
 
@@ -138,7 +151,9 @@ static sh_location locate_again(const sh_phase *phase, const sh_slice *slice, ui
 
 static void write_segment(const sh_phase *phase, const sh_plan *plan, const sh_slice *slice,
                           const sh_segment *segment) {
-    write_target last = {SH_ABSENT, 0, NULL};
+    write_target targets[FEW_SIGNATURES];
+    for (size_t i = 0; i < FEW_SIGNATURES; i++)
+        targets[i].signature = SH_ABSENT;
     const shoal_commands *writer = slice->writer;
     for (uint32_t i = segment->first; i < (uint32_t)segment->first + segment->count; i++) {
         if (!(slice->outcomes[i] & SH_OUTCOME_WRITES))
@@ -147,19 +162,23 @@ static void write_segment(const sh_phase *phase, const sh_plan *plan, const sh_s
         if (location == SH_NOWHERE && (location = locate_again(phase, slice, i)) == SH_NOWHERE)
             continue;
         const sh_command *command = &slice->commands[i];
-        const sh_signature *signature = &writer->signatures.items[command->signature];
-        size_t size = signature->type->size, offset = location % SH_BAND_ROWS * size;
-        if (command->signature == last.signature && location / SH_BAND_ROWS == last.band &&
+        write_target *known = &targets[command->signature % FEW_SIGNATURES];
+        size_t row = location % SH_BAND_ROWS;
+        if (command->signature == known->signature && location / SH_BAND_ROWS == known->band &&
             slice->outcomes[i] == SH_OUTCOME_WRITES) {
-            sh_copy(last.cells + offset, writer->values.items + command->values, size);
+            sh_copy(known->cells + row * known->size, writer->values.items + command->values,
+                    known->size);
             continue;
         }
+        const sh_signature *signature = &writer->signatures.items[command->signature];
+        uint32_t size = signature->type->size;
         char *copy = sh_edit_write(phase->store, location, sh_edit_of(writer, command),
                                    slice->outcomes[i] & SH_OUTCOME_FRESH);
         if (copy && signature->type->reference_count)
             sh_resolve_values(phase->queue, writer, signature->type, copy, copy, signature->count);
         if (copy && is_plain_write(signature, slice->outcomes[i]))
-            last = (write_target){command->signature, location / SH_BAND_ROWS, copy - offset};
+            *known = (write_target){command->signature, location / SH_BAND_ROWS, size,
+                                    copy - row * size};
     }
 }
 

@@ -1,7 +1,8 @@
 /* Recording every command but spawns. */
 #include "command/local.h"
 
-/* Call sites alternate, so a command's signature is nearly always among the last few. */
+/* Call sites alternate, so a command's signature nearly always follows that of the command before
+ * it, or is among the last few. */
 enum { RECENT_SIGNATURES = 16 };
 
 static SH_ALWAYS_INLINE bool is_same_signature(const sh_signature *signature, sh_signature wanted) {
@@ -21,6 +22,9 @@ static SH_ALWAYS_INLINE bool is_usual(const shoal_commands *writer, sh_signature
 
 static SH_ALWAYS_INLINE uint32_t find_signature(const shoal_commands *writer, sh_signature wanted) {
     size_t count = writer->signatures.count;
+    size_t next = writer->commands.count ? sh_last(writer->commands).signature + 1 : count;
+    if (next < count && is_same_signature(&writer->signatures.items[next], wanted))
+        return (uint32_t)next;
     for (size_t i = count; i > 0 && count - i < RECENT_SIGNATURES; i--)
         if (is_same_signature(&writer->signatures.items[i - 1], wanted))
             return (uint32_t)i - 1;
@@ -126,14 +130,23 @@ static bool is_open_spawn(const shoal_commands *writer, shoal_entity target) {
 
 /* The open cohort's column that this command would continue, or null. `*known` is whether the type
  * has a column at all. */
-static SH_ALWAYS_INLINE sh_staged *column_to_continue(const shoal_commands *writer, sh_verb verb,
+static SH_ALWAYS_INLINE sh_staged *column_to_continue(shoal_commands *writer, sh_verb verb,
                                                       const shoal_type *declared, const char *site,
                                                       bool *known) {
     const sh_cohort *cohort = writer->open_cohort;
     uint32_t at = cohort->staged;
+    /* Each spawn gets its values in the same order, so the search is seldom needed. */
+    if (at != SH_ABSENT && writer->staged.items[at].signature.declared != declared &&
+        writer->expected_staged < writer->staged_count) {
+        const sh_staged *expected = &writer->staged.items[writer->expected_staged];
+        at = expected->head == at && expected->signature.declared == declared
+                 ? writer->expected_staged
+                 : at;
+    }
     while (at != SH_ABSENT && writer->staged.items[at].signature.declared != declared)
         at = writer->staged.items[at].next;
     sh_staged *staged = (*known = at != SH_ABSENT) ? &writer->staged.items[at] : NULL;
+    writer->expected_staged = staged ? staged->next : SH_ABSENT;
     return staged && staged->end == cohort->count - 1 && staged->signature.site == site &&
                    staged->signature.verb == verb
                ? staged

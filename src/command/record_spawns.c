@@ -250,6 +250,7 @@ sh_staged *sh_add_staged(shoal_commands *writer, sh_signature signature, size_t 
     while (*link != SH_ABSENT)
         link = &writer->staged.items[*link].next;
     *link = writer->staged_count++;
+    staged->head = writer->open_cohort->staged;
     return staged;
 }
 

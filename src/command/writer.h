@@ -45,6 +45,7 @@ typedef struct sh_command {
 typedef struct sh_staged {
     sh_signature signature;
     uint32_t next;       /* The cohort's next column, or SH_ABSENT. */
+    uint32_t head;       /* The cohort's first column. */
     uint32_t first, end; /* In the cohort. Both are SH_ABSENT if the type cannot be staged. */
     uint32_t size;       /* Of a value; zero without values. */
     uint32_t refused;    /* During a phase: spawns that had no room for one more component. */
@@ -109,6 +110,8 @@ struct shoal_commands {
     uint64_t base;     /* Placeholder number zero, or zero while it has no serial. */
     SH_ARRAY(sh_run) runs;
     SH_ARRAY(sh_staged) staged; /* Those from `staged_count` on are spare, and keep their memory. */
+    uint32_t staged_count;
+    uint32_t expected_staged; /* A guess at the column of the next value. */
     SH_ARRAY(sh_command) commands;
     sh_usual_signature usual; /* That of the last command to take the slow path. */
     SH_ARRAY(sh_signature) signatures;
@@ -118,7 +121,7 @@ struct shoal_commands {
     SH_ARRAY(sh_child) children;
     sh_map cohorts_by_key;
     sh_local_list local;
-    uint32_t staged_count, charged;
+    uint32_t charged;
     bool open, after_many;
     bool oversized; /* It is to give its memory back when it is next emptied. */
     uint64_t needed_at;

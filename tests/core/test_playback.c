@@ -148,6 +148,44 @@ TEST(a_query_for_values_finds_its_archetypes_in_iteration_order) {
     }
 }
 
+static void edit_in_series(shoal_world *world, shoal_commands *commands, shoal_entity entity,
+                           int32_t number) {
+    /* Each kind of series comes for five rows in turn. */
+    const shoal_type *steps[][4] = {
+        {SHOAL_TYPE(Health), SHOAL_TYPE(Shield), SHOAL_TYPE(Marked), SHOAL_TYPE(Shield)},
+        {SHOAL_TYPE(Shield), SHOAL_TYPE(Shield), SHOAL_TYPE(Health), SHOAL_TYPE(Health)},
+        {SHOAL_TYPE(Team), SHOAL_TYPE(Target), SHOAL_TYPE(Team), SHOAL_TYPE(Hit)}};
+    int32_t value[4] = {number % 3, 0, number, 0};
+    for (int32_t i = 0, verbs = number / 15; i < 4; i++, verbs /= 3) {
+        const shoal_type *type = steps[number / 5 % 3][i];
+        const void *given = verbs % 3 == 1 && type->size ? value : NULL;
+        if (verbs % 3 == 2 && commands)
+            shoal_cmd_remove_at(commands, entity, type, NULL);
+        else if (verbs % 3 == 2)
+            shoal_remove_at(world, &entity, 1, type, NULL);
+        else if (commands)
+            shoal_cmd_add_at(commands, entity, type, given, NULL);
+        else
+            shoal_add_at(world, &entity, 1, type, given, NULL);
+    }
+}
+
+TEST(series_of_edits_that_repeat_play_as_they_would_one_by_one) {
+    enum { COUNT = 15 * 81 };
+    uint64_t hashes[2];
+    for (int recorded = 0; recorded < 2; recorded++) {
+        world = reopen(f, (shoal_world_desc){.threads = 1});
+        shoal_entity *all = numbered(world, (size_t)2 * COUNT);
+        shoal_commands *commands = recorded ? shoal_barrier_commands(world, NULL) : NULL;
+        for (int32_t i = 0; i < 3 * COUNT; i++)
+            edit_in_series(world, commands, all[i % (2 * COUNT)], (i + i / COUNT * 410) % COUNT);
+        run_frames(world, 1);
+        hashes[recorded] = shoal_world_hash(world);
+        free(all);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(in_a_full_world_a_destroy_makes_room_for_the_next_create),
@@ -157,6 +195,7 @@ int main(void) {
         CASE(disabling_every_entity_of_a_deep_tree_takes_linear_memory),
         CASE(a_child_that_joins_a_disabled_tree_is_reached_by_the_next_cascade),
         CASE(a_query_for_values_finds_its_archetypes_in_iteration_order),
+        CASE(series_of_edits_that_repeat_play_as_they_would_one_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
