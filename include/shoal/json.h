@@ -17,6 +17,16 @@ enum shoal_json_limit {
     SHOAL_MAX_JSON_DEPTH = 64             /**< Objects and lists inside each other. */
 };
 
+/** Writes an entity as JSON: see shoal_entity_to_json_at(). */
+#define shoal_entity_to_json(world, entity, text, capacity) \
+    shoal_entity_to_json_at(world, entity, text, capacity, SHOAL_HERE)
+/** Makes an entity from JSON: see shoal_entity_from_json_at(). */
+#define shoal_entity_from_json(world, text, size) \
+    shoal_entity_from_json_at(world, text, size, SHOAL_HERE)
+/** Changes what some JSON names in an entity: see shoal_entity_apply_json_at(). */
+#define shoal_entity_apply_json(world, entity, text, size) \
+    shoal_entity_apply_json_at(world, entity, text, size, SHOAL_HERE)
+
 SHOAL_BEGIN_C
 
 /** Writes an entity, with its parent and every component that is not owned, as one line of JSON.
@@ -24,21 +34,22 @@ SHOAL_BEGIN_C
  * text's length, so call it again if that is `capacity` or more. It allocates nothing. Returns zero
  * if the entity is dead, or `text` is null and `capacity` is not zero. Main thread; it waits for
  * the jobs that write the entity's types. */
-SHOAL_API size_t shoal_entity_to_json(shoal_world *world, shoal_entity entity, char *text,
-                                      size_t capacity);
+SHOAL_API size_t shoal_entity_to_json_at(shoal_world *world, shoal_entity entity, char *text,
+                                         size_t capacity, const char *site);
 
 /** Makes an entity from `size` bytes of JSON, which are checked and not trusted. Fields that are
- * left out take their defaults. Returns null, and makes none, where shoal_entity_apply_json() would
- * fail, or if the world is full. Main thread; a structural change. */
-SHOAL_API shoal_entity shoal_entity_from_json(shoal_world *world, const char *text, size_t size);
+ * left out take their defaults. Returns null, and makes none, where shoal_entity_apply_json_at()
+ * would fail, or if the world is full. Main thread; a structural change. */
+SHOAL_API shoal_entity shoal_entity_from_json_at(shoal_world *world, const char *text, size_t size,
+                                                 const char *site);
 
 /** Changes what `size` bytes of JSON name in an entity, and nothing else. They are checked and not
  * trusted: a fault changes nothing, and gives ::SHOAL_ERROR_ARGUMENT, ::SHOAL_ERROR_LIMIT,
  * ::SHOAL_ERROR_DEAD_ENTITY or the code of the call that would be refused. If memory runs out, it
  * takes back what it has changed, and reports if it cannot. Main thread; a structural change if it
  * adds or removes a component, or changes a shared one or the parent. */
-SHOAL_API shoal_status shoal_entity_apply_json(shoal_world *world, shoal_entity entity,
-                                               const char *text, size_t size);
+SHOAL_API shoal_status shoal_entity_apply_json_at(shoal_world *world, shoal_entity entity,
+                                                  const char *text, size_t size, const char *site);
 
 SHOAL_END_C
 

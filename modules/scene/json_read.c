@@ -12,14 +12,10 @@ typedef struct json_reading {
     shoal_status status;
 } json_reading;
 
-/* Only the first fault is reported. The message quotes the input, which may hold anything. */
+/* Only the first fault is reported. */
 static void refuse_json(json_reading *reading, shoal_status code, const char *message) {
-    if (reading->status)
-        return;
-    char text[512];
-    snprintf(text, sizeof text, "%s", message);
-    make_harmless(text);
-    reading->status = shoal_report(reading->patch.world, code, "JSON: %s", text);
+    if (!reading->status)
+        reading->status = sh_patch_refuse(&reading->patch, code, "%s", message);
 }
 
 static void refuse_as_argument(void *reading, const char *message) {
@@ -110,6 +106,25 @@ static bool may_be_named(value_place place, const shoal_type_info *type) {
     return false;
 }
 
+static uint64_t errors_so_far(shoal_world *world) {
+    shoal_world_stats stats = {0};
+    shoal_world_get_stats(world, &stats);
+    return stats.errors;
+}
+
+/* The world reports a simulated system that asks about a local type, but answers as if the entity
+ * lacked it. Only the count of errors tells the two apart. */
+static bool caller_may_use(json_reading *reading, const shoal_type_info *type) {
+    if (!(type->kinds & SHOAL_KIND_LOCAL))
+        return true;
+    const entity_patch *patch = &reading->patch;
+    uint64_t errors = errors_so_far(patch->world);
+    shoal_has_at(patch->world, patch->entity, type->type, patch->site);
+    if (errors_so_far(patch->world) != errors)
+        reading->status = SHOAL_ERROR_LOCAL;
+    return !reading->status;
+}
+
 static bool give_values(json_reading *reading, value_place place, component_change *change,
                         size_t count) {
     size_t size = change->type->type->size;
@@ -163,7 +178,7 @@ static void read_items(json_reading *reading, value_place place, component_chang
 static void read_named_component(json_reading *reading, const char *name, json_t *given) {
     value_place place = {&reading->source, name, NULL};
     const shoal_type_info *type = find_type(reading, place);
-    if (!type || !may_be_named(place, type))
+    if (!type || !may_be_named(place, type) || !caller_may_use(reading, type))
         return;
     component_change *change = sh_patch_begin_change(&reading->patch, type);
     if (!change) {
@@ -231,6 +246,9 @@ static json_t *parse_object(json_reading *reading, const char *text, size_t size
         refuse_json(reading, SHOAL_ERROR_ARGUMENT, "the text is null");
     else if (size > SHOAL_MAX_JSON_BYTES)
         refuse_json(reading, SHOAL_ERROR_LIMIT, "the text is longer than SHOAL_MAX_JSON_BYTES");
+    else if (memchr(text, 0, size))
+        refuse_json(reading, SHOAL_ERROR_ARGUMENT,
+                    "the text holds a zero byte; give its size without the terminator");
     else if (nests_too_deeply(text, size))
         refuse_json(reading, SHOAL_ERROR_LIMIT, "the text nests deeper than SHOAL_MAX_JSON_DEPTH");
     if (reading->status)
@@ -252,8 +270,8 @@ static json_t *parse_object(json_reading *reading, const char *text, size_t size
 
 /* A null `*entity` asks for a new one. */
 static shoal_status read_json(shoal_world *world, shoal_entity *entity, const char *text,
-                              size_t size) {
-    json_reading reading = {.patch = {world, shoal_world_allocator(world), *entity}};
+                              size_t size, const char *site) {
+    json_reading reading = {.patch = {world, shoal_world_allocator(world), *entity, .site = site}};
     reading.source =
         (value_source){refuse_as_argument, read_living_label, &reading, .strict = true};
     json_t *root = parse_object(&reading, text, size), *given;
@@ -270,26 +288,27 @@ static shoal_status read_json(shoal_world *world, shoal_entity *entity, const ch
 }
 
 /* Asking for the totals refuses a null world or a wrong thread, and waits for no job. */
-static shoal_status check_caller(shoal_world *world) {
+static shoal_status check_caller(shoal_world *world, const char *site) {
     shoal_world_stats stats;
-    return shoal_world_get_stats(world, &stats);
+    return shoal_world_get_stats_at(world, &stats, sizeof stats, site);
 }
 
-shoal_entity shoal_entity_from_json(shoal_world *world, const char *text, size_t size) {
+shoal_entity shoal_entity_from_json_at(shoal_world *world, const char *text, size_t size,
+                                       const char *site) {
     shoal_entity entity = shoal_no_entity();
-    if (!check_caller(world))
-        read_json(world, &entity, text, size);
+    if (!check_caller(world, site))
+        read_json(world, &entity, text, size, site);
     return entity;
 }
 
-shoal_status shoal_entity_apply_json(shoal_world *world, shoal_entity entity, const char *text,
-                                     size_t size) {
-    shoal_status status = check_caller(world);
+shoal_status shoal_entity_apply_json_at(shoal_world *world, shoal_entity entity, const char *text,
+                                        size_t size, const char *site) {
+    shoal_status status = check_caller(world, site);
     if (status)
         return status;
     if (!shoal_alive(world, entity))
-        return shoal_report(world, SHOAL_ERROR_DEAD_ENTITY,
-                            "JSON: %s is not alive; check with shoal_alive",
-                            shoal_entity_label(entity).text);
-    return read_json(world, &entity, text, size);
+        return sh_patch_refuse(&(entity_patch){.world = world, .site = site},
+                               SHOAL_ERROR_DEAD_ENTITY, "%s is not alive; check with shoal_alive",
+                               shoal_entity_label(entity).text);
+    return read_json(world, &entity, text, size, site);
 }

@@ -1,5 +1,6 @@
 /* One entity as JSON. */
 #include "scene/writing.h"
+#include "shoal/binding.h"
 #include "shoal/json.h"
 #include "shoal/world.h"
 
@@ -20,21 +21,24 @@ static void put_whole_entity(entity_writer *writer, shoal_entity entity) {
     put_text(&writer->sink, "}}");
 }
 
-size_t shoal_entity_to_json(shoal_world *world, shoal_entity entity, char *text, size_t capacity) {
+size_t shoal_entity_to_json_at(shoal_world *world, shoal_entity entity, char *text, size_t capacity,
+                               const char *site) {
     if (text && capacity)
         *text = 0;
     /* Asking for the totals refuses a null world or a wrong thread, and waits for no job. */
     shoal_world_stats stats;
-    if (shoal_world_get_stats(world, &stats))
+    if (shoal_world_get_stats_at(world, &stats, sizeof stats, site))
         return 0;
     if (!text && capacity) {
-        shoal_report(world, SHOAL_ERROR_ARGUMENT, "the room for the JSON is null");
+        shoal_report_at(world, SHOAL_ERROR_ARGUMENT, "the room for the JSON is null", site);
         return 0;
     }
     if (shoal_life_of(world, entity) == SHOAL_DEAD) {
-        shoal_report(world, SHOAL_ERROR_DEAD_ENTITY,
-                     "cannot write %s as JSON: it is dead; check with shoal_alive",
-                     shoal_entity_label(entity).text);
+        char message[128];
+        snprintf(message, sizeof message,
+                 "cannot write %s as JSON: it is dead; check with shoal_alive",
+                 shoal_entity_label(entity).text);
+        shoal_report_at(world, SHOAL_ERROR_DEAD_ENTITY, message, site);
         return 0;
     }
     entity_writer writer = {world, {.text = text, .capacity = capacity}, .exact = true};

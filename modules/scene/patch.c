@@ -1,5 +1,22 @@
 #include "scene/patch.h"
 
+#include "shoal/binding.h"
+#include "support/text.h"
+
+#include <stdarg.h>
+
+shoal_status sh_patch_refuse(const entity_patch *patch, shoal_status code, const char *format,
+                             ...) {
+    char message[520] = "JSON: ";
+    size_t prefix = strlen(message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + prefix, sizeof message - prefix, format, arguments);
+    va_end(arguments);
+    make_harmless(message);
+    return shoal_report_at(patch->world, code, message, patch->site);
+}
+
 static bool take_values(entity_patch *patch, const shoal_type *type, component_state *state,
                         size_t count) {
     if (!count || !type->size)
@@ -14,18 +31,19 @@ component_change *sh_patch_begin_change(entity_patch *patch, const shoal_type_in
         return NULL;
     component_change *change = &patch->changes.items[patch->changes.count - 1];
     component_state *before = &change->before;
-    before->present = shoal_has_at(patch->world, patch->entity, type->type, NULL);
+    before->present = shoal_has_at(patch->world, patch->entity, type->type, patch->site);
     if (!before->present)
         return change;
-    before->on = shoal_is_enabled_at(patch->world, patch->entity, type->type, NULL);
+    before->on = shoal_is_enabled_at(patch->world, patch->entity, type->type, patch->site);
     const void *values = NULL;
     size_t count = 1;
     if (type->kinds & SHOAL_KIND_BUFFER) {
-        shoal_buffer buffer = shoal_buffer_at(patch->world, patch->entity, type->type, false, NULL);
-        values = shoal_items_at(&buffer, type->type, NULL);
+        shoal_buffer buffer =
+            shoal_buffer_at(patch->world, patch->entity, type->type, false, patch->site);
+        values = shoal_items_at(&buffer, type->type, patch->site);
         count = buffer.count;
     } else if (type->type->size) {
-        values = shoal_get_at(patch->world, patch->entity, type->type, NULL);
+        values = shoal_get_at(patch->world, patch->entity, type->type, patch->site);
     }
     if (values && !take_values(patch, type->type, before, count))
         return NULL;
@@ -75,14 +93,14 @@ static shoal_status check_parent(const entity_patch *patch) {
     for (shoal_entity above = patch->parent; !shoal_is_null(above);
          above = shoal_parent_of(world, above))
         if (shoal_same(above, patch->entity))
-            return shoal_report(world, SHOAL_ERROR_PARENT_CYCLE,
-                                "JSON: parent: under %s, the entity would be its own ancestor",
-                                shoal_entity_label(patch->parent).text);
+            return sh_patch_refuse(patch, SHOAL_ERROR_PARENT_CYCLE,
+                                   "parent: under %s, the entity would be its own ancestor",
+                                   shoal_entity_label(patch->parent).text);
     if ((becomes_prefab(patch) || shoal_has(world, patch->entity, shoal_prefab)) &&
         !shoal_has(world, patch->parent, shoal_prefab))
-        return shoal_report(world, SHOAL_ERROR_PREFAB_PARENT,
-                            "JSON: parent: the entity is a prefab, and %s is none",
-                            shoal_entity_label(patch->parent).text);
+        return sh_patch_refuse(patch, SHOAL_ERROR_PREFAB_PARENT,
+                               "parent: the entity is a prefab, and %s is none",
+                               shoal_entity_label(patch->parent).text);
     return SHOAL_OK;
 }
 
@@ -110,8 +128,8 @@ static shoal_status check_component_count(const entity_patch *patch) {
         count += !becomes_prefab(patch) || shoal_is_null(shoal_parent_of(world, patch->entity));
     if (count <= SHOAL_MAX_COMPONENTS)
         return SHOAL_OK;
-    return shoal_report(world, SHOAL_ERROR_LIMIT, "JSON: an entity has at most %d components",
-                        SHOAL_MAX_COMPONENTS);
+    return sh_patch_refuse(patch, SHOAL_ERROR_LIMIT, "an entity has at most %d components",
+                           SHOAL_MAX_COMPONENTS);
 }
 
 /* Making the changes. */
@@ -128,18 +146,19 @@ static shoal_status move_state(const entity_patch *patch, const shoal_type_info 
                                const component_state *from, const component_state *to) {
     shoal_world *world = patch->world;
     const shoal_type *type = info->type;
-    bool has = shoal_has_at(world, patch->entity, type, NULL);
+    bool has = shoal_has_at(world, patch->entity, type, patch->site);
     if (!to->present)
         return has ? shoal_remove_at(world, &patch->entity, 1, type, NULL) : SHOAL_OK;
     bool is_buffer = info->kinds & SHOAL_KIND_BUFFER;
     bool writes = has ? !same_values(type, from, to) : is_buffer;
     shoal_status status = SHOAL_OK;
     if (!has)
-        status = shoal_add_at(world, &patch->entity, 1, type, is_buffer ? NULL : to->values, NULL);
+        status = shoal_add_at(world, &patch->entity, 1, type, is_buffer ? NULL : to->values,
+                              patch->site);
     if (!status && writes)
-        status = shoal_set_at(world, patch->entity, type, to->values, to->count, NULL);
-    if (!status && to->on != shoal_is_enabled_at(world, patch->entity, type, NULL))
-        status = shoal_enable_at(world, patch->entity, type, to->on, NULL);
+        status = shoal_set_at(world, patch->entity, type, to->values, to->count, patch->site);
+    if (!status && to->on != shoal_is_enabled_at(world, patch->entity, type, patch->site))
+        status = shoal_enable_at(world, patch->entity, type, to->on, patch->site);
     return status;
 }
 
@@ -164,11 +183,12 @@ static const component_change *change_at_step(const entity_patch *patch, size_t 
 /* One call always does: a new prefab leaves its parent, and a prefab's new child becomes one. */
 static shoal_status set_ties(const entity_patch *patch) {
     if (becomes_prefab(patch) && shoal_is_null(patch->parent))
-        return shoal_add_at(patch->world, &patch->entity, 1, SHOAL_TYPE(shoal_prefab), NULL, NULL);
+        return shoal_add_at(patch->world, &patch->entity, 1, SHOAL_TYPE(shoal_prefab), NULL,
+                            patch->site);
     if (!patch->names_parent ||
         shoal_same(patch->parent, shoal_parent_of(patch->world, patch->entity)))
         return SHOAL_OK;
-    return shoal_set_parent(patch->world, patch->entity, patch->parent);
+    return shoal_set_parent_at(patch->world, patch->entity, patch->parent, patch->site);
 }
 
 static shoal_status take_back_steps(const entity_patch *patch, size_t steps) {
@@ -188,7 +208,7 @@ static shoal_status take_back_entity(const entity_patch *patch) {
         if (change->type->kinds & SHOAL_KIND_CLEANUP)
             move_state(patch, change->type, &change->after, &change->before);
     }
-    shoal_destroy(patch->world, patch->entity);
+    shoal_destroy_at(patch->world, &patch->entity, 1, patch->site);
     return shoal_life_of(patch->world, patch->entity) == SHOAL_DEAD ? SHOAL_OK
                                                                     : SHOAL_ERROR_OUT_OF_MEMORY;
 }
@@ -202,7 +222,7 @@ static shoal_status make_entity(entity_patch *patch) {
         if (turn_of(change) == WRITING && takes_column(change->type))
             types[count++] = change->type->type;
     }
-    return shoal_create_many(patch->world, types, 1, &patch->entity);
+    return shoal_create_many_at(patch->world, types, 1, &patch->entity, patch->site);
 }
 
 shoal_status sh_patch_apply(entity_patch *patch) {
@@ -225,8 +245,8 @@ shoal_status sh_patch_apply(entity_patch *patch) {
     if (!status)
         status = set_ties(patch);
     if (status && (is_new ? take_back_entity(patch) : take_back_steps(patch, steps)))
-        shoal_report(patch->world, status,
-                     "JSON: part of the change to %s stays, since taking it back failed too",
-                     shoal_entity_label(patch->entity).text);
+        sh_patch_refuse(patch, status,
+                        "part of the change to %s stays, since taking it back failed too",
+                        shoal_entity_label(patch->entity).text);
     return status;
 }

@@ -24,6 +24,7 @@ typedef struct entity_patch {
     VECTOR(component_change) changes;
     bool names_parent;
     shoal_entity parent;
+    const char *site; /* The line that reports name. */
 } entity_patch;
 
 /* Whether the change is to the library's type of that name. */
@@ -31,6 +32,9 @@ static inline bool sh_change_is_of(const component_change *change, const char *n
     return strcmp(change->type->type->name, name) == 0;
 }
 
+/* Reports a fault of the JSON, which may quote any input, and returns `code`. */
+shoal_status sh_patch_refuse(const entity_patch *patch, shoal_status code, const char *format, ...)
+    SHOAL_PRINTF(3, 4);
 /* Appends a change whose `before` is what the entity has, and whose `after` is absent. The result
  * is good until the next call. Returns null, with no report, if there is no memory. */
 component_change *sh_patch_begin_change(entity_patch *patch, const shoal_type_info *type);

@@ -364,6 +364,50 @@ TEST(a_change_that_the_world_refuses_is_taken_back) {
     assert_int_equal(health_of(world, entity), 50);
 }
 
+static void edit_a_local_type(shoal_world *world, shoal_system *system) {
+    const shoal_entity *entity = shoal_system_user(system);
+    assert_int_equal(apply(world, *entity, "{'components':{'Health':null,'Picked':null}}"),
+                     SHOAL_ERROR_LOCAL);
+    assert_int_equal(apply(world, *entity, "{'components':{'Picked':{}}}"), SHOAL_ERROR_LOCAL);
+    assert_true(shoal_is_null(make(world, "{'components':{'Picked':null}}")));
+}
+
+TEST(a_simulated_system_cannot_name_a_local_type) {
+    shoal_entity entity = with_health(world, 50);
+    shoal_add(world, entity, Picked);
+    shoal_system_add(world,
+                     &(shoal_system_desc){"Edit", .update = edit_a_local_type, .user = &entity});
+    run_frames(world, 1);
+    for (int i = 0; i < 3; i++)
+        expect_report(f, SHOAL_ERROR_LOCAL, "Picked");
+    assert_int_equal(health_of(world, entity), 50);
+    assert_ok(apply(world, entity, "{'components':{'Picked':null}}"));
+    assert_false(shoal_has(world, entity, Picked));
+}
+
+static void read_while_iterating(shoal_batch *batch) {
+    shoal_entity_from_json_at(shoal_batch_data(batch), "{}", 2, "game.c:5");
+}
+
+TEST(reports_name_the_callers_line) {
+    shoal_entity entity = with_health(world, 50);
+    shoal_entity_to_json_at(world, shoal_no_entity(), NULL, 0, "game.c:1");
+    expect_report(f, SHOAL_ERROR_DEAD_ENTITY, "game.c:1");
+    shoal_entity_apply_json_at(world, shoal_no_entity(), "{}", 2, "game.c:2");
+    expect_report(f, SHOAL_ERROR_DEAD_ENTITY, "game.c:2");
+    shoal_entity_apply_json_at(world, entity, "[]", 2, "game.c:3");
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "game.c:3");
+    shoal_each(world, &(shoal_job_desc){.run = read_while_iterating,
+                                        .query = SHOAL_QUERY(SHOAL_WITH(Health)),
+                                        .data = world});
+    expect_report(f, SHOAL_ERROR_ITERATING, "game.c:5");
+}
+
+TEST(a_size_that_counts_the_terminator_is_explained) {
+    assert_true(shoal_is_null(shoal_entity_from_json(world, "{}", sizeof "{}")));
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "without the terminator");
+}
+
 static void fail_each_allocation(fixture *f, bool creates) {
     const char *text = "{'parent':'1v1','components':{'Health':{'points':1},'Target':null,"
                        "'Team':{'side':3},'Socket':{},'Member':{'squad':'1v1'},'shoal_disabled':{},"
@@ -409,6 +453,9 @@ int main(void) {
         CASE(bad_text_changes_nothing_and_says_why),
         CASE(text_past_a_limit_is_refused),
         CASE(a_change_that_the_world_refuses_is_taken_back),
+        CASE(a_simulated_system_cannot_name_a_local_type),
+        CASE(reports_name_the_callers_line),
+        CASE(a_size_that_counts_the_terminator_is_explained),
         CASE(a_failed_allocation_is_taken_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
