@@ -42,6 +42,11 @@ typedef struct shoal_verify_desc {
     uint32_t threads; /**< Of the first schedule that has real threads. Default and least: 2. */
 } shoal_verify_desc;
 
+/** Prints the systems, the archetypes and the totals: see shoal_world_print_report_at(). */
+#define shoal_world_print_report(world, file) shoal_world_print_report_at(world, file, SHOAL_HERE)
+/** Prints the archetypes: see shoal_world_print_archetypes_at(). */
+#define shoal_world_print_archetypes(world, file) \
+    shoal_world_print_archetypes_at(world, file, SHOAL_HERE)
 /** Verifies a ::shoal_verify_desc: see shoal_verify_at(). */
 #define shoal_verify(...) shoal_verify_at(SHOAL_SIZED(__VA_ARGS__))
 
@@ -50,10 +55,12 @@ SHOAL_BEGIN_C
 /** Prints the systems in update order with their runs, skips, times and commands, then the
  * archetypes and the totals. Times are zero unless the world has `time_systems`. It fails if `file`
  * is null or cannot be written, or memory runs out. Main thread, not while iterating. */
-SHOAL_API shoal_status shoal_world_print_report(shoal_world *world, FILE *file);
+SHOAL_API shoal_status shoal_world_print_report_at(shoal_world *world, FILE *file,
+                                                   const char *site);
 /** Prints the report's table of archetypes alone. It fails if `file` is null or cannot be written,
  * or memory runs out. Main thread, not while iterating. */
-SHOAL_API shoal_status shoal_world_print_archetypes(shoal_world *world, FILE *file);
+SHOAL_API shoal_status shoal_world_print_archetypes_at(shoal_world *world, FILE *file,
+                                                       const char *site);
 
 /** Starts a trace file. Give a world shoal_trace_span() as its `on_span`, and the result as its
  * `span_user`. On failure it returns null and sets `errno`, with no report. Any thread. */

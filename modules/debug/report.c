@@ -1,4 +1,5 @@
 /* The tables of systems and archetypes. */
+#include "shoal/binding.h"
 #include "shoal/debug.h"
 #include "shoal/system.h"
 #include "support/text.h"
@@ -27,24 +28,24 @@ static void print_archetype(const shoal_archetype_info *archetype, void *file) {
     fputc('\n', file);
 }
 
-static shoal_status print_archetypes(shoal_world *world, FILE *file) {
+static shoal_status print_archetypes(shoal_world *world, FILE *file, const char *site) {
     fprintf(file, "%8s %8s %10s %10s  %s\n", "entities", "chunks", "occupancy", "bytes",
             "archetype");
-    return shoal_world_each_archetype(world, print_archetype, file);
+    return shoal_world_each_archetype_at(world, print_archetype, file, site);
 }
 
-static shoal_status print_report(shoal_world *world, FILE *file) {
+static shoal_status print_report(shoal_world *world, FILE *file, const char *site) {
     fprintf(file, "%8s %8s %10s %10s %10s %10s %8s  %s\n", "runs", "skips", "main ms", "wait ms",
             "jobs ms", "commands", "skipped", "system");
-    shoal_status status = shoal_world_each_system(world, print_system, file);
+    shoal_status status = shoal_world_each_system_at(world, print_system, file, site);
     if (status)
         return status;
     fputc('\n', file);
-    status = print_archetypes(world, file);
+    status = print_archetypes(world, file, site);
     if (status)
         return status;
     shoal_world_stats stats;
-    shoal_world_get_stats(world, &stats);
+    shoal_world_get_stats_at(world, &stats, sizeof stats, site);
     uint64_t commands = stats.commands_played + stats.commands_skipped;
     fprintf(file, "\nmemory    %" PRIu64 " bytes\n", stats.bytes);
     if (commands)
@@ -53,25 +54,26 @@ static shoal_status print_report(shoal_world *world, FILE *file) {
     return SHOAL_OK;
 }
 
-static shoal_status print_checked(shoal_world *world, FILE *file,
-                                  shoal_status (*print)(shoal_world *, FILE *)) {
+static shoal_status print_checked(shoal_world *world, FILE *file, const char *site,
+                                  shoal_status (*print)(shoal_world *, FILE *, const char *)) {
     /* Asking for the totals refuses a null world or a wrong thread before anything is printed. */
     shoal_world_stats stats;
-    shoal_status status = shoal_world_get_stats(world, &stats);
+    shoal_status status = shoal_world_get_stats_at(world, &stats, sizeof stats, site);
     if (status)
         return status;
     if (!file)
-        return shoal_report(world, SHOAL_ERROR_ARGUMENT, "the report needs a file, such as stdout");
-    status = print(world, file);
+        return shoal_report_at(world, SHOAL_ERROR_ARGUMENT,
+                               "the report needs a file, such as stdout", site);
+    status = print(world, file, site);
     if (!status && ferror(file))
-        return shoal_report(world, SHOAL_ERROR_FILE, "cannot write the report");
+        return shoal_report_at(world, SHOAL_ERROR_FILE, "cannot write the report", site);
     return status;
 }
 
-shoal_status shoal_world_print_archetypes(shoal_world *world, FILE *file) {
-    return print_checked(world, file, print_archetypes);
+shoal_status shoal_world_print_archetypes_at(shoal_world *world, FILE *file, const char *site) {
+    return print_checked(world, file, site, print_archetypes);
 }
 
-shoal_status shoal_world_print_report(shoal_world *world, FILE *file) {
-    return print_checked(world, file, print_report);
+shoal_status shoal_world_print_report_at(shoal_world *world, FILE *file, const char *site) {
+    return print_checked(world, file, site, print_report);
 }

@@ -40,6 +40,8 @@ TEST(a_report_goes_to_any_file_with_harmless_names) {
     fclose(file);
     assert_int_equal(shoal_world_print_report(world, NULL), SHOAL_ERROR_ARGUMENT);
     expect_report(f, SHOAL_ERROR_ARGUMENT, "needs a file");
+    shoal_world_print_archetypes_at(world, NULL, "game.c:7");
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "game.c:7");
 }
 
 TEST(a_trace_holds_the_spans_and_names_their_threads) {
