@@ -84,6 +84,7 @@ TEST(an_exception_in_a_system_is_reported_and_the_frame_goes_on) {
     world.system("Count", [&frames](shoal::world_ref) { frames++; });
     assert_int_equal(world.update(0), SHOAL_OK);
     f.expect("threw: ouch", line);
+    assert_int_equal(f.last.code, SHOAL_ERROR_EXCEPTION);
     assert_int_equal(frames, 1);
     shoal_system_remove(thrower);
 
@@ -93,6 +94,7 @@ TEST(an_exception_in_a_system_is_reported_and_the_frame_goes_on) {
     shoal_system_add(world, &desc);
     world.update(0);
     f.expect("Plain: the callback threw something", 0);
+    assert_int_equal(f.last.code, SHOAL_ERROR_EXCEPTION);
 }
 
 TEST(a_reaction_has_the_query_of_all_its_parts) {
