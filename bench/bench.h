@@ -29,6 +29,14 @@ typedef enum workload {
     SYSTEMS,
     TRANSFORMS,
     SNAPSHOT,
+    CREATE,
+    CREATE_WITH,
+    DESTROY_ONE,
+    REMOVE_ADD,
+    SET,
+    GET_IN_ORDER,
+    GET_MANY,
+    INSTANTIATE_ONE,
     WORKLOAD_COUNT
 } workload;
 
@@ -153,6 +161,7 @@ extern "C" {
 extern const library shoal_library, shoal_hpp_library, floor_library, flecs_library, entt_library;
 extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite,
     neighbours_suite;
+extern const suite calls_suite;
 
 /* Returns zeroed memory, and ends the program if there is none. */
 void *allocate_or_exit(size_t count, size_t size);

@@ -4,14 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST = 100, LARGEST = 50000000 };
+enum { SMALLEST = 100, LARGEST = 50000000, MILLION = 1000000, MOST_SIZES = 3 };
 
 typedef struct entry {
     const char *name;
     const suite *suite; /* Null for what Shoal runs alone. */
     workload kind;
     bool sparse;
+    bool one_thread;            /* The usual series leaves out the second thread. */
+    uint32_t sizes[MOST_SIZES]; /* Its own series of sizes, if it has one. */
 } entry;
+
+#define CALLS(which) .suite = &calls_suite, .kind = (which), .one_thread = true, .sizes = {MILLION}
 
 static const entry entries[] = {
     {.name = "spawn", .suite = &basic_suite, .kind = SPAWN},
@@ -28,6 +32,14 @@ static const entry entries[] = {
     {.name = "systems", .suite = &basic_suite, .kind = SYSTEMS},
     {.name = "transforms", .suite = &basic_suite, .kind = TRANSFORMS},
     {.name = "snapshot", .suite = &basic_suite, .kind = SNAPSHOT},
+    {.name = "create", CALLS(CREATE)},
+    {.name = "create-with", CALLS(CREATE_WITH)},
+    {.name = "destroy-one", CALLS(DESTROY_ONE)},
+    {.name = "remove-add", CALLS(REMOVE_ADD)},
+    {.name = "set", CALLS(SET)},
+    {.name = "get-in-order", CALLS(GET_IN_ORDER)},
+    {.name = "get-many", CALLS(GET_MANY)},
+    {.name = "instantiate-one", CALLS(INSTANTIATE_ONE)},
     {.name = "add-sparse", .suite = &basic_suite, .kind = ADD, .sparse = true},
     {.name = "remove-sparse", .suite = &basic_suite, .kind = REMOVE, .sparse = true},
     {.name = "iterate-rare", .suite = &rare_suite},
@@ -69,14 +81,15 @@ static bool run_workload(const entry *chosen, uint32_t entities, uint32_t thread
 }
 
 static bool run_series(const entry *chosen, request r) {
-    static const uint32_t sizes[] = {1000000, 100000, 10000};
+    static const uint32_t usual[MOST_SIZES] = {MILLION, 100000, 10000};
+    const uint32_t *sizes = chosen->sizes[0] ? chosen->sizes : usual;
     if (strcmp(chosen->name, "scale") == 0)
         return run_scale_checks(r.entities ? r.entities : sizes[0], r.json);
     bool simulation = !chosen->suite;
     bool right = true, one_size = r.entities || chosen->kind == SYSTEMS || simulation;
-    for (size_t i = 0; i < (one_size ? 1 : 3); i++)
-        for (uint32_t threads = r.threads ? r.threads : 1; threads <= (r.threads ? r.threads : 2);
-             threads++)
+    uint32_t most_threads = r.threads ? r.threads : chosen->one_thread ? 1 : 2;
+    for (size_t i = 0; i < (one_size ? 1 : MOST_SIZES) && sizes[i]; i++)
+        for (uint32_t threads = r.threads ? r.threads : 1; threads <= most_threads; threads++)
             right &= simulation ? run_simulation(chosen->name, r.entities, threads, r.json)
                                 : run_workload(chosen, r.entities ? r.entities : sizes[i], threads,
                                                r.json);

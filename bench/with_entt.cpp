@@ -1,8 +1,6 @@
 // EnTT: it has no command buffer, so changes are recorded in vectors and made with its range
 // calls. It has no threads either. All its components are sparse, so `sparse` changes nothing.
-#include "bench.h"
-
-#include <entt/entity/registry.hpp>
+#include "with_entt.hpp"
 
 #include <array>
 #include <vector>
@@ -130,9 +128,8 @@ struct State {
 };
 
 void *open_entt(const setting *s) {
-    // Its default handle has room for about a million entities.
     if (s->workload == SYSTEMS || s->workload == TRANSFORMS || s->workload == SNAPSHOT ||
-        s->entities >= entt::entt_traits<entt::entity>::entity_mask)
+        !fits_entt(s))
         return nullptr;
     auto *b = new State;
     b->s = *s;

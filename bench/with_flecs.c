@@ -1,8 +1,7 @@
 /* flecs: systems in its pipeline, whose commands it merges at the end of the frame. They are
  * multi-threaded unless they create entities, which its workers cannot. */
-#include "bench.h"
+#include "with_flecs.h"
 
-#include <flecs.h>
 #include <stdlib.h>
 
 typedef struct state {
@@ -14,10 +13,6 @@ typedef struct state {
     ecs_query_t *everyone;
     double read;
 } state;
-
-static ecs_entity_t add_component(ecs_world_t *world, size_t size) {
-    return ecs_component(world, {.type = {.size = (ecs_size_t)size, .alignment = 4}});
-}
 
 static ecs_entity_t make_template(const state *b, ecs_entity_t entity, uint32_t number) {
     ecs_world_t *world = b->world;
@@ -125,9 +120,7 @@ static void *open_flecs(const setting *s) {
     if (s->workload == TRANSFORMS || s->workload == SNAPSHOT)
         return NULL;
     state *b = allocate_or_exit(1, sizeof *b);
-    ecs_world_t *world = ecs_mini();
-    ECS_IMPORT(world, FlecsSystem);
-    ECS_IMPORT(world, FlecsPipeline);
+    ecs_world_t *world = world_with_pipeline();
     *b = (state){
         .s = *s, .world = world, .handles = allocate_or_exit(s->entities, sizeof(ecs_entity_t))};
     b->position = add_component(world, sizeof(Position));

@@ -13,8 +13,6 @@ SHOAL_COMPONENT(Link, SHOAL_ENTITY(child));
 SHOAL_TAG(Tagged);
 SHOAL_TAG(Alert, SHOAL_ENABLEABLE);
 
-#define QUERY(...) (&(shoal_query)SHOAL_QUERY(__VA_ARGS__))
-
 enum { SPAWN_BATCH = 4096 };
 
 typedef struct state {
@@ -31,6 +29,37 @@ const shoal_type *declare_tag(numbered_tag *tag, uint32_t number) {
     snprintf(tag->name, sizeof tag->name, "Tag%u", number);
     tag->type = (shoal_type){tag->name, 0, 1, SHOAL_TYPE(Tagged)->clauses};
     return &tag->type;
+}
+
+shoal_entity make_prefab(shoal_world *world) {
+    prefab p = values_for(CLONED);
+    shoal_entity entity = shoal_create_with(
+        world, SHOAL_SET(Position, p.position), SHOAL_SET(Rotation, p.rotation),
+        SHOAL_SET(Scale, p.scale), SHOAL_SET(Matrix, p.matrix), SHOAL_SET(Identity, p.identity));
+    shoal_add(world, entity, shoal_prefab);
+    return entity;
+}
+
+static void tally_prefab_batch(shoal_batch *batch) {
+    const Position *position = shoal_read(batch, Position);
+    const Rotation *rotation = shoal_read(batch, Rotation);
+    const Scale *scale = shoal_read(batch, Scale);
+    const Matrix *matrix = shoal_read(batch, Matrix);
+    const Identity *identity = shoal_read(batch, Identity);
+    tally *total = shoal_batch_data(batch);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++)
+        tally_prefab(total, &position[i], &rotation[i], &scale[i], &matrix[i], &identity[i]);
+}
+
+tally tally_prefabs(shoal_world *world) {
+    tally total = {0};
+    shoal_each(world,
+               &(shoal_job_desc){.run = tally_prefab_batch,
+                                 .query = SHOAL_QUERY(SHOAL_READ(Position), SHOAL_READ(Rotation),
+                                                      SHOAL_READ(Scale), SHOAL_READ(Matrix),
+                                                      SHOAL_READ(Identity)),
+                                 .data = &total});
+    return total;
 }
 
 static void spawn_batch(shoal_batch *batch) {

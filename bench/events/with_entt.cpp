@@ -1,7 +1,8 @@
 // EnTT: a pass over the storage fills the dispatcher's queue, whose update calls two listeners.
+#include "../with_entt.hpp"
+
 #include "events.h"
 
-#include <entt/entity/registry.hpp>
 #include <entt/signal/dispatcher.hpp>
 
 namespace {
@@ -21,8 +22,7 @@ struct State {
 };
 
 void *open_entt(const setting *s) {
-    // Its default handle has room for about a million entities.
-    if (s->entities >= entt::entt_traits<entt::entity>::entity_mask)
+    if (!fits_entt(s))
         return nullptr;
     auto *b = new State;
     for (uint32_t i = 0; i < s->entities; i++)

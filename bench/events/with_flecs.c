@@ -1,8 +1,9 @@
 /* flecs: a custom event with a payload, and two observers. It is emitted at once, with no
  * queue, and for a row of a table, which spares the search for the entity. */
+#include "../with_flecs.h"
+
 #include "events.h"
 
-#include <flecs.h>
 #include <stdlib.h>
 
 typedef struct state {
@@ -31,8 +32,8 @@ static void observe(state *b, ecs_iter_action_t callback) {
 static void *open_flecs(const setting *s) {
     state *b = allocate_or_exit(1, sizeof *b);
     ecs_world_t *world = b->world = ecs_mini();
-    b->identity = ecs_component(world, {.type = {.size = sizeof(Identity), .alignment = 4}});
-    b->hit = ecs_component(world, {.type = {.size = sizeof(Hit), .alignment = 4}});
+    b->identity = add_component(world, sizeof(Identity));
+    b->hit = add_component(world, sizeof(Hit));
     for (uint32_t i = 0; i < s->entities; i++)
         ecs_set_id(world, ecs_new(world), b->identity, sizeof(Identity), &(Identity){i, 0});
     b->query = ecs_query(

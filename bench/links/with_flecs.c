@@ -1,9 +1,10 @@
 /* flecs: immediate calls on an exclusive relationship, whose pairs go when their target dies. It
  * has a table for each target: DontFragment is no faster, and takes over 24 GB for a million
  * sources. */
+#include "../with_flecs.h"
+
 #include "links.h"
 
-#include <flecs.h>
 #include <stdlib.h>
 
 typedef struct state {
@@ -19,8 +20,7 @@ static void *open_flecs(const setting *s) {
     b->s = *s;
     b->aim = ecs_new_low_id(world);
     ecs_add_id(world, b->aim, EcsExclusive);
-    ecs_entity_t position =
-        ecs_component(world, {.type = {.size = sizeof(Position), .alignment = 4}});
+    ecs_entity_t position = add_component(world, sizeof(Position));
     b->targets = allocate_or_exit(target_count(s), sizeof *b->targets);
     for (uint32_t i = 0; i < target_count(s); i++)
         b->targets[i] = ecs_new(world);

@@ -1,8 +1,8 @@
 // EnTT: a group that owns both components, which keeps the matching values at the front of their
 // arrays. The entity's other components have arrays of their own and cost nothing, so it has none.
-#include "rare.h"
+#include "../with_entt.hpp"
 
-#include <entt/entity/registry.hpp>
+#include "rare.h"
 
 #include <vector>
 
@@ -14,8 +14,7 @@ struct State {
 };
 
 void *open_entt(const setting *s) {
-    // Its default handle has room for about a million entities.
-    if (s->entities >= entt::entt_traits<entt::entity>::entity_mask)
+    if (!fits_entt(s))
         return nullptr;
     auto *b = new State;
     std::vector<entt::entity> handles(s->entities);

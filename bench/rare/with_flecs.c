@@ -1,8 +1,9 @@
 /* flecs: a query of the DontFragment component alone, and a get for the position. A query of both
  * would test every entity that has a position. */
+#include "../with_flecs.h"
+
 #include "rare.h"
 
-#include <flecs.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,10 +13,6 @@ typedef struct state {
     ecs_query_t *query;
     tally total;
 } state;
-
-static ecs_entity_t add_component(ecs_world_t *world, size_t size) {
-    return ecs_component(world, {.type = {.size = (ecs_size_t)size, .alignment = 4}});
-}
 
 static void *open_flecs(const setting *s) {
     state *b = allocate_or_exit(1, sizeof *b);

@@ -1,9 +1,10 @@
 // EnTT: immediate calls on the component's storage, which spares each a search for it, and a
 // listener for each signal.
+#include "../with_entt.hpp"
+
 #include "react.h"
 
 #include <entt/entity/mixin.hpp>
-#include <entt/entity/registry.hpp>
 
 #include <vector>
 
@@ -27,8 +28,7 @@ struct State {
 };
 
 void *open_entt(const setting *s) {
-    // Its default handle has room for about a million entities.
-    if (s->entities >= entt::entt_traits<entt::entity>::entity_mask)
+    if (!fits_entt(s))
         return nullptr;
     auto *b = new State;
     b->s = *s;

@@ -1,8 +1,9 @@
 /* flecs: immediate calls, and an observer for each event. The component is in tables, which is
  * faster here than DontFragment. */
+#include "../with_flecs.h"
+
 #include "react.h"
 
-#include <flecs.h>
 #include <stdlib.h>
 
 typedef struct state {
@@ -37,9 +38,8 @@ static void *open_flecs(const setting *s) {
     ecs_world_t *world = b->world = ecs_mini();
     b->s = *s;
     b->handles = allocate_or_exit(s->entities, sizeof *b->handles);
-    b->health = ecs_component(world, {.type = {.size = sizeof(Health), .alignment = 4}});
-    ecs_entity_t position =
-        ecs_component(world, {.type = {.size = sizeof(Position), .alignment = 4}});
+    b->health = add_component(world, sizeof(Health));
+    ecs_entity_t position = add_component(world, sizeof(Position));
     for (uint32_t i = 0; i < s->entities; i++) {
         Health health = first_health(i);
         b->handles[i] = ecs_new_w_id(world, position);
