@@ -90,9 +90,10 @@ typedef struct shoal_system_desc {
         modified; /**< Those that matched both times, and differ in what the query reads. */
 
     bool whole_batches; /**< As in ::shoal_job_desc. */
-    /** These three are as in ::shoal_job_desc, for `job`. Every run starts from what `result` held
-     * when the system was added, and it goes back to that while nothing matches. Read it after the
-     * frame, or after shoal_wait_all(). It must outlive the system, and no snapshot holds it. */
+    /** These three are as in ::shoal_job_desc, for `job`. In every run each batch starts from what
+     * `result` held when the system was added, such as zero for a sum, and `result` goes back to
+     * that while nothing matches. Read it after the frame, or after shoal_wait_all(). It must
+     * outlive the system, and no snapshot holds it. */
     shoal_reduce_fn reduce;
     void *result;       /**< Receives the fold. */
     size_t result_size; /**< Bytes in `result`. */

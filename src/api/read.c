@@ -2,8 +2,8 @@
 #include "api/guard.h"
 #include "query/pick.h"
 #include "shoal/entity.h"
-#include "store/direct.h"
 #include "store/hierarchy.h"
+#include "store/shortcut.h"
 #include "store/view.h"
 #include "system/dispatch.h"
 
@@ -141,6 +141,8 @@ static SH_NOINLINE const void *get_carefully(shoal_world *world, shoal_entity en
     if (!place.column)
         return NULL;
     sh_await_type(world, place.type, false);
+    if (sh_is_plain(place.type) && !sh_is_sparse(place.type))
+        sh_shortcut_for(&world->store, place.chunk->archetype, type);
     return sh_value_at((sh_place){place.chunk, place.column, place.row});
 }
 
@@ -150,9 +152,13 @@ const void *shoal_get_at(shoal_world *world, shoal_entity entity, const shoal_ty
                          const char *site) {
     if (SH_LIKELY(world && sh_scheduler_is_main(&world->scheduler) &&
                   sh_scheduler_is_idle(&world->scheduler))) {
-        sh_place place = sh_find_plain_cell(&world->store, entity, declared);
-        if (SH_LIKELY(place.column))
-            return sh_cell(place.chunk, place.column, place.row);
+        sh_location location = sh_locate(&world->store, entity);
+        if (SH_UNLIKELY(location == SH_NOWHERE))
+            return get_carefully(world, entity, declared, site);
+        const sh_chunk *chunk = sh_chunk_at(&world->store, location);
+        const sh_shortcut *known = sh_shortcut_place(&world->store, chunk->archetype, declared);
+        if (SH_LIKELY(sh_shortcut_is_for(known, chunk->archetype, declared) && known->readable))
+            return sh_cell(chunk, known->readable, sh_row(location));
     }
     return get_carefully(world, entity, declared, site);
 }

@@ -4,6 +4,7 @@
 #include "store/archetype.h"
 #include "store/create.h"
 #include "store/direct.h"
+#include "store/shortcut.h"
 #include "store/spawn.h"
 
 static shoal_status spawn_now(shoal_world *world, shoal_entity source, sh_copies request,
@@ -210,20 +211,37 @@ static shoal_status write_component(shoal_world *world, shoal_entity entity, con
 static SH_NOINLINE shoal_status set_carefully(shoal_world *world, shoal_entity entity,
                                               const shoal_type *type, const void *values,
                                               size_t count, const char *site) {
-    return write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count, NULL}, site);
+    SH_TRY(
+        write_component(world, entity, type, (sh_edit){SH_SET, NULL, values, count, NULL}, site));
+    sh_shortcut_for(&world->store, sh_archetype_of(&world->store, entity), type);
+    return SHOAL_OK;
+}
+
+/* The rarer sizes are copied apart, so that the usual ones need no stack frame. */
+static SH_NOINLINE shoal_status copy_any_value(void *cell, const void *value, size_t size) {
+    sh_copy(cell, value, size);
+    return SHOAL_OK;
+}
+
+static SH_ALWAYS_INLINE shoal_status copy_value_to(void *cell, const void *value, size_t size) {
+    if (size < 4 || size > 16)
+        return copy_any_value(cell, value, size);
+    sh_copy(cell, value, size);
+    return SHOAL_OK;
 }
 
 shoal_status shoal_set_at(shoal_world *world, shoal_entity entity, const shoal_type *type,
                           const void *values, size_t count, const char *site) {
     if (SH_LIKELY(count == 1 && values && sh_may_write_at_once(world))) {
-        sh_place place = sh_find_plain_cell(&world->store, entity, type);
-        if (SH_LIKELY(place.column && place.column->type->id != SH_PARENT &&
-                      !place.column->type->reference_count)) {
-            char *cell = sh_cell(place.chunk, place.column, place.row);
-            sh_stamp(place.chunk, place.column, place.row, world->store.now);
-            if (cell != values)
-                sh_copy(cell, values, place.column->stride);
-            return SHOAL_OK;
+        sh_location location = sh_locate(&world->store, entity);
+        if (SH_UNLIKELY(location == SH_NOWHERE))
+            return set_carefully(world, entity, type, values, count, site);
+        const sh_chunk *chunk = sh_chunk_at(&world->store, location);
+        const sh_shortcut *known = sh_shortcut_place(&world->store, chunk->archetype, type);
+        if (SH_LIKELY(sh_shortcut_is_for(known, chunk->archetype, type) && known->settable)) {
+            char *cell = sh_cell(chunk, known->settable, sh_row(location));
+            sh_stamp(chunk, known->settable, sh_row(location), world->store.now);
+            return cell == values ? SHOAL_OK : copy_value_to(cell, values, known->settable->stride);
         }
     }
     return set_carefully(world, entity, type, values, count, site);

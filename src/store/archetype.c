@@ -264,6 +264,7 @@ void sh_drop_empty_archetypes(sh_store *store, uint64_t patience) {
     size_t count = store->archetypes.count;
     store->archetypes.count = 0;
     store->epoch++;
+    sh_forget_shortcuts(store);
     sh_map_clear(&store->archetypes_by_key);
     sh_map_clear(&store->archetypes_by_value);
     sh_for (sh_type *, type, store->types.all)

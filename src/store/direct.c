@@ -4,6 +4,7 @@
 #include "store/buffer.h"
 #include "store/edit.h"
 #include "store/hierarchy.h"
+#include "store/shortcut.h"
 
 enum { MOST_DIRECT_VALUES = 32 };
 
@@ -48,34 +49,8 @@ static SH_ALWAYS_INLINE void start_cell(direct_row at, const sh_column *column, 
         at.data[column->switches + at.row] = true;
 }
 
-/* Archetypes. */
-
-static SH_ALWAYS_INLINE sh_archetype *archetype_with_key(const sh_store *store, uint64_t key) {
-    uint32_t id = sh_map_get(&store->archetypes_by_key, key);
-    return id == SH_ABSENT ? NULL : store->archetypes.items[id];
-}
-
 static SH_ALWAYS_INLINE bool has_room(const sh_archetype *archetype) {
     return archetype && archetype->count < archetype->chunks.count * archetype->chunk_rows;
-}
-
-/* An archetype's key is a sum over its types, so its neighbours' keys follow from it by one
- * addition, and no transitions need be kept. This makes sure of a neighbour that was found so:
- * `more` must have the columns of `fewer`, and `extra`. */
-static SH_ALWAYS_INLINE bool differ_only_in(const sh_archetype *fewer, const sh_archetype *more,
-                                            const sh_column *extra) {
-    if (!extra || more->column_count != fewer->column_count + 1)
-        return false;
-    const sh_column *other = more->columns;
-    sh_for_columns (column, fewer) {
-        other += other == extra;
-        if (other->type != column->type ||
-            (SH_UNLIKELY(column->shared) &&
-             !sh_values_equal(column->type, column->shared, other->shared)))
-            return false;
-        other++;
-    }
-    return true;
 }
 
 /* Rows. */
@@ -155,45 +130,72 @@ static SH_ALWAYS_INLINE direct_row begin_life(sh_store *store, sh_archetype *arc
     return append_row(store, archetype, entity);
 }
 
-/* The type, if the world knows it and it suits the direct path with that value. */
-static SH_ALWAYS_INLINE sh_type *direct_type(const sh_store *store, const shoal_type *declared,
-                                             const void *value) {
-    sh_type *type = sh_type_seen(&store->types, declared);
-    if (!type || !sh_is_ordinary(type) || (value && !type->size))
-        return NULL;
-    return !type->reference_count || shoal_is_null(sh_edit_placeholder(
-                                         (sh_edit){.type = type, .values = value, .count = 1}))
-               ? type
-               : NULL;
+static SH_ALWAYS_INLINE bool suits(sh_type *type, const void *value) {
+    if (!type || !value)
+        return type != NULL;
+    return type->size &&
+           (!type->reference_count || shoal_is_null(sh_edit_placeholder(
+                                          (sh_edit){.type = type, .values = value, .count = 1})));
+}
+
+/* Whether the archetype has just those types, each once, and their values suit. It lists their
+ * columns. */
+static SH_ALWAYS_INLINE bool is_home_of(sh_store *store, const sh_archetype *home,
+                                        const shoal_value *values, size_t count,
+                                        const sh_column **columns) {
+    if (!home || home->column_count != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const sh_shortcut *shortcut = sh_shortcut_for(store, home, values[i].type);
+        if (!shortcut->has || !suits(shortcut->type, values[i].value))
+            return false;
+        columns[i] = shortcut->column;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (columns[earlier] == columns[i])
+                return false;
+    }
+    return true;
+}
+
+static SH_NOINLINE bool find_home_again(sh_store *store, sh_archetype **home,
+                                        const shoal_value *values, size_t count,
+                                        const sh_column **columns) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < count; i++) {
+        const sh_type *type = sh_type_seen(&store->types, values[i].type);
+        key += type ? type->name_hash : 0;
+    }
+    *home = sh_archetype_with_key(store, key);
+    return is_home_of(store, *home, values, count, columns);
 }
 
 shoal_entity sh_create_directly(sh_store *store, const shoal_value *values, size_t count) {
-    const sh_type *types[MOST_DIRECT_VALUES];
     const sh_column *columns[MOST_DIRECT_VALUES];
     if (count > MOST_DIRECT_VALUES)
         return shoal_no_entity();
-    uint64_t key = 0, filled = 0;
-    for (size_t i = 0; i < count; i++) {
-        types[i] = direct_type(store, values[i].type, values[i].value);
-        if (!types[i])
-            return shoal_no_entity();
-        key += types[i]->name_hash;
-    }
-    sh_archetype *home = archetype_with_key(store, key);
+    uint64_t addresses = 0;
+    for (size_t i = 0; i < count; i++)
+        addresses += (uintptr_t)values[i].type;
+    sh_archetype **home = &store->homes[addresses * SH_GOLDEN >> (64 - SH_HOME_BITS)];
+    if (!is_home_of(store, *home, values, count, columns) &&
+        !find_home_again(store, home, values, count, columns))
+        return shoal_no_entity();
     shoal_entity entity = next_handle(store);
-    if (!has_room(home) || home->column_count != count || shoal_is_null(entity))
+    if (!has_room(*home) || shoal_is_null(entity))
         return shoal_no_entity();
-    for (size_t i = 0; i < count; i++) {
-        columns[i] = sh_find_column(home, types[i]);
-        filled |= columns[i] ? (uint64_t)1 << (columns[i] - home->columns) : 0;
-    }
-    if (filled + 1 != (uint64_t)1 << count)
-        return shoal_no_entity();
-    direct_row at = begin_life(store, home, entity);
+    direct_row at = begin_life(store, *home, entity);
     for (size_t i = 0; i < count; i++)
         start_cell(at, columns[i], values[i].value);
     end_operation(store);
     return entity;
+}
+
+/* The archetype that was missing when the shortcut was learnt may be there by now. */
+static SH_ALWAYS_INLINE const sh_shortcut *with_neighbour(sh_store *store,
+                                                          const sh_shortcut *shortcut) {
+    return SH_LIKELY(shortcut->neighbour)
+               ? shortcut
+               : sh_learn_shortcut(store, shortcut->from, shortcut->declared);
 }
 
 static bool is_in_any_set(const sh_store *store, shoal_entity entity) {
@@ -218,12 +220,16 @@ shoal_entity sh_clone_directly(sh_store *store, shoal_entity source) {
         sh_has_relatives(store, sh_slot(source)) || is_in_any_set(store, source))
         return shoal_no_entity();
     direct_row from = row_at(store, location);
-    const sh_type *prefab = store->types.all.items[SH_PREFAB];
-    const sh_column *tag = sh_find_column(from.archetype, prefab);
-    sh_archetype *home =
-        tag ? archetype_with_key(store, from.archetype->key - prefab->name_hash) : from.archetype;
-    if ((from.archetype->traits & (SH_HAS_BLOCKS | SH_HAS_CLEANUP | SH_HAS_DESTROYED)) ||
-        !has_room(home) || (tag && !differ_only_in(home, from.archetype, tag)))
+    sh_archetype *home = from.archetype;
+    const sh_column *tag = NULL;
+    if (home->traits & (SH_HAS_BLOCKS | SH_HAS_CLEANUP | SH_HAS_DESTROYED))
+        return shoal_no_entity();
+    if (home->traits & SH_HAS_PREFAB) {
+        const sh_shortcut *shortcut = with_neighbour(store, sh_shortcut_for(store, home, NULL));
+        home = shortcut->neighbour;
+        tag = shortcut->column;
+    }
+    if (!has_room(home))
         return shoal_no_entity();
     direct_row to = begin_life(store, home, clone);
     copy_losing(to, from, tag);
@@ -268,33 +274,36 @@ static SH_NOINLINE bool edit_set_directly(sh_store *store, shoal_entity entity,
     return true;
 }
 
+static SH_NOINLINE bool overwrite_directly(sh_store *store, sh_location location,
+                                           const sh_column *column, const void *value) {
+    if (value) {
+        memmove(cell_of(row_at(store, location), column), value, column->stride);
+        sh_stamp(sh_chunk_at(store, location), column, sh_row(location), store->now);
+    }
+    store->operations++;
+    return true;
+}
+
 bool sh_add_directly(sh_store *store, shoal_entity entity, const shoal_type *declared,
                      const void *value) {
-    sh_type *type = direct_type(store, declared, value);
     sh_location location = sh_locate(store, entity);
-    if (!type || location == SH_NOWHERE)
+    if (location == SH_NOWHERE)
         return false;
     direct_row from = row_at(store, location);
-    if (from.archetype->traits & SH_HAS_DESTROYED)
+    const sh_shortcut *shortcut = sh_shortcut_for(store, from.archetype, declared);
+    if (!suits(shortcut->type, value))
         return false;
-    if (sh_is_sparse(type))
+    if (SH_UNLIKELY(shortcut->has))
+        return overwrite_directly(store, location, shortcut->column, value);
+    if (SH_UNLIKELY(sh_is_sparse(shortcut->type)))
         return edit_set_directly(
             store, entity, location,
-            (sh_edit){value ? SH_ADD_VALUE : SH_ADD, type, value, value != NULL, NULL});
-    const sh_column *column = sh_find_column(from.archetype, type);
-    if (column) {
-        if (value) {
-            memmove(cell_of(from, column), value, column->stride);
-            sh_stamp(sh_chunk_at(store, location), column, sh_row(location), store->now);
-        }
-        store->operations++;
-        return true;
-    }
-    sh_archetype *home = archetype_with_key(store, from.archetype->key + type->name_hash);
-    if (!has_room(home) ||
-        !differ_only_in(from.archetype, home, column = sh_find_column(home, type)))
+            (sh_edit){value ? SH_ADD_VALUE : SH_ADD, shortcut->type, value, value != NULL, NULL});
+    shortcut = with_neighbour(store, shortcut);
+    if (!has_room(shortcut->neighbour))
         return false;
-    direct_row to = append_row(store, home, entity);
+    const sh_column *column = shortcut->column;
+    direct_row to = append_row(store, shortcut->neighbour, entity);
     start_cell(to, column, value);
     copy_gaining(to, column, from);
     close_hole(store, from);
@@ -303,25 +312,24 @@ bool sh_add_directly(sh_store *store, shoal_entity entity, const shoal_type *dec
 }
 
 bool sh_remove_directly(sh_store *store, shoal_entity entity, const shoal_type *declared) {
-    sh_type *type = direct_type(store, declared, NULL);
     sh_location location = sh_locate(store, entity);
-    if (!type || location == SH_NOWHERE)
+    if (location == SH_NOWHERE)
         return false;
     direct_row from = row_at(store, location);
-    if (from.archetype->traits & SH_HAS_DESTROYED)
+    const sh_shortcut *shortcut = sh_shortcut_for(store, from.archetype, declared);
+    if (!shortcut->type)
         return false;
-    if (sh_is_sparse(type))
+    if (SH_UNLIKELY(sh_is_sparse(shortcut->type)))
         return edit_set_directly(store, entity, location,
-                                 (sh_edit){.verb = SH_REMOVE, .type = type});
-    const sh_column *column = sh_find_column(from.archetype, type);
-    if (!column) {
+                                 (sh_edit){.verb = SH_REMOVE, .type = shortcut->type});
+    if (SH_UNLIKELY(!shortcut->has)) {
         store->operations++;
         return true;
     }
-    sh_archetype *home = archetype_with_key(store, from.archetype->key - type->name_hash);
-    if (!has_room(home) || !differ_only_in(home, from.archetype, column))
+    shortcut = with_neighbour(store, shortcut);
+    if (!has_room(shortcut->neighbour))
         return false;
-    copy_losing(append_row(store, home, entity), from, column);
+    copy_losing(append_row(store, shortcut->neighbour, entity), from, shortcut->column);
     close_hole(store, from);
     end_operation(store);
     return true;

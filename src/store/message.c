@@ -62,7 +62,10 @@ shoal_status sh_report_edit(sh_store *store, sh_problem problem, sh_verb verb,
         {"remove ", " from "}, {"destroy ", ""},    {"set the parent of ", ""},
     };
     problem.type = type ? type->name : NULL;
+    /* An edit that is wrong as such is refused before it has an entity. */
+    bool has_entity = !shoal_is_null(problem.entity) || problem.code == SHOAL_ERROR_DEAD_ENTITY;
     return sh_report(store->reporter, problem, "%s%s%s%s%s", words[verb][0], type ? type->name : "",
-                     words[verb][1], shoal_entity_label(problem.entity).text,
+                     has_entity ? words[verb][1] : "",
+                     has_entity ? shoal_entity_label(problem.entity).text : "",
                      why_refused(problem.code, verb, type));
 }

@@ -96,6 +96,20 @@ typedef struct sh_spill_audit {
     size_t next_chunk, allowance;
 } sh_spill_audit;
 
+/* What one declaration is to one archetype: see shortcut.h. */
+typedef struct sh_shortcut {
+    const sh_archetype *from;
+    const shoal_type *declared;
+    const sh_column *readable; /* Its column there, if it is plain. */
+    const sh_column *settable; /* The same, if any bytes will do as its value. */
+    sh_type *type;           /* Null unless it is ordinary, and the entities may gain or lose it. */
+    sh_archetype *neighbour; /* The archetype that differs only in that type, or null. */
+    const sh_column *column; /* The type's, in whichever of the two has it. */
+    bool has;
+} sh_shortcut;
+
+enum { SH_SHORTCUT_BITS = 8, SH_HOME_BITS = 6 };
+
 typedef struct sh_box_queue {
     struct sh_box *first, *last;
 } sh_box_queue;
@@ -153,6 +167,9 @@ typedef struct sh_store {
     struct sh_reservation *reservations; /* Of blocks: see value.h. */
     sh_map nodes;                        /* Which node of which blueprint copies a slot. */
     uint32_t blueprint_count;
+
+    sh_shortcut shortcuts[1 << SH_SHORTCUT_BITS];
+    sh_archetype *homes[1 << SH_HOME_BITS]; /* Guesses at where a list of declarations leads. */
 } sh_store;
 
 bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *reporter,
@@ -186,6 +203,12 @@ static inline void *sh_scratch_in_parallel(sh_store *store, size_t count, size_t
     void *memory = sh_scratch(store, count, size);
     sh_unlock(&store->mutex);
     return memory;
+}
+
+/* For when archetypes go, or declarations may. */
+static inline void sh_forget_shortcuts(sh_store *store) {
+    memset(store->shortcuts, 0, sizeof store->shortcuts);
+    memset(store->homes, 0, sizeof store->homes);
 }
 
 /* Make room for that many in all. */

@@ -148,7 +148,7 @@ static shoal_status check_descriptor(shoal_world *world, sh_origin origin,
                                      const shoal_system_desc *desc, shoal_system **group) {
     sh_problem problem = {.origin = origin};
     const char *fault = descriptor_fault(desc, &problem.code);
-    const char *name = desc->name ? desc->name : "";
+    const char *name = desc->name && *desc->name ? desc->name : "(unnamed)";
     if (fault)
         return sh_report(&world->reporter, problem, "system %.127s %s", name, fault);
     const shoal_system *existing = sh_system_named(world, name);

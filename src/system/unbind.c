@@ -51,6 +51,7 @@ shoal_status sh_world_unbind(shoal_world *world, const char *library) {
     sh_for (shoal_system *, system, world->systems.records)
         if (is_from((*system)->library, library))
             sh_system_unbind(*system);
+    sh_forget_shortcuts(&world->store);
     sh_types_unbind(&world->store.types);
     return SHOAL_OK;
 }

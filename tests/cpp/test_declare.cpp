@@ -158,6 +158,26 @@ TEST(hooks_that_the_program_gave_stay) {
     assert_int_equal(destroyed, 1);
 }
 
+struct Fussy {
+    std::string text;
+    Fussy() {
+        throw 7;
+    }
+};
+SHOAL_DECLARE(Fussy, SHOAL_LOCAL);
+
+TEST(what_a_default_constructor_throws_reaches_the_caller) {
+    shoal::entity entity = world.create();
+    int thrown = 0;
+    try {
+        world.add<Fussy>(entity);
+    } catch (int number) {
+        thrown = number;
+    }
+    assert_int_equal(thrown, 7);
+    assert_false(world.has<Fussy>(entity));
+}
+
 int main() {
     const CMUnitTest tests[] = {
         CASE(types_of_one_name_in_two_namespaces_stay_apart),
@@ -166,6 +186,7 @@ int main() {
         CASE(types_from_c_headers_are_the_same_components),
         CASE(a_local_type_with_a_destructor_is_copied_moved_and_destroyed),
         CASE(a_loop_may_be_the_first_to_bring_a_type_with_a_destructor),
+        CASE(what_a_default_constructor_throws_reaches_the_caller),
         CASE(hooks_that_the_program_gave_stay),
         CASE(a_type_that_only_moves_can_be_added_by_a_job),
     };

@@ -114,7 +114,11 @@ class world_ref {
     /** @name Components
      * @{ */
     /** Adds `T` at its default, or keeps the one that is there. */
-    template <typename T> shoal_status add(entity target, site here = {}) const noexcept {
+    template <typename T> shoal_status add(entity target, site here = {}) const {
+        /* A constructor that may throw runs here, where the exception can reach the caller. */
+        if constexpr (detail::has_hooks<T> && !std::is_nothrow_default_constructible_v<T>)
+            if (!shoal_has_at(handle_, target, type_of<T>(), here.in(handle_)))
+                return add<T>(target, T(), here);
         return add_from<T>(target, nullptr, here.in(handle_));
     }
     /** Adds or overwrites `T`. */
