@@ -37,6 +37,9 @@ typedef enum workload {
     GET_IN_ORDER,
     GET_MANY,
     INSTANTIATE_ONE,
+    BUILD,
+    EDITS,
+    SPAWN_BULK,
     WORKLOAD_COUNT
 } workload;
 
@@ -161,7 +164,7 @@ extern "C" {
 extern const library shoal_library, shoal_hpp_library, floor_library, flecs_library, entt_library;
 extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite,
     neighbours_suite;
-extern const suite calls_suite;
+extern const suite calls_suite, batches_suite, seven_suite;
 
 /* Returns zeroed memory, and ends the program if there is none. */
 void *allocate_or_exit(size_t count, size_t size);

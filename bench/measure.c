@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WARM_UP = 2, FEWEST_ROUNDS = 7, MOST_ROUNDS = 61, TIMED_FROM = 10000 /* Entities. */ };
+enum { WARM_UP = 2, FEWEST_ROUNDS = 7, MOST_ROUNDS = 61, TIMED_FROM = 1000 /* Entities. */ };
 
 /* Rounds go on for this long, within those bounds. */
 #define PATIENCE_NS 2000000000U

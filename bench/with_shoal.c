@@ -13,8 +13,6 @@ SHOAL_COMPONENT(Link, SHOAL_ENTITY(child));
 SHOAL_TAG(Tagged);
 SHOAL_TAG(Alert, SHOAL_ENABLEABLE);
 
-enum { SPAWN_BATCH = 4096 };
-
 typedef struct state {
     setting s;
     shoal_world *world;

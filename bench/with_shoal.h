@@ -15,6 +15,8 @@ SHOAL_COMPONENT(Scale);
 SHOAL_COMPONENT(Matrix);
 SHOAL_COMPONENT(Cargo);
 
+enum { SPAWN_BATCH = 4096 };
+
 #define QUERY(...) (&(shoal_query)SHOAL_QUERY(__VA_ARGS__))
 
 /* A tag that is declared at run time. */
