@@ -1,71 +1,55 @@
 """Usage: chart.py RESULTS CHART.svg
 
-Draws the output of `shoal-bench --json`, and prints it as a table. RESULTS may hold several runs,
-one after another; each figure is then the median of the runs', and so is each ratio.
+Draws the output of `shoal-bench --json`: the workloads of table.py's table, on one thread. RESULTS
+may hold several runs, one after another; each figure is then the median of the runs'.
 """
-import json
 import math
 import sys
 from html import escape
 from pathlib import Path
 from statistics import median
 
-Results = dict[tuple[str, int, int], dict[str, list[float]]]
-COLOURS = {"shoal": "#e8710a", "flecs": "#1a73e8", "entt": "#188038", "floor": "#80868b"}
+from table import Results, Runs, cases, figure, read_results, size_note
+
+LIBRARIES = {"shoal": ("Shoal", "#e8710a"), "C": ("Shoal in C", "#f6b26b"), "flecs": ("flecs", "#1a73e8"),
+             "entt": ("EnTT", "#188038"), "floor": ("floor", "#80868b")}
+COLUMN, LABEL, TOP, BAR, GAP = 460, 150, 44, 12, 9
 
 
-def read_results(path: Path) -> Results:
-    results: Results = {}
-    for row in map(json.loads, path.read_text().splitlines()):
-        if "library" in row and "in_bulk" not in row:
-            libraries = results.setdefault((row["workload"], row["entities"], row["threads"]), {})
-            libraries.setdefault(row["library"], []).append(row["ns"])
-    return results
+def length(ns: float) -> float:
+    return 2 + 55 * math.log10(max(ns, 0.2) / 0.2)
 
 
-def position(ns: float) -> float:
-    return 110 + 150 * math.log10(max(ns, 0.2) / 0.2)
+def draw_workload(label: str, runs: Runs, x: int, y: int) -> list[str]:
+    parts = [f'<text x="{x - 8}" y="{y + 10}" text-anchor="end" font-size="12">{escape(label)}</text>']
+    for library, (name, colour) in LIBRARIES.items():
+        if library in runs:
+            ns = median(runs[library])
+            parts.append(f'<rect x="{x}" y="{y}" width="{length(ns):.0f}" height="{BAR - 2}" fill="{colour}"/>'
+                         f'<text x="{x + length(ns) + 4:.0f}" y="{y + 9}">{figure(ns)} {name}</text>')
+            y += BAR
+    return parts
 
 
 def chart(results: Results) -> str:
-    """One thread, at each workload's largest size."""
-    rows = {name: results[name, size, threads] for name, size, threads in sorted(results, key=lambda key: key[1]) if threads == 1}
-    parts, y = [], 46
-    for name in dict.fromkeys(key[0] for key in results):
-        parts.append(f'<text x="102" y="{y + 10}" text-anchor="end" font-size="13">{escape(name)}</text>')
-        for library, colour in COLOURS.items():
-            if library in rows[name]:
-                ns = median(rows[name][library])
-                parts.append(f'<rect x="110" y="{y}" width="{position(ns) - 110:.0f}" height="10" fill="{colour}"/>'
-                             f'<text x="{position(ns) + 4:.0f}" y="{y + 9}">{figure(ns)} {library}</text>')
-                y += 12
-        y += 9
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{y}" font-family="sans-serif" font-size="10">'
-            '<rect width="100%" height="100%" fill="white"/><text x="110" y="26" font-size="14">'
-            "Nanoseconds for each entity on one thread, on a log scale: shorter is faster</text>\n" + "\n".join(parts) + "</svg>\n")
-
-
-def figure(ns: float) -> str:
-    return f"{ns:.{0 if ns >= 100 else 1 if ns >= 10 else 2}f}"
-
-
-def cell(runs: dict[str, list[float]], library: str) -> str:
-    if library not in runs:
-        return ""
-    ratio = median(theirs / ours for theirs, ours in zip(runs[library], runs["shoal"]))
-    return figure(median(runs[library])) + ("" if library == "shoal" else f" ({figure(ratio)}×)")
-
-
-def table(results: Results) -> str:
-    lines = ["| workload | entities | Shoal | flecs | EnTT | floor | Shoal on 2 | flecs on 2 |", "| --- |" + " ---: |" * 7]
-    for name, size in dict.fromkeys(key[:2] for key in results):
-        one, two = (results.get((name, size, threads), {}) for threads in (1, 2))
-        cells = [cell(one, library) for library in COLOURS] + [cell(two, "shoal"), cell(two, "flecs")]
-        lines.append(f"| `{name}` | {size:,} | " + " | ".join(cells) + " |")
-    return "\n".join(lines)
+    """Two columns, so that the chart fits a screen."""
+    rows = [(name + size_note(size), results[name, size, 1]) for name, size in cases(results) if (name, size, 1) in results]
+    half = (len(rows) + 1) // 2
+    parts: list[str] = []
+    height = TOP
+    for column, chosen in enumerate((rows[:half], rows[half:])):
+        y = TOP
+        for label, runs in chosen:
+            parts += draw_workload(label, runs, column * COLUMN + LABEL, y)
+            y += BAR * len(runs.keys() & LIBRARIES.keys()) + GAP
+        height = max(height, y)
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{2 * COLUMN}" height="{height}" font-family="sans-serif" font-size="10">'
+            f'<rect width="100%" height="100%" fill="white"/><text x="{COLUMN}" y="26" text-anchor="middle" font-size="14">'
+            "Nanoseconds for each entity, on one thread and at 1,000,000 unless it says otherwise. Log scale: shorter is faster</text>\n"
+            + "\n".join(parts) + "\n</svg>\n")
 
 
 if __name__ == "__main__":
-    measured = read_results(Path(sys.argv[1]))
-    Path(sys.argv[2]).write_text(chart(measured))
-    print(table(measured))
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    Path(sys.argv[2]).write_text(chart(read_results(Path(sys.argv[1]))))
