@@ -109,7 +109,7 @@ static inline void hurt(Life *life, const Wound *wound) {
 }
 
 static inline void dress(Sprite *sprite, const Life *life) {
-    sprite->glyph = life->points <= 0 ? '_' : life->points < life->most ? 'o' : '@';
+    sprite->glyph = life->points <= 0 ? 1U : life->points < life->most ? 2U : 3U;
 }
 
 static inline void draw(Sprite *sprite, const Spot *spot) {
