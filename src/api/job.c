@@ -1,8 +1,8 @@
 /* shoal/job.h, and the loops of shoal/loop.h. */
 #include "api/guard.h"
 #include "shoal/loop.h"
-#include "system/dispatch.h"
 #include "system/loop.h"
+#include "system/small_jobs.h"
 
 static shoal_status check_handle(shoal_world *world, shoal_job job, const char *site) {
     return sh_job_exists(&world->scheduler, job.id)
@@ -91,6 +91,8 @@ static shoal_status request_job(shoal_world *world, sh_placement placement,
     request.sweep.query.terms = terms;
     request.placement = placement;
     SH_TRY(fill_request(&request, index_count, &desc));
+    if (placement == SH_ON_WORKERS)
+        sh_place_scheduled_job(world, &request);
     return sh_dispatch(&request, job);
 }
 

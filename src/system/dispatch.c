@@ -320,7 +320,8 @@ static bool may_run_here(shoal_world *world, const sh_request *request) {
     }
     if (sh_scheduler_is_inline(scheduler))
         return true;
-    return request->placement == SH_HERE_IF_FREE && sh_is_free_to_run(world, query);
+    return request->placement == SH_HERE_IF_FREE && sh_job_is_done(scheduler, request->after) &&
+           sh_is_free_to_run(world, query);
 }
 
 shoal_status sh_dispatch(sh_request *request, uint64_t *job) {

@@ -11,6 +11,21 @@ typedef enum sh_placement {
     SH_AS_EACH       /* On the main thread now, as no job: the callback may use the world. */
 } sh_placement;
 
+/* How long a job took when it was last timed, and over how many rows. */
+typedef struct sh_job_cost {
+    uint64_t ns; /* Zero if that is not known. */
+    size_t rows;
+} sh_job_cost;
+
+/* The cost of the job that somebody schedules with one function. */
+typedef struct sh_scheduled_cost {
+    shoal_job_fn run;
+    const shoal_system *system;
+    sh_job_cost cost;
+} sh_scheduled_cost;
+
+enum { SH_SCHEDULED_COST_BITS = 8 };
+
 typedef struct sh_request {
     sh_sweep sweep; /* First, so that a batch can find the rest. */
     shoal_world *world;

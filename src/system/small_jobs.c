@@ -1,9 +1,8 @@
 #include "system/small_jobs.h"
 
 enum {
-    SMALL_JOB_NS = 2000, /* Less than handing a job to a worker costs. */
-    SMALL_JOB_ROWS = 4096,
-    REVIEW_EVERY = 128 /* Runs. */
+    SMALL_JOB_NS = 10000, /* Less than waking a worker and hearing back costs. */
+    REVIEW_EVERY = 128    /* Runs. */
 };
 
 static bool is_due_for_review(const shoal_system *system) {
@@ -23,35 +22,61 @@ void sh_review_system(shoal_world *world, shoal_system *system) {
 }
 
 /* It was quick when it was last timed, and has not grown much. */
-static bool is_small(shoal_system *system, size_t rows) {
-    uint64_t measured = sh_atomic_load64(&system->job_cost_ns);
-    return measured && measured < SMALL_JOB_NS && rows <= 2 * system->job_cost_rows;
+static bool is_small(const sh_job_cost *cost, size_t rows) {
+    uint64_t measured = sh_atomic_load64(&cost->ns);
+    return measured && measured < SMALL_JOB_NS && rows <= 2 * cost->rows;
 }
 
-void sh_place_own_job(shoal_world *world, shoal_system *system) {
-    sh_request *request = &system->request;
+static size_t rows_of(const shoal_world *world, const sh_sweep *sweep) {
+    if (sweep->over_indices)
+        return sweep->index_count;
+    size_t rows = 0;
+    sh_match_walk walk = sh_walk_matches(&world->store, &sweep->query);
+    for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
+        rows += archetype->count;
+    return rows;
+}
+
+/* A job that has proved small is timed again only if that is `due`. */
+static void place_job(shoal_world *world, sh_request *request, sh_job_cost *cost, bool due) {
     request->placement = SH_ON_WORKERS;
     request->busy_ns = NULL;
     if (world->scheduler.executor.submit || world->scheduler.threads == 1 ||
-        world->desc.time_systems || !sh_query_refresh(&world->store, sh_own_query(system)))
+        world->desc.time_systems || !sh_query_refresh(&world->store, &request->sweep.query))
         return;
-    size_t rows = 0;
-    sh_match_walk walk = sh_walk_matches(&world->store, sh_own_query(system));
-    for (const sh_archetype *archetype; (archetype = sh_next_match(&walk));)
-        rows += archetype->count;
-    bool small = is_small(system, rows);
+    size_t rows = rows_of(world, &request->sweep);
+    bool small = is_small(cost, rows);
     if (small)
         request->placement = SH_HERE_IF_FREE;
-    if (rows <= SMALL_JOB_ROWS && (!small || is_due_for_review(system))) {
-        system->job_cost_rows = rows;
-        sh_atomic_store64(&system->job_cost_ns, 0);
-        request->busy_ns = &system->job_cost_ns;
+    if (!small || due) {
+        cost->rows = rows;
+        sh_atomic_store64(&cost->ns, 0);
+        request->busy_ns = &cost->ns;
     }
+}
+
+void sh_place_own_job(shoal_world *world, shoal_system *system) {
+    place_job(world, &system->request, &system->job_cost, is_due_for_review(system));
+}
+
+void sh_place_scheduled_job(shoal_world *world, sh_request *request) {
+    /* Whoever schedules a single call wants it beside the main thread. */
+    if (request->sweep.over_indices && request->sweep.index_count == 1)
+        return;
+    uint64_t key = (uintptr_t)request->sweep.run + (uint64_t)(uintptr_t)world->current;
+    sh_scheduled_cost *known =
+        &world->scheduled_costs[key * SH_GOLDEN >> (64 - SH_SCHEDULED_COST_BITS)];
+    if (known->run != request->sweep.run || known->system != world->current) {
+        known->run = request->sweep.run;
+        known->system = world->current;
+        sh_atomic_store64(&known->cost.ns, 0);
+    }
+    place_job(world, request, &known->cost, true);
 }
 
 static bool runs_here(shoal_world *world, shoal_system *system, size_t rows) {
     return world->scheduler.threads == 1 ||
-           (is_small(system, rows) && sh_is_free_to_run(world, sh_own_query(system)));
+           (is_small(&system->job_cost, rows) && sh_is_free_to_run(world, sh_own_query(system)));
 }
 
 bool sh_run_plain_system(shoal_world *world, shoal_system *system) {

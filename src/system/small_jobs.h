@@ -12,6 +12,9 @@ void sh_review_system(shoal_world *world, shoal_system *system);
 /* Sets where the system's own job is to run, and whether it is to be timed. */
 void sh_place_own_job(shoal_world *world, shoal_system *system);
 
+/* The same for a job that is being scheduled, which is known by its function and its system. */
+void sh_place_scheduled_job(shoal_world *world, sh_request *request);
+
 /* Runs a `plain` system, unless something needs the long way this time. Returns whether it did. */
 bool sh_run_plain_system(shoal_world *world, shoal_system *system);
 

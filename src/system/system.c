@@ -235,7 +235,7 @@ static bool adopt_job(shoal_system *system, const shoal_system_desc *desc) {
     sweep->whole_batches = desc->whole_batches;
     system->request.serial = desc->serial;
     system->request.apart = desc->local;
-    system->job_cost_ns = 0;
+    sh_atomic_store64(&system->job_cost.ns, 0);
     if (!desc->reduce)
         return true;
     sweep->initial = sh_allocate(&system->world->heap, desc->result_size);

@@ -69,8 +69,7 @@ struct shoal_system {
     sh_system_progress progress;
     shoal_system *changes_with; /* Itself, by default. */
     shoal_system_fn update;
-    uint64_t job_cost_ns; /* When it was last timed, with this many rows; zero if unknown. */
-    size_t job_cost_rows;
+    sh_job_cost job_cost;
     SH_ARRAY(sh_watch) watches;
     shoal_system *barrier;     /* Named in its descriptor, or null. */
     shoal_system *end_barrier; /* A group's. */

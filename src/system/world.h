@@ -47,6 +47,7 @@ struct shoal_world {
     sh_strings strings;
     uint64_t born_ns; /* With its address, this tells its snapshots from those of other worlds. */
 
+    sh_scheduled_cost scheduled_costs[1 << SH_SCHEDULED_COST_BITS];
     sh_heap heap;
     sh_reporter reporter;
 };

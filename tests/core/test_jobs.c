@@ -244,6 +244,33 @@ TEST(the_count_of_rows_bounds_every_batch_whatever_is_switched_off) {
     free(e);
 }
 
+static void touch_health(shoal_batch *batch) {
+    shoal_write(batch, Health)->points++;
+}
+
+static void count_handles(shoal_world *world, shoal_system *system) {
+    size_t *handed_over = shoal_system_user(system);
+    shoal_job job = shoal_schedule(
+        world, &(shoal_job_desc){.run = touch_health, .query = SHOAL_QUERY(SHOAL_WRITE(Health))});
+    handed_over[0] += job.id != 0;
+    shoal_wait(world, job);
+    job = shoal_schedule_task(world, &(shoal_job_desc){.run = dawdle});
+    handed_over[1] += job.id != 0;
+}
+
+TEST(a_scheduled_job_that_proved_small_runs_at_once_but_a_task_never_does) {
+    size_t handed_over[2] = {0}, frames = 0;
+    shoal_entity entity = with_health(world, 0);
+    shoal_system_add(world,
+                     &(shoal_system_desc){"Small", .update = count_handles, .user = handed_over});
+    /* A busy machine may hold up any number of runs, but not all. */
+    for (; frames < 5000 && (frames < 20 || handed_over[0] == frames); frames++)
+        run_frames(world, 1);
+    assert_true(handed_over[0] > 0 && handed_over[0] < frames);
+    assert_int_equal(handed_over[1], frames);
+    assert_int_equal(health_of(world, entity), frames);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_count_of_rows_bounds_every_batch_whatever_is_switched_off),
@@ -255,6 +282,7 @@ int main(void) {
         CASE(archetypes_come_by_name_and_shared_value_whatever_their_past),
         CASE(a_change_filter_passes_what_others_changed_and_not_its_own_writes),
         CASE(a_serial_job_writes_other_entities),
+        CASE(a_scheduled_job_that_proved_small_runs_at_once_but_a_task_never_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
