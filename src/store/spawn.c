@@ -3,8 +3,9 @@
 #include "shoal/entity.h"
 #include "store/births.h"
 #include "store/set.h"
+#include "store/stream.h"
 
-enum { TASK_ENTITIES = 2048, SPAWN_COST = 15 };
+enum { TASK_ENTITIES = 2048, SPAWN_COST = 15, STREAM_PATTERN_BYTES = 8192 };
 
 /* The share of some copies that one thread fills at a time. */
 typedef struct sh_fill_task {
@@ -241,12 +242,37 @@ static void fill_parents(const node_rows *rows, sh_cells cells) {
         parents[i] = (shoal_parent){clone_of(rows, i, node->ties.parent - 1), node->depth};
 }
 
+/* For a flat type whose cells nobody will read again soon. False if they are too large to repeat.
+ */
+static bool stream_cells(sh_cells cells, sh_heads source) {
+    char *to = sh_cell(cells.chunk, cells.column, cells.row);
+    size_t stride = cells.column->stride, total = cells.count * stride;
+    if (source.first && source.stride) {
+        sh_stream(to, source.first, total);
+        return true;
+    }
+    char pattern[STREAM_PATTERN_BYTES];
+    size_t step = SH_CACHE_LINE * stride;
+    if (!step || step > sizeof pattern)
+        return false;
+    step *= SH_MAX(sizeof pattern / 2 / step, 1);
+    sh_fill(pattern, source.first ? source.first : cells.column->type->initial, stride,
+            step / stride);
+    for (size_t done = 0; done < total; done += step)
+        sh_stream(to + done, pattern, SH_MIN(step, total - done));
+    return true;
+}
+
 /* `blocks` are those of all the copies, or null. */
 static void fill_column(const node_rows *rows, sh_cells cells, sh_block *blocks) {
     const sh_type *type = cells.column->type;
     sh_source source = source_of_column(rows->spawn->store, rows->copies, rows->node, type);
-    sh_copy_values(cells, sh_source_after(source, rows->first_copy),
-                   blocks ? blocks + rows->first_copy : NULL);
+    sh_source own = sh_source_after(source, rows->first_copy);
+    if (rows->spawn->streams && sh_is_flat(type) && !sh_is_sparse(type) && !type->reference_count &&
+        stream_cells(cells, own.cells))
+        sh_copy_switches(cells, own);
+    else
+        sh_copy_values(cells, own, blocks ? blocks + rows->first_copy : NULL);
     if (type->reference_count && source.cells.first && !source.cells.stride)
         follow_references(rows, cells);
 }
@@ -284,6 +310,8 @@ static void fill_task(void *context, size_t first, size_t end) {
     const sh_spawn *spawn = context;
     for (size_t i = first; i < end; i++)
         fill_copies(spawn, spawn->tasks[i]);
+    if (spawn->streams)
+        sh_end_streaming();
 }
 
 static void fill_set(const sh_spawn *spawn, const sh_copies *copies, sh_set_copies set) {
@@ -304,6 +332,12 @@ static void fill_set(const sh_spawn *spawn, const sh_copies *copies, sh_set_copi
 
 void sh_spawn_commit(sh_spawn *spawn) {
     sh_store *store = spawn->store;
+    uint64_t bytes = 0;
+    sh_for (sh_archetype *const, touched, store->touched)
+        if ((*touched)->arriving)
+            bytes +=
+                (uint64_t)(*touched)->arriving * ((*touched)->chunk_bytes / (*touched)->chunk_rows);
+    spawn->streams = bytes >= SH_WORTH_STREAMING;
     sh_parallel(store->scheduler, "fill rows", spawn->task_count, spawn->total * SPAWN_COST,
                 fill_task, spawn);
     for (const sh_copies *copies = spawn->first; store->touched_sets && copies;

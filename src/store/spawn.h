@@ -77,6 +77,7 @@ typedef struct sh_spawn {
     size_t reused_count, first_fresh_slot;
     struct sh_fill_task *tasks;
     size_t task_count;
+    bool streams; /* See stream.h. */
 } sh_spawn;
 
 shoal_status sh_spawn_add(sh_spawn *spawn, sh_copies request);

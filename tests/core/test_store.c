@@ -200,6 +200,34 @@ TEST(disabling_a_large_tree_again_reaches_whatever_has_changed_in_it) {
     free(chain);
 }
 
+typedef struct Bulky {
+    int32_t words[31];
+} Bulky;
+SHOAL_COMPONENT(Bulky, SHOAL_I32(words));
+
+TEST(a_spawn_larger_than_the_caches_fills_every_row) {
+    enum { COUNT = 190001 };
+    Bulky bulky;
+    for (int32_t i = 0; i < 31; i++)
+        bulky.words[i] = i + 1;
+    shoal_entity prefab = shoal_create_with(world, SHOAL_SET(Bulky, bulky), SHOAL_SET(Shield, {5}),
+                                            SHOAL_ADD(shoal_prefab));
+    shoal_instantiate(world, prefab); /* So that the others start off a cache line. */
+    shoal_commands *commands = shoal_barrier_commands(world, NULL);
+    shoal_cmd_instantiate_many(commands, prefab, COUNT);
+    Shield *shields = shoal_cmd_column(commands, Shield);
+    for (int32_t i = 0; i < COUNT; i++)
+        shields[i].strength = i + 6;
+    run_frames(world, 1);
+    int32_t next = 5, wrong = 0;
+    SHOAL_FOR_EACH (batch, world, QUERY(SHOAL_READ(Bulky), SHOAL_READ(Shield)))
+        for (size_t i = 0; i < shoal_batch_count(batch); i++)
+            wrong += shoal_read(batch, Shield)[i].strength != next++ ||
+                     memcmp(&shoal_read(batch, Bulky)[i], &bulky, sizeof bulky) != 0;
+    assert_int_equal(wrong, 0);
+    assert_int_equal(next, COUNT + 6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_slot_whose_generations_run_out_is_retired),
@@ -212,6 +240,7 @@ int main(void) {
         CASE(values_that_a_shared_component_has_left_behind_are_dropped),
         CASE(a_singleton_is_made_once_and_ignores_prefabs),
         CASE(disabling_a_large_tree_again_reaches_whatever_has_changed_in_it),
+        CASE(a_spawn_larger_than_the_caches_fills_every_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
