@@ -51,12 +51,27 @@ static SH_ALWAYS_INLINE found_cell look_up(shoal_batch *batch, shoal_entity enti
     return found;
 }
 
-const void *shoal_lookup_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
-                            const char *site) {
+static SH_NOINLINE const void *look_up_carefully(shoal_batch *batch, shoal_entity entity,
+                                                 const shoal_type *type, const char *site) {
     found_cell found = look_up(batch, entity, type, SHOAL_TERM_READ, SH_AS_ONE_VALUE, site);
     if (!found.column)
         return found.type ? NULL : sh_stand_in_for(batch, type, 1);
+    if (sh_is_plain(found.type) && !sh_is_sparse(found.type))
+        batch->last_lookup = (sh_last_lookup){type, found.type};
     return sh_value_at((sh_place){found.chunk, found.column, found.row});
+}
+
+/* Nearly every lookup is of the same type as the batch's last, which has passed the checks. */
+const void *shoal_lookup_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,
+                            const char *site) {
+    const sh_store *store = batch->sweep->store;
+    sh_location location = sh_locate(store, entity);
+    if (SH_UNLIKELY(!batch->last_lookup.type || batch->last_lookup.declared != type ||
+                    location == SH_NOWHERE))
+        return look_up_carefully(batch, entity, type, site);
+    const sh_chunk *chunk = sh_chunk_at(store, location);
+    const sh_column *column = sh_find_column(chunk->archetype, batch->last_lookup.type);
+    return column ? sh_cell(chunk, column, sh_row(location)) : NULL;
 }
 
 void *shoal_lookup_write_at(shoal_batch *batch, shoal_entity entity, const shoal_type *type,

@@ -53,10 +53,3 @@ void sh_refuse_in_batch(shoal_batch *batch, shoal_status code, const sh_term *te
               (sh_problem){code, sh_batch_origin(batch, site), .type = term->type->name}, "%s %s",
               term->type->name, why);
 }
-
-shoal_buffer sh_view_for(shoal_batch *batch, const sh_type *type, const shoal_type *declared,
-                         sh_buffer *buffer, bool writable) {
-    sh_origin origin = sh_batch_origin(batch, NULL);
-    return sh_make_view((sh_view){batch->sweep->store, buffer, type, declared, origin.system,
-                                  origin.order, 0, writable});
-}

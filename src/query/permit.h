@@ -27,8 +27,14 @@ const sh_term *sh_find_term_by_name(shoal_batch *batch, const shoal_type *declar
 SH_COLD void sh_refuse_use(shoal_batch *batch, const sh_term *term, sh_use access);
 SH_COLD void sh_refuse_in_batch(shoal_batch *batch, shoal_status code, const sh_term *term,
                                 const char *site, const char *why);
-shoal_buffer sh_view_for(shoal_batch *batch, const sh_type *type, const shoal_type *declared,
-                         sh_buffer *buffer, bool writable);
+
+static SH_ALWAYS_INLINE shoal_buffer sh_view_for(shoal_batch *batch, const sh_type *type,
+                                                 const shoal_type *declared, sh_buffer *buffer,
+                                                 bool writable) {
+    sh_origin origin = sh_batch_origin(batch, NULL);
+    return sh_make_view((sh_view){batch->sweep->store, buffer, type, declared, origin.system,
+                                  origin.order, 0, writable});
+}
 
 static SH_ALWAYS_INLINE const sh_term *sh_find_term(shoal_batch *batch, const shoal_type *declared,
                                                     uint32_t place) {

@@ -54,6 +54,11 @@ typedef struct sh_last_emitted {
     size_t size;
 } sh_last_emitted;
 
+typedef struct sh_last_lookup {
+    const shoal_type *declared;
+    const sh_type *type; /* A plain one in a column; null until the batch has looked one up. */
+} sh_last_lookup;
+
 struct shoal_batch {
     sh_sweep *sweep;
     const sh_chunk *chunk;
@@ -64,6 +69,7 @@ struct shoal_batch {
     uint64_t draws;
     struct shoal_commands *commands;
     sh_last_emitted last_emitted;
+    sh_last_lookup last_lookup;
     sh_batch_scratch scratch;
     bool has_scratch;
     uint32_t aliased;                           /* Bits for the entries of `aliases` in use. */
@@ -120,6 +126,7 @@ static SH_ALWAYS_INLINE void sh_begin_batches(shoal_batch *batch, sh_sweep *swee
     batch->draws = 0;
     batch->commands = NULL;
     batch->last_emitted.outbox = NULL;
+    batch->last_lookup.type = NULL;
     batch->has_scratch = false;
     batch->aliased = 0;
 }

@@ -3,13 +3,16 @@
 #include "store/chunk.h"
 #include "store/declaration.h"
 
-_Static_assert(sizeof(sh_view) <= sizeof((shoal_buffer *)0)->private_, "a view must fit");
+static void *pointer_in(const shoal_buffer *buffer, size_t word) {
+    void *pointer;
+    memcpy(&pointer, &buffer->private_[word], sizeof pointer);
+    return pointer;
+}
 
-shoal_buffer sh_make_view(sh_view view) {
-    shoal_buffer buffer = {.count = view.buffer ? view.buffer->count : 0, .exists = view.buffer};
-    view.operations = view.store->operations;
-    memcpy(buffer.private_, &view, sizeof view);
-    return buffer;
+static sh_view view_in(const shoal_buffer *buffer) {
+    return (sh_view){pointer_in(buffer, 0), pointer_in(buffer, 1),   pointer_in(buffer, 2),
+                     pointer_in(buffer, 3), pointer_in(buffer, 4),   buffer->private_[5],
+                     buffer->private_[6],   buffer->private_[7] != 0};
 }
 
 static shoal_status refuse_view(const sh_view *view, shoal_status code, const char *site,
@@ -24,7 +27,7 @@ static shoal_status open_view(shoal_buffer *buffer, const shoal_type *declared, 
                               const char *site, sh_view *view) {
     if (!buffer)
         return SHOAL_ERROR_ARGUMENT;
-    memcpy(view, buffer->private_, sizeof *view);
+    *view = view_in(buffer);
     buffer->count = 0;
     if (!view->store)
         return SHOAL_ERROR_ARGUMENT;

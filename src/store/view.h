@@ -16,6 +16,14 @@ typedef struct sh_view {
     bool writable;
 } sh_view;
 
-shoal_buffer sh_make_view(sh_view view);
+/* A job makes one for each row. It is written word by word, since copying it whole would have to
+ * wait for the narrower stores that had just made it. */
+static SH_ALWAYS_INLINE shoal_buffer sh_make_view(sh_view view) {
+    return (shoal_buffer){view.buffer ? view.buffer->count : 0,
+                          view.buffer != NULL,
+                          {(uintptr_t)view.store, (uintptr_t)view.buffer, (uintptr_t)view.type,
+                           (uintptr_t)view.declared, (uintptr_t)view.system, view.order,
+                           view.store->operations, view.writable}};
+}
 
 #endif
