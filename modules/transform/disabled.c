@@ -66,11 +66,9 @@ static bool push_ancestor(sh_lineages *lineages, size_t depth, shoal_entity enti
 
 static void place_ancestor(shoal_world *world, shoal_entity entity) {
     shoal_entity parent = shoal_parent_of(world, entity);
-    sh_local_parts parts = sh_parts_from(shoal_get(world, entity, shoal_translation),
-                                         shoal_get(world, entity, shoal_rotation),
-                                         shoal_get(world, entity, shoal_scale));
+    sh_local_parts parts = sh_parts_of_entity(world, entity);
     bool is_root = shoal_is_null(parent);
-    if (is_root && !parts.translation_step && !parts.rotation_step && !parts.scale_step)
+    if (is_root && !sh_has_parts(&parts))
         return;
     const shoal_local_to_world *above =
         is_root ? NULL : shoal_get(world, parent, shoal_local_to_world);

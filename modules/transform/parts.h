@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+#define SH_LOCAL_PARTS(TERM) TERM(shoal_translation), TERM(shoal_rotation), TERM(shoal_scale)
+#define SH_OPTIONAL_IF_CHANGED(T) \
+    SHOAL_TERM(T, SHOAL_TERM_OPTIONAL | SHOAL_TERM_READ | SHOAL_TERM_CHANGED)
+
 /* Rows of the three parts. One that is absent has a step of zero. */
 typedef struct sh_local_parts {
     const shoal_translation *translation;
@@ -33,6 +37,16 @@ static inline sh_local_parts sh_parts_of(shoal_batch *batch) {
                          shoal_read(batch, shoal_scale));
 }
 
+static inline sh_local_parts sh_parts_of_entity(shoal_world *world, shoal_entity entity) {
+    return sh_parts_from(shoal_get(world, entity, shoal_translation),
+                         shoal_get(world, entity, shoal_rotation),
+                         shoal_get(world, entity, shoal_scale));
+}
+
+static inline bool sh_has_parts(const sh_local_parts *parts) {
+    return parts->translation_step || parts->rotation_step || parts->scale_step;
+}
+
 /* A null parent, which is none or one without a matrix, counts as the origin. */
 static inline void sh_place_row(shoal_local_to_world *matrix, const shoal_local_to_world *parent,
                                 const sh_local_parts *parts, size_t row) {
@@ -45,13 +59,17 @@ static inline void sh_place_row(shoal_local_to_world *matrix, const shoal_local_
         sh_place_at_origin(matrix->value, basis, translation);
 }
 
+static inline bool sh_same_matrix(const shoal_local_to_world *a, const shoal_local_to_world *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
+
 /* Whether sh_place_row would leave every bit as it is. Asking first spares a change stamp. */
 static inline bool sh_row_is_placed(const shoal_local_to_world *matrix,
                                     const shoal_local_to_world *parent, const sh_local_parts *parts,
                                     size_t row) {
     shoal_local_to_world wanted;
     sh_place_row(&wanted, parent, parts, row);
-    return memcmp((const char *)matrix, (const char *)&wanted, sizeof wanted) == 0;
+    return sh_same_matrix(matrix, &wanted);
 }
 
 #endif

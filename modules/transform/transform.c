@@ -1,4 +1,4 @@
-/* A pass over the transforms.
+/* A pass over the transforms. Where few have changed, few.h does all of it.
  *
  * Roots go first. Children then go level by level, each reading its parent's matrix, so even one
  * vast tree is shared among the threads. A level takes two jobs: one decides which batches are out
@@ -6,15 +6,15 @@
  * just setting, and what is recomputed would depend on timing.) What lies SHOAL_DEEP levels down
  * or more is walked tree by tree.
  *
- * A matrix that someone else may have written is checked, and rewritten only if it is wrong.
+ * A matrix that someone else may have written, or whose parent's has a new stamp, is checked, and
+ * rewritten only if it is wrong.
  * Otherwise two passes that do not share `changes_with` would keep each other busy for ever.
  */
 #include "transform/disabled.h"
+#include "transform/few.h"
 #include "transform/parts.h"
 
 #define IF_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_ANY | SHOAL_TERM_READ | SHOAL_TERM_CHANGED)
-#define OPTIONAL_IF_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_OPTIONAL | SHOAL_TERM_CHANGED)
-#define LOCAL_PARTS(TERM) TERM(shoal_translation), TERM(shoal_rotation), TERM(shoal_scale)
 
 enum { NEARBY_ROWS = 8 };
 
@@ -56,8 +56,23 @@ typedef struct level_pass {
     bool seeks_disabled; /* Some child may have a disabled parent. */
 } level_pass;
 
+/* What is left to do in all batches, with a bit for each depth. */
+typedef struct levels_left {
+    uint16_t present;
+    uint16_t unsure; /* Some batch does not know yet whether these rows are stale. */
+} levels_left;
+
 static void merge_levels(void *total, const void *part) {
-    *(uint32_t *)total |= *(const uint32_t *)part;
+    levels_left *all = total;
+    const levels_left *one = part;
+    all->present |= one->present;
+    all->unsure |= one->unsure;
+}
+
+static void report_levels(shoal_batch *batch, const batch_levels *levels) {
+    levels_left *left = shoal_batch_result(batch);
+    if (left)
+        *left = (levels_left){levels->present, (uint16_t)(levels->present & ~levels->stale)};
 }
 
 static bool has_disabled_parent(shoal_batch *batch, const shoal_parent *parents) {
@@ -87,20 +102,39 @@ static void survey_children(shoal_batch *batch) {
     levels->overwritten = shoal_batch_changed(batch, shoal_local_to_world);
     levels->with_disabled =
         pass->seeks_disabled && has_disabled_parent(batch, parents) ? parents : NULL;
-    *(uint32_t *)shoal_batch_result(batch) = present;
+    report_levels(batch, levels);
 }
 
 static bool level_is_placed(shoal_batch *batch, const batch_levels *levels, uint32_t depth) {
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     const shoal_local_to_world *matrices = shoal_read(batch, shoal_local_to_world);
     sh_local_parts parts = sh_parts_of(batch);
-    for (size_t i = levels->first; i < levels->end; i++)
-        if (parents[i].depth == depth &&
-            !sh_row_is_placed(&matrices[i],
-                              shoal_lookup(batch, parents[i].entity, shoal_local_to_world), &parts,
-                              i))
+    shoal_entity last = shoal_no_entity();
+    const shoal_local_to_world *above = NULL; /* The matrix of `last`. */
+    for (size_t i = levels->first; i < levels->end; i++) {
+        if (parents[i].depth != depth)
+            continue;
+        if (!shoal_same(parents[i].entity, last)) {
+            last = parents[i].entity;
+            above = shoal_lookup(batch, last, shoal_local_to_world);
+        }
+        if (!sh_row_is_placed(&matrices[i], above, &parts, i))
             return false;
+    }
     return true;
+}
+
+static bool any_parent_changed(shoal_batch *batch, const batch_levels *levels, uint32_t depth) {
+    const shoal_parent *parents = shoal_read(batch, shoal_parent);
+    shoal_entity last = shoal_no_entity();
+    for (size_t i = levels->first; i < levels->end; i++) {
+        if (parents[i].depth != depth || shoal_same(parents[i].entity, last))
+            continue;
+        last = parents[i].entity;
+        if (shoal_lookup_changed(batch, last, shoal_local_to_world))
+            return true;
+    }
+    return false;
 }
 
 static void check_parents(shoal_batch *batch) {
@@ -108,14 +142,8 @@ static void check_parents(shoal_batch *batch) {
     batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
     if (!((levels->present & ~levels->stale) >> pass->depth & 1))
         return;
-    const shoal_parent *parents = shoal_read(batch, shoal_parent);
-    for (size_t i = levels->first; i < levels->end; i++)
-        if (parents[i].depth == pass->depth &&
-            shoal_lookup_changed(batch, parents[i].entity, shoal_local_to_world)) {
-            levels->stale |= (uint16_t)(1U << pass->depth);
-            return;
-        }
-    if (levels->overwritten && !level_is_placed(batch, levels, pass->depth))
+    if ((levels->overwritten || any_parent_changed(batch, levels, pass->depth)) &&
+        !level_is_placed(batch, levels, pass->depth))
         levels->stale |= (uint16_t)(1U << pass->depth);
 }
 
@@ -202,31 +230,28 @@ static void place_children(shoal_batch *batch) {
     batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
     if ((levels->stale & levels->present) >> pass->depth & 1)
         place_level(batch, levels, pass->depth);
-    uint32_t *present = shoal_batch_result(batch);
-    if (present)
-        *present = levels->present;
+    report_levels(batch, levels);
 }
 
 static void place_deep_entity(shoal_batch *batch, shoal_entity entity) {
     shoal_entity parent = shoal_parent_of(shoal_batch_world(batch), entity);
-    bool stale = shoal_lookup_changed(batch, parent, shoal_local_to_world) ||
-                 shoal_lookup_changed(batch, entity, shoal_parent) ||
-                 shoal_lookup_changed(batch, entity, shoal_translation) ||
-                 shoal_lookup_changed(batch, entity, shoal_rotation) ||
-                 shoal_lookup_changed(batch, entity, shoal_scale);
-    if (!stale && !shoal_lookup_changed(batch, entity, shoal_local_to_world))
+    if (!shoal_lookup_changed(batch, parent, shoal_local_to_world) &&
+        !shoal_lookup_changed(batch, entity, shoal_parent) &&
+        !shoal_lookup_changed(batch, entity, shoal_translation) &&
+        !shoal_lookup_changed(batch, entity, shoal_rotation) &&
+        !shoal_lookup_changed(batch, entity, shoal_scale) &&
+        !shoal_lookup_changed(batch, entity, shoal_local_to_world))
         return;
-    const shoal_local_to_world *above = shoal_lookup(batch, parent, shoal_local_to_world);
+    const shoal_local_to_world *old = shoal_lookup(batch, entity, shoal_local_to_world);
+    if (!old)
+        return;
     sh_local_parts parts = sh_parts_from(shoal_lookup(batch, entity, shoal_translation),
                                          shoal_lookup(batch, entity, shoal_rotation),
                                          shoal_lookup(batch, entity, shoal_scale));
-    const shoal_local_to_world *old =
-        stale ? NULL : shoal_lookup(batch, entity, shoal_local_to_world);
-    if (old && sh_row_is_placed(old, above, &parts, 0))
-        return;
-    shoal_local_to_world *matrix = shoal_lookup_write(batch, entity, shoal_local_to_world);
-    if (matrix)
-        sh_place_row(matrix, above, &parts, 0);
+    shoal_local_to_world wanted;
+    sh_place_row(&wanted, shoal_lookup(batch, parent, shoal_local_to_world), &parts, 0);
+    if (!sh_same_matrix(old, &wanted))
+        *shoal_lookup_write(batch, entity, shoal_local_to_world) = wanted;
 }
 
 /* A tree whose top is disabled is walked only for the enabled entities that it may hold. */
@@ -246,26 +271,29 @@ static void place_deep_trees(shoal_batch *batch) {
     }
 }
 
-/* `present`, unless it is null, gets a bit for each depth that is left. */
-static shoal_job schedule_level(shoal_world *world, level_pass pass, uint32_t *present) {
-    shoal_schedule(world, &(shoal_job_desc){.run = check_parents,
-                                            .query = SHOAL_QUERY(SHOAL_LOOKUP(shoal_local_to_world),
-                                                                 SHOAL_READ(shoal_parent),
-                                                                 SHOAL_READ(shoal_local_to_world),
-                                                                 LOCAL_PARTS(SHOAL_OPTIONAL)),
-                                            .data = &pass,
-                                            .data_size = sizeof pass});
+/* `left`, unless it is null, receives what is left after this level. */
+static shoal_job schedule_level(shoal_world *world, level_pass pass, bool unsure,
+                                levels_left *left) {
+    if (unsure)
+        shoal_schedule(world,
+                       &(shoal_job_desc){.run = check_parents,
+                                         .query = SHOAL_QUERY(SHOAL_LOOKUP(shoal_local_to_world),
+                                                              SHOAL_READ(shoal_parent),
+                                                              SHOAL_READ(shoal_local_to_world),
+                                                              SH_LOCAL_PARTS(SHOAL_OPTIONAL)),
+                                         .data = &pass,
+                                         .data_size = sizeof pass});
     return shoal_schedule(
         world,
         &(shoal_job_desc){
             .run = place_children,
             .query = SHOAL_QUERY(SHOAL_LOOKUP(shoal_local_to_world), SHOAL_READ(shoal_parent),
-                                 SHOAL_WRITE(shoal_local_to_world), LOCAL_PARTS(SHOAL_OPTIONAL)),
+                                 SHOAL_WRITE(shoal_local_to_world), SH_LOCAL_PARTS(SHOAL_OPTIONAL)),
             .data = &pass,
             .data_size = sizeof pass,
-            .reduce = present ? merge_levels : NULL,
-            .result = present,
-            .result_size = present ? sizeof *present : 0,
+            .reduce = left ? merge_levels : NULL,
+            .result = left,
+            .result_size = left ? sizeof *left : 0,
             .disjoint = true /* It writes one depth, and reads the one above. */});
 }
 
@@ -282,71 +310,46 @@ static void schedule_children(shoal_world *world, size_t batches, bool seeks_dis
                        seeks_disabled};
     if (!pass.batches)
         return;
-    uint32_t present = 0;
-    shoal_query children = SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_READ(shoal_local_to_world),
-                                       LOCAL_PARTS(SHOAL_OPTIONAL), SHOAL_LOOKUP(shoal_disabled));
+    levels_left left = {0};
+    shoal_query children =
+        SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_READ(shoal_local_to_world),
+                    SH_LOCAL_PARTS(SHOAL_OPTIONAL), SHOAL_LOOKUP(shoal_disabled));
     shoal_wait(world, shoal_schedule(world, &(shoal_job_desc){.run = survey_children,
                                                               .query = children,
                                                               .data = &pass,
                                                               .data_size = sizeof pass,
                                                               .reduce = merge_levels,
-                                                              .result = &present,
-                                                              .result_size = sizeof present}));
-    if (present && seeks_disabled) /* Nothing is present if the survey failed. */
+                                                              .result = &left,
+                                                              .result_size = sizeof left}));
+    if (left.present && seeks_disabled) /* Nothing is present if the survey failed. */
         place_disabled_parents(world, pass.batches, batches);
-    if (present >> 1 & 1)
-        shoal_wait(world, schedule_level(world, pass, &present));
+    if (left.present >> 1 & 1)
+        shoal_wait(world, schedule_level(world, pass, left.unsure >> 1 & 1, &left));
     for (pass.depth = 2; pass.depth < SHOAL_DEEP; pass.depth++)
-        if (present >> pass.depth & 1)
-            schedule_level(world, pass, NULL);
-    if (present >> SHOAL_DEEP)
-        shoal_schedule(world,
-                       &(shoal_job_desc){
-                           .run = place_deep_trees,
-                           .query = SHOAL_QUERY(
-                               SHOAL_READ(shoal_parent), SHOAL_LOOKUP(shoal_parent),
-                               SHOAL_OPTIONAL(shoal_disabled), SHOAL_LOOKUP(shoal_disabled),
-                               SHOAL_LOOKUP_WRITE(shoal_local_to_world), LOCAL_PARTS(SHOAL_LOOKUP)),
-                           .serial = true});
-}
-
-static void find_parents(shoal_batch *batch) {
-    bool *found = shoal_batch_data(batch);
-    const shoal_world *world = shoal_batch_world(batch);
-    const shoal_entity *entities = shoal_batch_entities(batch);
-    for (size_t i = 0, count = shoal_batch_count(batch); i < count && !*found; i++)
-        *found = !shoal_is_null(shoal_first_child(world, entities[i]));
-}
-
-/* An entity that loses its matrix arrives in another archetype, and a filter on a tag sees the rows
- * that have arrived. If those outnumber the children, a pass is cheaper than a closer look. */
-static bool parent_may_have_lost_matrix(shoal_world *world, const shoal_query *children) {
-    shoal_query arrived =
-        SHOAL_QUERY(SHOAL_WITHOUT(shoal_local_to_world), OPTIONAL_IF_CHANGED(shoal_disabled));
-    size_t count = shoal_count(world, &arrived);
-    bool found = count && count > shoal_count_rows(world, children);
-    if (count && !found)
-        shoal_each(world, &(shoal_job_desc){.run = find_parents, .query = arrived, .data = &found});
-    return found;
-}
-
-static bool anything_changed(shoal_world *world, const shoal_query *children) {
-    shoal_query changed =
-        SHOAL_QUERY(SHOAL_CHANGED(shoal_local_to_world), OPTIONAL_IF_CHANGED(shoal_parent),
-                    LOCAL_PARTS(OPTIONAL_IF_CHANGED), SHOAL_OPTIONAL(shoal_disabled));
-    return shoal_count(world, &changed) || parent_may_have_lost_matrix(world, children);
+        if (left.present >> pass.depth & 1)
+            schedule_level(world, pass, left.unsure >> pass.depth & 1, NULL);
+    if (left.present >> SHOAL_DEEP)
+        shoal_schedule(
+            world, &(shoal_job_desc){
+                       .run = place_deep_trees,
+                       .query = SHOAL_QUERY(
+                           SHOAL_READ(shoal_parent), SHOAL_LOOKUP(shoal_parent),
+                           SHOAL_OPTIONAL(shoal_disabled), SHOAL_LOOKUP(shoal_disabled),
+                           SHOAL_LOOKUP_WRITE(shoal_local_to_world), SH_LOCAL_PARTS(SHOAL_LOOKUP)),
+                       .serial = true});
 }
 
 void shoal_update_transforms(shoal_world *world, shoal_system *system) {
     (void)system;
     shoal_query children = SHOAL_QUERY(SHOAL_WITH(shoal_parent), SHOAL_WITH(shoal_local_to_world));
-    size_t batches = shoal_count_batches(world, &children);
-    if (batches && !anything_changed(world, &children))
+    size_t rows = shoal_count_rows(world, &children);
+    if (rows && sh_place_few(world, rows))
         return;
     shoal_query roots =
         SHOAL_QUERY(SHOAL_TERM(shoal_local_to_world, SHOAL_TERM_WRITE | SHOAL_TERM_CHANGED),
-                    SHOAL_WITHOUT(shoal_parent), LOCAL_PARTS(IF_CHANGED));
+                    SHOAL_WITHOUT(shoal_parent), SH_LOCAL_PARTS(IF_CHANGED));
     shoal_schedule(world, &(shoal_job_desc){.run = place_roots, .query = roots});
+    size_t batches = rows ? shoal_count_batches(world, &children) : 0;
     if (batches)
         schedule_children(world, batches, sh_parents_may_be_disabled(world, &children));
 }
