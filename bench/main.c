@@ -31,6 +31,7 @@ static const entry entries[] = {
     {.name = "churn", .suite = &basic_suite, .kind = CHURN},
     {.name = "systems", .suite = &basic_suite, .kind = SYSTEMS},
     {.name = "transforms", .suite = &basic_suite, .kind = TRANSFORMS},
+    {.name = "transforms-few", .suite = &few_suite},
     {.name = "snapshot", .suite = &basic_suite, .kind = SNAPSHOT},
     {.name = "create", CALLS(CREATE)},
     {.name = "create-with", CALLS(CREATE_WITH)},
