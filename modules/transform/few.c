@@ -2,11 +2,18 @@
 
 #include "transform/parts.h"
 
+/* An entity that loses its matrix arrives in another archetype, and a filter on a tag sees the rows
+ * that have arrived. */
+#define ARRIVED_WITHOUT_MATRIX \
+    SHOAL_WITHOUT(shoal_local_to_world), SH_OPTIONAL_IF_CHANGED(shoal_disabled)
+
 /* Checking a row costs up to twice what the levels spend on one, so the changed bands may hold half
  * as many rows as there are children. Following the hierarchy may turn out to be in vain, so its
  * budget is smaller. A unit of that is a step from one sibling to the next. */
 enum { CHILDREN_PER_CHECKED_ROW = 2, CHILDREN_PER_UNIT = 4 };
 enum { COST_OF_SIBLING = 1, COST_OF_SUSPECT = 10 };
+/* The levels have jobs to schedule however small the world is. */
+enum { LEAST_BUDGET = 64 };
 
 /* A child whose matrix may be wrong. */
 typedef struct suspect {
@@ -35,8 +42,15 @@ static void add_suspect(inquiry *work, shoal_entity entity, uint32_t depth) {
         work->suspects[work->count++] = (suspect){entity, depth < SHOAL_DEEP ? depth : SHOAL_DEEP};
 }
 
+static void suspect_children(inquiry *work, shoal_entity parent, uint32_t parent_depth) {
+    for (shoal_entity child = shoal_first_child(work->world, parent);
+         !shoal_is_null(child) && !work->given_up; child = shoal_next_sibling(work->world, child))
+        add_suspect(work, child, parent_depth + 1);
+}
+
 /* A child in a band of changed matrices is left out, because that whole band is checked. */
-static void suspect_children(shoal_batch *batch, shoal_entity parent, uint32_t parent_depth) {
+static void suspect_unchecked_children(shoal_batch *batch, shoal_entity parent,
+                                       uint32_t parent_depth) {
     inquiry *work = shoal_batch_data(batch);
     for (shoal_entity child = shoal_first_child(work->world, parent);
          !shoal_is_null(child) && afford(work, COST_OF_SIBLING);
@@ -45,11 +59,11 @@ static void suspect_children(shoal_batch *batch, shoal_entity parent, uint32_t p
             add_suspect(work, child, parent_depth + 1);
 }
 
-static void suspect_all_children(shoal_batch *batch, const shoal_parent *parents) {
+static void suspect_under_band(shoal_batch *batch, const shoal_parent *parents) {
     const inquiry *work = shoal_batch_data(batch);
     const shoal_entity *entities = shoal_batch_entities(batch);
     for (size_t i = 0, count = shoal_batch_count(batch); i < count && !work->given_up; i++)
-        suspect_children(batch, entities[i], parents ? parents[i].depth : 0);
+        suspect_unchecked_children(batch, entities[i], parents ? parents[i].depth : 0);
 }
 
 /* A matrix that someone else has written may be right and still be new to its children. A disabled
@@ -65,20 +79,22 @@ static void mend_roots(shoal_batch *batch) {
     work->rows_unseen -= count;
     bool hidden = hides_changes(batch);
     if (hidden)
-        suspect_all_children(batch, NULL);
+        suspect_under_band(batch, NULL);
     sh_local_parts parts = sh_parts_of(batch);
     if (work->given_up || !sh_has_parts(&parts) || shoal_batch_has(batch, shoal_disabled))
         return;
     const shoal_local_to_world *matrices = shoal_read(batch, shoal_local_to_world);
     shoal_local_to_world *written = NULL;
     for (size_t i = 0; i < count && !work->given_up; i++) {
-        if (sh_row_is_placed(&matrices[i], NULL, &parts, i))
+        shoal_local_to_world wanted;
+        sh_place_row(&wanted, NULL, &parts, i);
+        if (sh_same_matrix(&matrices[i], &wanted))
             continue;
         if (!written)
             written = shoal_write(batch, shoal_local_to_world);
-        sh_place_row(&written[i], NULL, &parts, i);
+        written[i] = wanted;
         if (!hidden)
-            suspect_children(batch, shoal_batch_entities(batch)[i], 0);
+            suspect_children(work, shoal_batch_entities(batch)[i], 0);
     }
 }
 
@@ -103,7 +119,7 @@ static void check_children(shoal_batch *batch) {
     inquiry *work = shoal_batch_data(batch);
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     if (hides_changes(batch))
-        suspect_all_children(batch, parents);
+        suspect_under_band(batch, parents);
     if (!shoal_batch_has(batch, shoal_disabled)) {
         suspect_misplaced(batch, parents);
         return;
@@ -113,7 +129,7 @@ static void check_children(shoal_batch *batch) {
 }
 
 static void check_arrivals(shoal_batch *batch) {
-    suspect_all_children(batch, shoal_read(batch, shoal_parent));
+    suspect_under_band(batch, shoal_read(batch, shoal_parent));
 }
 
 /* Returns whether the entity's children may now be wrong. Disabled entities that an enabled one
@@ -137,15 +153,13 @@ static bool mend_suspect(inquiry *work, shoal_entity entity) {
     return true;
 }
 
-/* The room behind the listed suspects serves as the stack of the walk. */
+/* The room behind the listed suspects serves as the stack of the walk, where depths play no part.
+ */
 static void mend_tree(inquiry *work, shoal_entity entity) {
     size_t listed = work->count;
     while (!work->given_up) {
         if (mend_suspect(work, entity))
-            for (shoal_entity child = shoal_first_child(work->world, entity);
-                 !shoal_is_null(child) && !work->given_up;
-                 child = shoal_next_sibling(work->world, child))
-                add_suspect(work, child, SHOAL_DEEP);
+            suspect_children(work, entity, SHOAL_DEEP);
         if (work->count == listed)
             return;
         work->count--;
@@ -183,7 +197,7 @@ static void check_changed_bands(inquiry *work) {
 }
 
 bool sh_place_few(shoal_world *world, size_t children) {
-    inquiry work = {.world = world, .budget = children / CHILDREN_PER_UNIT};
+    inquiry work = {.world = world, .budget = LEAST_BUDGET + children / CHILDREN_PER_UNIT};
     work.rows_unseen =
         shoal_count(world, &(shoal_query)SHOAL_QUERY(SHOAL_CHANGED(shoal_local_to_world),
                                                      SH_OPTIONAL_IF_CHANGED(shoal_parent),
@@ -191,15 +205,10 @@ bool sh_place_few(shoal_world *world, size_t children) {
                                                      SHOAL_OPTIONAL(shoal_disabled)));
     if (work.rows_unseen > children / CHILDREN_PER_CHECKED_ROW)
         return false;
-    /* An entity that loses its matrix arrives in another archetype, and a filter on a tag sees the
-     * rows that have arrived. If those outnumber the children, the levels are cheaper. */
-    shoal_query arrived =
-        SHOAL_QUERY(SHOAL_WITHOUT(shoal_local_to_world), SH_OPTIONAL_IF_CHANGED(shoal_disabled),
-                    SHOAL_OPTIONAL(shoal_parent), SHOAL_LOOKUP(shoal_local_to_world));
-    size_t arrivals = shoal_count(world, &arrived);
+    size_t arrivals = shoal_count(world, &(shoal_query)SHOAL_QUERY(ARRIVED_WITHOUT_MATRIX));
     if (!work.rows_unseen && !arrivals)
         return true;
-    if (arrivals > children)
+    if (arrivals > children) /* The levels are then cheaper than a closer look. */
         return false;
     work.suspects =
         shoal_frame_memory(world, (work.budget / COST_OF_SUSPECT + 1) * sizeof(suspect));
@@ -207,7 +216,9 @@ bool sh_place_few(shoal_world *world, size_t children) {
         return false;
     check_changed_bands(&work);
     if (arrivals)
-        inquire(&work, check_arrivals, &arrived);
+        inquire(&work, check_arrivals,
+                &(shoal_query)SHOAL_QUERY(ARRIVED_WITHOUT_MATRIX, SHOAL_OPTIONAL(shoal_parent),
+                                          SHOAL_LOOKUP(shoal_local_to_world)));
     mend_suspects(&work);
     return !work.given_up;
 }

@@ -1,14 +1,14 @@
-/* A pass over the transforms. Where few have changed, few.h does all of it.
+/* A pass over the transforms. Where few have changed, few.c does all of it.
  *
  * Roots go first. Children then go level by level, each reading its parent's matrix, so even one
- * vast tree is shared among the threads. A level takes two jobs: one decides which batches are out
- * of date, and one rewrites them. (In one job, a batch could see the change stamp that another was
- * just setting, and what is recomputed would depend on timing.) What lies SHOAL_DEEP levels down
- * or more is walked tree by tree.
+ * vast tree is shared among the threads. A level takes up to two jobs: one decides which batches
+ * are out of date, and one rewrites them. (In one job, a batch could see the change stamp that
+ * another was just setting, and what is recomputed would depend on timing.) What lies SHOAL_DEEP
+ * levels down or more is walked tree by tree.
  *
  * A matrix that someone else may have written, or whose parent's has a new stamp, is checked, and
- * rewritten only if it is wrong.
- * Otherwise two passes that do not share `changes_with` would keep each other busy for ever.
+ * rewritten only if it is wrong. Otherwise two passes that do not share `changes_with` would keep
+ * each other busy for ever.
  */
 #include "transform/disabled.h"
 #include "transform/few.h"
@@ -83,28 +83,6 @@ static bool has_disabled_parent(shoal_batch *batch, const shoal_parent *parents)
     return false;
 }
 
-/* Notes which depths a batch holds. A changed batch claims all depths without reading its rows,
- * because every row will be placed anyway and placing the first level finds the real ones. */
-static void survey_children(shoal_batch *batch) {
-    const level_pass *pass = shoal_batch_data(batch);
-    const shoal_parent *parents = shoal_read(batch, shoal_parent);
-    size_t count = shoal_batch_count(batch);
-    bool changed = shoal_batch_changed(batch, shoal_parent) || parts_changed(batch);
-    uint32_t present = changed ? UINT16_MAX : 0;
-    for (size_t i = 0; !changed && i < count; i++)
-        present |= 1U << parents[i].depth;
-    batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
-    levels->present = (uint16_t)present;
-    levels->stale = changed ? UINT16_MAX : 0;
-    levels->first = 0;
-    levels->end = (uint16_t)count;
-    levels->begun = false;
-    levels->overwritten = shoal_batch_changed(batch, shoal_local_to_world);
-    levels->with_disabled =
-        pass->seeks_disabled && has_disabled_parent(batch, parents) ? parents : NULL;
-    report_levels(batch, levels);
-}
-
 static bool level_is_placed(shoal_batch *batch, const batch_levels *levels, uint32_t depth) {
     const shoal_parent *parents = shoal_read(batch, shoal_parent);
     const shoal_local_to_world *matrices = shoal_read(batch, shoal_local_to_world);
@@ -145,6 +123,30 @@ static void check_parents(shoal_batch *batch) {
     if ((levels->overwritten || any_parent_changed(batch, levels, pass->depth)) &&
         !level_is_placed(batch, levels, pass->depth))
         levels->stale |= (uint16_t)(1U << pass->depth);
+}
+
+/* Notes which depths a batch holds. A changed batch claims all depths without reading its rows,
+ * because every row will be placed anyway and placing the first level finds the real ones. */
+static void survey_children(shoal_batch *batch) {
+    const level_pass *pass = shoal_batch_data(batch);
+    const shoal_parent *parents = shoal_read(batch, shoal_parent);
+    size_t count = shoal_batch_count(batch);
+    bool changed = shoal_batch_changed(batch, shoal_parent) || parts_changed(batch);
+    uint32_t present = changed ? UINT16_MAX : 0;
+    for (size_t i = 0; !changed && i < count; i++)
+        present |= 1U << parents[i].depth;
+    batch_levels *levels = &pass->batches[shoal_batch_index(batch)];
+    levels->present = (uint16_t)present;
+    levels->stale = changed ? UINT16_MAX : 0;
+    levels->first = 0;
+    levels->end = (uint16_t)count;
+    levels->begun = false;
+    levels->overwritten = shoal_batch_changed(batch, shoal_local_to_world);
+    levels->with_disabled =
+        pass->seeks_disabled && has_disabled_parent(batch, parents) ? parents : NULL;
+    if (!pass->seeks_disabled) /* Otherwise some parents of the first level are yet to be placed. */
+        check_parents(batch);
+    report_levels(batch, levels);
 }
 
 /* The rows of a batch to be placed, in order. */
@@ -311,9 +313,9 @@ static void schedule_children(shoal_world *world, size_t batches, bool seeks_dis
     if (!pass.batches)
         return;
     levels_left left = {0};
-    shoal_query children =
-        SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_READ(shoal_local_to_world),
-                    SH_LOCAL_PARTS(SHOAL_OPTIONAL), SHOAL_LOOKUP(shoal_disabled));
+    shoal_query children = SHOAL_QUERY(SHOAL_READ(shoal_parent), SHOAL_READ(shoal_local_to_world),
+                                       SH_LOCAL_PARTS(SHOAL_OPTIONAL), SHOAL_LOOKUP(shoal_disabled),
+                                       SHOAL_LOOKUP(shoal_local_to_world));
     shoal_wait(world, shoal_schedule(world, &(shoal_job_desc){.run = survey_children,
                                                               .query = children,
                                                               .data = &pass,
@@ -324,7 +326,7 @@ static void schedule_children(shoal_world *world, size_t batches, bool seeks_dis
     if (left.present && seeks_disabled) /* Nothing is present if the survey failed. */
         place_disabled_parents(world, pass.batches, batches);
     if (left.present >> 1 & 1)
-        shoal_wait(world, schedule_level(world, pass, left.unsure >> 1 & 1, &left));
+        shoal_wait(world, schedule_level(world, pass, seeks_disabled, &left));
     for (pass.depth = 2; pass.depth < SHOAL_DEEP; pass.depth++)
         if (left.present >> pass.depth & 1)
             schedule_level(world, pass, left.unsure >> pass.depth & 1, NULL);
