@@ -16,7 +16,7 @@
 
 #define IF_CHANGED(T) SHOAL_TERM(T, SHOAL_TERM_ANY | SHOAL_TERM_READ | SHOAL_TERM_CHANGED)
 
-enum { NEARBY_ROWS = 8 };
+enum { NEARBY_ROWS = 8, ROWS_AHEAD = 16 };
 
 static bool parts_changed(shoal_batch *batch) {
     return shoal_batch_changed(batch, shoal_translation) ||
@@ -167,12 +167,18 @@ static const shoal_local_to_world *placed_nearby(const batch_levels *levels,
     return NULL;
 }
 
+static void prefetch_matrix(const shoal_local_to_world *matrix) {
+#if defined(__GNUC__)
+    __builtin_prefetch(matrix);
+#else
+    (void)matrix;
+#endif
+}
+
 /* Parents can be anywhere in memory, so all their matrices are prefetched before one is read. */
 static const shoal_local_to_world *look_up_ahead(shoal_batch *batch, shoal_entity parent) {
     const shoal_local_to_world *matrix = shoal_lookup(batch, parent, shoal_local_to_world);
-#if defined(__GNUC__)
-    __builtin_prefetch(matrix);
-#endif
+    prefetch_matrix(matrix);
     return matrix;
 }
 
@@ -215,6 +221,15 @@ static void choose_rows(shoal_batch *batch, batch_levels *levels, uint32_t depth
     levels->end = (uint16_t)end_left;
 }
 
+static inline void place_chosen(shoal_local_to_world *matrices, const placements *chosen,
+                                sh_local_parts parts) {
+    for (size_t i = 0, count = chosen->count; i < count; i++) {
+        if (i + ROWS_AHEAD < count)
+            prefetch_matrix(&matrices[chosen->rows[i + ROWS_AHEAD]]);
+        sh_place_row(&matrices[chosen->rows[i]], chosen->parents[i], &parts, chosen->rows[i]);
+    }
+}
+
 static void place_level(shoal_batch *batch, batch_levels *levels, uint32_t depth) {
     if (!levels->begun)
         memset(levels->placed, false, levels->end);
@@ -223,8 +238,12 @@ static void place_level(shoal_batch *batch, batch_levels *levels, uint32_t depth
     placements chosen;
     choose_rows(batch, levels, depth, matrices, &chosen);
     sh_local_parts parts = sh_parts_of(batch);
-    for (size_t i = 0; i < chosen.count; i++)
-        sh_place_row(&matrices[chosen.rows[i]], chosen.parents[i], &parts, chosen.rows[i]);
+    /* With constant steps, the compiler makes a shorter loop for rows that have all three parts. */
+    if (parts.translation_step && parts.rotation_step && parts.scale_step)
+        place_chosen(matrices, &chosen,
+                     (sh_local_parts){parts.translation, parts.rotation, parts.scale, 1, 1, 1});
+    else
+        place_chosen(matrices, &chosen, parts);
 }
 
 static void place_children(shoal_batch *batch) {
