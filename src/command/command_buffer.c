@@ -1,6 +1,6 @@
 #include "command/command_buffer.h"
 
-enum { FEW_ROSTERS = 64 };
+enum { FEW_ROSTERS = 64, WRITERS_AHEAD = 4 };
 
 void sh_command_env_review(sh_command_env *env, sh_review *review) {
     if (sh_review_releases(review, sh_held_bytes(env->writers), env->writers_needed_at))
@@ -239,12 +239,19 @@ shoal_commands *sh_main_writer(shoal_command_buffer *buffer, const char *system,
     return &buffer->main;
 }
 
+static void prefetch_writer(const shoal_commands *writer) {
+    for (size_t at = 0; writer && at < sizeof *writer; at += SH_CACHE_LINE)
+        SH_PREFETCH((const char *)writer + at);
+}
+
 shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
     if (walk->local && !buffer->has_local_commands)
         return NULL;
     for (; walk->roster < buffer->roster_count; walk->roster++, walk->index = 0) {
         const sh_roster *roster = buffer->rosters.items[walk->roster];
         while (roster->used && walk->index < roster->count) {
+            if (walk->index + WRITERS_AHEAD < roster->count)
+                prefetch_writer(roster->writers.items[walk->index + WRITERS_AHEAD]);
             shoal_commands *writer = roster->writers.items[walk->index++];
             if (holds(writer, walk->local))
                 return writer;

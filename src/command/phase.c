@@ -48,48 +48,6 @@ void sh_count_commands(const sh_phase *phase, const shoal_commands *writer, sh_t
     }
 }
 
-static bool always_plays_alone(const sh_signature *signature) {
-    return signature->form == SH_ON_QUERY ||
-           (signature->form == SH_ON_ENTITY && !signature->status && signature->verb == SH_ADD &&
-            signature->type->id == SH_PREFAB);
-}
-
-static void survey_task(void *context, size_t first, size_t end) {
-    const sh_command_env *env = context;
-    for (size_t i = first; i < end; i++) {
-        shoal_commands *writer = env->writers.items[i];
-        bool touches = false;
-        sh_for (const sh_command, command, writer->commands)
-            touches |= sh_is_prefab(env->store, command->target);
-        writer->touches_prefab = touches;
-    }
-}
-
-void sh_survey_writers(sh_command_env *env) {
-    size_t last_spawner = 0, commands = 0, cost = 0;
-    for (size_t i = 0; i < env->writers.count; i++) {
-        shoal_commands *writer = env->writers.items[i];
-        writer->touches_prefab = writer->may_play_alone = writer->sets_parents = false;
-        writer->destroys = writer->edits_sets = writer->edits_rows = false;
-        sh_for (const sh_signature, signature, writer->signatures) {
-            bool sparse = signature->type && sh_is_sparse(signature->type);
-            writer->edits_sets |= sparse;
-            writer->edits_rows |= !sparse;
-            writer->destroys |= signature->verb == SH_DESTROY;
-            writer->sets_parents |= signature->verb == SH_SET_PARENT;
-            writer->may_play_alone |=
-                always_plays_alone(signature) || signature->verb == SH_SET_PARENT;
-        }
-        commands += writer->commands.count;
-        if (writer->runs.count) {
-            last_spawner = i + 1;
-            cost = 8 * commands;
-        }
-    }
-    /* Touching a prefab matters only ahead of a spawn. */
-    sh_parallel(env->store->scheduler, "survey commands", last_spawner, cost, survey_task, env);
-}
-
 /* What the phase holds so far. */
 typedef struct phase_contents {
     bool commands, changes_prefab;
@@ -110,6 +68,10 @@ static bool joins_whole(const sh_phase *phase, const shoal_commands *writer,
                         phase_contents so_far) {
     if (writer->may_play_alone || writer->touches_prefab)
         return false;
+    /* What the survey found of its sources holds only for the first phase. */
+    if (writer->clones_only_prefabs && !so_far.changes_prefab &&
+        !sh_cursor_precedes((sh_cursor){0}, phase->first))
+        return true;
     so_far.commands |= writer->runs.count && sh_last(writer->runs).commands_before;
     sh_for (const sh_cohort, cohort, writer->cohorts)
         if (!can_spawn_early(phase, writer, cohort, so_far))
@@ -125,7 +87,7 @@ static bool names_prefab(const sh_phase *phase, const shoal_commands *writer, sh
 static bool take_command(sh_phase *phase, const shoal_commands *writer, phase_contents *so_far) {
     const sh_command *command = &writer->commands.items[phase->end.command];
     const sh_signature *signature = &writer->signatures.items[command->signature];
-    if (always_plays_alone(signature) ||
+    if (sh_always_plays_alone(signature) ||
         (signature->verb == SH_SET_PARENT &&
          names_prefab(phase, writer, sh_recorded_parent(writer, command))))
         return false;

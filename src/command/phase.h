@@ -100,8 +100,19 @@ bool sh_cut_phase(sh_phase *phase, bool trust_survey);
 /* Ends a phase that lies ahead of the queue's `tight_end` before its second run of spawns, or
  * before a first one that follows a command. */
 void sh_cut_tight_phase(sh_phase *phase);
-/* Sets the writers' flags that let sh_cut_phase pass over them whole. */
-void sh_survey_writers(sh_command_env *env);
+static inline bool sh_always_plays_alone(const sh_signature *signature) {
+    return signature->form == SH_ON_QUERY ||
+           (signature->form == SH_ON_ENTITY && !signature->status && signature->verb == SH_ADD &&
+            signature->type->id == SH_PREFAB);
+}
+
+/* Gives the writers' signatures their types, and sets the flags that let sh_cut_phase pass over a
+ * writer whole. It fails only for lack of memory. */
+shoal_status sh_survey_writers(sh_command_env *env);
+
+/* Rough nanoseconds for one visit to a writer. Its job has long pushed it out of the nearest
+ * caches. */
+enum { SH_WRITER_COST = 200 };
 
 /* Each is a whole operation on the store, and fails only for lack of memory or chunks. The spawns
  * of a phase that is not tight are made only if they all `fit` into the world. */

@@ -252,8 +252,12 @@ static void commit_edits(sh_edits *edits) {
                     edits->command_count * WRITE_COST, write_task, edits);
     sh_for (uint32_t, slot, edits->reparented)
         sh_refresh_parent(store, *slot);
-    for (size_t i = 0; i < edits->slice_count; i++)
+    for (size_t i = 0; i < edits->slice_count; i++) {
+        const sh_slice *ahead = &edits->slices[SH_MIN(i + SH_LOOK_AHEAD, edits->slice_count - 1)];
+        SH_PREFETCH(&ahead->writer->tally);
+        SH_PREFETCH(ahead->outcomes);
         conclude_slice(edits->phase, &edits->slices[i]);
+    }
 }
 
 shoal_status sh_play_edits(const sh_phase *phase) {

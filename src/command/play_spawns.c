@@ -4,7 +4,7 @@
 #include "store/archetype.h"
 #include "store/spawn.h"
 
-enum { RESOLVE_TASK_ORDINALS = 16384 };
+enum { RESOLVE_TASK_ORDINALS = 16384, COHORTS_AHEAD = 4 };
 
 /* A cohort with spawns in this phase. */
 typedef struct due_cohort {
@@ -366,26 +366,44 @@ static void conclude_cohort(const spawn_half *half, const due_cohort *due) {
     cohort->played += cohort->due;
 }
 
+/* Asks for a writer well ahead, and for what it points to when it should have arrived. */
+static void prefetch_cohorts(const spawn_half *half, size_t at) {
+    if (at + (size_t)2 * COHORTS_AHEAD >= half->cohort_count)
+        return;
+    const due_cohort *far = &half->cohorts[at + (size_t)2 * COHORTS_AHEAD];
+    SH_PREFETCH(far->cohort);
+    SH_PREFETCH(&far->slice.writer->staged);
+    SH_PREFETCH(&far->slice.writer->tally);
+    const char *staged = (const char *)half->cohorts[at + COHORTS_AHEAD].slice.writer->staged.items;
+    for (size_t line = 0; staged && line < 3; line++)
+        SH_PREFETCH(staged + line * SH_CACHE_LINE);
+}
+
 static shoal_status spawn_cohorts(spawn_half *half) {
     sh_scheduler *scheduler = half->phase->store->scheduler;
     if (!list_cohorts(half))
         return SHOAL_ERROR_OUT_OF_MEMORY;
     if (half->cohort_count) {
-        for (size_t i = 0; i < half->cohort_count; i++)
+        for (size_t i = 0; i < half->cohort_count; i++) {
+            prefetch_cohorts(half, i);
             SH_TRY(request_cohort(half, &half->cohorts[i]));
+        }
         if (half->overflows && !half->phase->tight)
             return SHOAL_OK;
         SH_TRY(sh_spawn_reserve(&half->spawn));
         sh_spawn_commit(&half->spawn);
-        sh_parallel(scheduler, "resolve placeholders", half->task_count, half->spawn.total,
-                    resolve_ordinals_task, half);
+        sh_parallel(scheduler, "resolve placeholders", half->task_count,
+                    half->spawn.total + half->task_count * SH_WRITER_COST, resolve_ordinals_task,
+                    half);
     }
     resolve_children(half);
     if (half->referring)
         sh_parallel(scheduler, "patch references", half->cohort_count, 8 * half->referring,
                     patch_task, half);
-    for (size_t i = 0; i < half->cohort_count; i++)
+    for (size_t i = 0; i < half->cohort_count; i++) {
+        prefetch_cohorts(half, i);
         conclude_cohort(half, &half->cohorts[i]);
+    }
     return SHOAL_OK;
 }
 

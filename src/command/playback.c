@@ -106,8 +106,9 @@ static bool lay_out_resolutions(sh_command_env *env, sh_queue *queue) {
         shoal_commands *writer = *item;
         if (!resumes) {
             writer->ready = writer->children_played = 0;
-            sh_for (sh_cohort, cohort, writer->cohorts)
-                cohort->played = cohort->due = 0;
+            for (size_t i = 0; writer->played_before && i < writer->cohorts.count; i++)
+                writer->cohorts.items[i].played = 0;
+            writer->played_before = true;
             sort_if_needed(writer->children.items, writer->children.count, sizeof(sh_child),
                            compare_children);
         }
@@ -120,46 +121,6 @@ static bool lay_out_resolutions(sh_command_env *env, sh_queue *queue) {
     }
     sort_if_needed(queue->resolutions.items, tables, sizeof(sh_resolution), compare_resolutions);
     return true;
-}
-
-/* Workers never register a type, so this is where the world first meets some. A refused
- * declaration is reported here, and its commands are skipped in silence. */
-static shoal_status learn_signature(sh_store *store, const sh_slice *slice,
-                                    sh_signature *signature) {
-    shoal_status status = SHOAL_OK;
-    signature->type = NULL;
-    if (signature->form == SH_QUERY_TERM)
-        return SHOAL_OK;
-    if (sh_verb_has(signature->verb, SH_NAMES_TYPE) &&
-        !(signature->type = sh_type_seen(&store->types, signature->declared)))
-        status = sh_type_register(&store->types, store->reporter,
-                                  sh_command_origin(slice, signature->site, 0), signature->declared,
-                                  &signature->type);
-    if (status == SHOAL_ERROR_OUT_OF_MEMORY)
-        return status;
-    if (status)
-        signature->status = SHOAL_ERROR_BAD_TYPE;
-    else if (signature->type && sh_is_local(signature->type))
-        signature->status = SHOAL_ERROR_LOCAL; /* It was saved before its type became local. */
-    else if (signature->fault)
-        signature->status = signature->fault;
-    else
-        signature->status = (uint8_t)sh_edit_check(
-            (sh_edit){signature->verb, signature->type, NULL, signature->count, NULL});
-    return SHOAL_OK;
-}
-
-static shoal_status learn_types(sh_command_env *env) {
-    for (size_t i = 0; i < env->writers.count; i++) {
-        shoal_commands *writer = env->writers.items[i];
-        sh_slice slice = {.writer = writer, .index = i};
-        sh_for (sh_signature, signature, writer->signatures)
-            SH_TRY(learn_signature(env->store, &slice, signature));
-        for (uint32_t k = 0; k < writer->staged_count; k++)
-            if (writer->staged.items[k].first != SH_ABSENT)
-                SH_TRY(learn_signature(env->store, &slice, &writer->staged.items[k].signature));
-    }
-    return SHOAL_OK;
 }
 
 /* Where the spawns of a phase would pass the world's limit, it matters which come first and what
@@ -197,8 +158,7 @@ static shoal_status play_phase(sh_phase *phase, bool *trust_survey) {
 static shoal_status play_phases(sh_command_env *env, sh_queue *queue) {
     if (!list_writers(env, queue) || !lay_out_resolutions(env, queue))
         return SHOAL_ERROR_OUT_OF_MEMORY;
-    SH_TRY(learn_types(env));
-    sh_survey_writers(env);
+    SH_TRY(sh_survey_writers(env));
     for (bool trust_survey = true; queue->at.writer < env->writers.count;) {
         sh_phase phase = {env, env->store, queue, queue->at, queue->at, false};
         uint64_t before = env->total.played + env->total.skipped;
@@ -233,6 +193,15 @@ static void begin_playback(sh_queue *queue) {
         for (shoal_commands *writer; (writer = sh_next_writer(*buffer, &walk));)
             writer->local.played = 0;
     }
+}
+
+/* Emptying their buffers then finds these closed already. Local commands may hold owned values,
+ * which only the main thread lets go of. */
+static void reset_writers_task(void *context, size_t first, size_t end) {
+    const sh_command_env *env = context;
+    for (size_t i = first; i < end; i++)
+        if (!env->writers.items[i]->local.commands.count)
+            sh_writer_reset(env->writers.items[i]);
 }
 
 static void end_playback(sh_queue *queue) {
@@ -291,6 +260,9 @@ shoal_status sh_play(sh_command_env *env, sh_queue *queue, const char *name, sh_
     }
     if (status == SHOAL_ERROR_LIMIT)
         queue->resolutions.count = queue->resolved.count = 0;
+    if (anything && !status && !queue->buffers.items[0]->own_queue)
+        sh_parallel(store->scheduler, "empty writers", env->writers.count,
+                    env->writers.count * SH_WRITER_COST, reset_writers_task, env);
     if (status != SHOAL_ERROR_OUT_OF_MEMORY)
         end_playback(queue);
     sh_run_hooks(store);

@@ -58,7 +58,7 @@ static void close_writer(shoal_commands *writer) {
             sh_release_box(command->box);
     writer->local.commands.count = writer->local.values.count = 0;
     writer->ordinals = writer->staged_count = writer->charged = writer->ready = 0;
-    writer->open = writer->oversized = false;
+    writer->open = writer->oversized = writer->played_before = false;
     writer->failure = SHOAL_OK;
     writer->failure_site = NULL;
     writer->earlier = NULL;

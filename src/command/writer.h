@@ -136,7 +136,9 @@ struct shoal_commands {
     shoal_entity *resolved;
     uint32_t ready; /* Ordinals below this are resolved. */
     uint32_t children_played;
-    bool touches_prefab, may_play_alone, sets_parents, destroys;
+    bool played_before; /* A playback has begun since it was emptied. */
+    bool learnt;        /* The world knew all its types already. */
+    bool clones_only_prefabs, touches_prefab, may_play_alone, sets_parents, destroys;
     bool edits_sets, edits_rows; /* It has commands on sparse types; it has others. */
 };
 

@@ -183,7 +183,10 @@ shoal_status sh_query_compile(sh_queries *queries, sh_origin origin, const shoal
         shoal_term given = source->terms[query->count];
         sh_term *term = &query->terms[query->count];
         *term = (sh_term){given.type, NULL, own_flags(given.flags), .equals = given.equals};
-        SH_TRY(sh_type_register(&store->types, store->reporter, origin, given.type, &term->type));
+        term->type = sh_type_seen(&store->types, given.type);
+        if (!term->type)
+            SH_TRY(
+                sh_type_register(&store->types, store->reporter, origin, given.type, &term->type));
         const char *fault = term_fault(query, term, &problem.code);
         if (fault) {
             problem.type = term->type->name;

@@ -1,8 +1,8 @@
 /* Marking rows, and getting ready to move them. plan_commit.c does the rest. */
 #include "store/plan.h"
 
-/* Rough nanoseconds for a row, to decide whether the step is worth sharing. */
-enum { ROUTE_COST = 2 };
+/* Rough nanoseconds for a row and for a plan, to decide whether the step is worth sharing. */
+enum { ROUTE_COST = 2, PLAN_COST = 400 };
 
 sh_plan *sh_plan_for(sh_store *store, uint32_t chunk_id) {
     sh_chunk *chunk = &store->chunks.items[chunk_id];
@@ -163,8 +163,8 @@ shoal_status sh_plans_reserve(sh_store *store) {
     sh_for (sh_plan *, plan, store->plans)
         for (uint32_t word = (*plan)->first_word; word < (*plan)->end_word; word += 8)
             marks += (size_t)8 * sh_count_bits((*plan)->marked[word]); /* A sample will do. */
-    sh_parallel(store->scheduler, "find routes", store->plans.count, marks * ROUTE_COST,
-                find_routes_task, store);
+    sh_parallel(store->scheduler, "find routes", store->plans.count,
+                marks * ROUTE_COST + store->plans.count * PLAN_COST, find_routes_task, store);
 
     sh_for (sh_plan *, item, store->plans) {
         sh_plan *plan = *item;
