@@ -56,7 +56,8 @@ static bool sort_list(shoal_world *world, shoal_entities list, sort_key key) {
     for (size_t i = 0; i < list.count; i++) {
         sh_place place = sh_place_of(&world->store, list.items[i],
                                      sh_locate(&world->store, list.items[i]), key.type);
-        ranks[i] = place.column ? sorting_bits(key.field, key.offset, sh_value_at(place)) : UINT64_MAX;
+        ranks[i] =
+            place.column ? sorting_bits(key.field, key.offset, sh_value_at(place)) : UINT64_MAX;
         first[i] = ranks[i] << 32 | i;
     }
     /* By the lower halves of the ranks, and then by the upper. */
@@ -103,25 +104,36 @@ shoal_entities shoal_list_at(shoal_world *world, const shoal_query *query, const
     return (shoal_entities){0};
 }
 
-/* Each step goes over a block of entities, so that its loads from memory are all in flight at once,
- * and asks for what the next step needs. */
-enum { BLOCK = 64 };
+/* Three steps run side by side, each this many entities behind the one before: asking for a record,
+ * asking for the value that it leads to, and copying that. */
+enum { STEP_BEHIND = 32 };
 
-static void find_values(const sh_store *store, const sh_type *type, const shoal_entity *entities,
-                        size_t count, const char **values) {
-    for (size_t i = 0; i < count; i++) {
-        sh_location location = sh_locate(store, entities[i]);
-        sh_place place = location == SH_NOWHERE ? (sh_place){0}
-                                                : sh_place_of(store, entities[i], location, type);
-        values[i] = place.column ? sh_value_at(place) : NULL;
-        SH_PREFETCH(values[i]);
+/* The column of the last entity's archetype is kept, since most neighbours in an array share it. */
+typedef struct value_finder {
+    const sh_store *store;
+    const sh_type *type;
+    const sh_archetype *archetype;
+    size_t offset;
+} value_finder;
+
+static SH_NOINLINE const char *find_in_other_archetype(value_finder *finder, shoal_entity entity,
+                                                       sh_location location) {
+    sh_place place = sh_place_of(finder->store, entity, location, finder->type);
+    if (place.column && place.column->stride && !sh_is_sparse(finder->type)) {
+        finder->archetype = place.chunk->archetype;
+        finder->offset = place.column->offset;
     }
+    return place.column ? sh_value_at(place) : NULL;
 }
 
-static void prefetch_records(const sh_store *store, const shoal_entity *entities, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (sh_slot(entities[i]) < store->records.count)
-            SH_PREFETCH(&store->records.items[sh_slot(entities[i])]);
+static SH_ALWAYS_INLINE const char *find_value(value_finder *finder, shoal_entity entity) {
+    sh_location location = sh_locate(finder->store, entity);
+    if (location == SH_NOWHERE)
+        return NULL;
+    const sh_chunk *chunk = sh_chunk_at(finder->store, location);
+    if (SH_UNLIKELY(chunk->archetype != finder->archetype))
+        return find_in_other_archetype(finder, entity, location);
+    return chunk->data + finder->offset + (size_t)sh_row(location) * finder->type->size;
 }
 
 static shoal_status check_reading(shoal_world *world, const sh_type *type, bool has_arrays,
@@ -142,20 +154,23 @@ size_t shoal_get_many_at(shoal_world *world, const shoal_entity *entities, size_
         check_reading(world, type, !count || (entities && values), site))
         return 0;
     sh_await_type(world, type, false);
-    size_t total = 0, size = type->size;
-    for (size_t first = 0; first < count; first += BLOCK) {
-        size_t length = SH_MIN(count - first, (size_t)BLOCK);
-        const char *sources[BLOCK];
-        find_values(&world->store, type, entities + first, length, sources);
-        prefetch_records(&world->store, entities + first + length,
-                         SH_MIN(count - first - length, (size_t)BLOCK));
-        for (size_t i = 0; i < length; i++) {
-            sh_copy((char *)values + (first + i) * size,
-                    sources[i] ? sources[i] : type->info.default_value, size);
-            total += sources[i] != NULL;
+    value_finder finder = {&world->store, type, NULL, 0};
+    const sh_record *records = world->store.records.items;
+    size_t total = 0, size = type->size, slots = world->store.records.count;
+    const char *sources[STEP_BEHIND];
+    for (size_t i = 0; i < count + STEP_BEHIND; i++) {
+        const char **source = &sources[i % STEP_BEHIND];
+        if (i >= STEP_BEHIND) {
+            sh_copy((char *)values + (i - STEP_BEHIND) * size,
+                    *source ? *source : type->info.default_value, size);
+            total += *source != NULL;
+            if (found)
+                found[i - STEP_BEHIND] = *source != NULL;
         }
-        for (size_t i = 0; found && i < length; i++)
-            found[first + i] = sources[i] != NULL;
+        if (i + STEP_BEHIND < count && sh_slot(entities[i + STEP_BEHIND]) < slots)
+            SH_PREFETCH(&records[sh_slot(entities[i + STEP_BEHIND])]);
+        *source = i < count ? find_value(&finder, entities[i]) : NULL;
+        SH_PREFETCH(*source);
     }
     return total;
 }
