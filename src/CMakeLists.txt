@@ -11,3 +11,8 @@ if(NOT WIN32 AND NOT EMSCRIPTEN)
     find_package(Threads REQUIRED)
     target_link_libraries(shoal PRIVATE Threads::Threads)
 endif()
+
+# Otherwise gcc clears each small struct with `rep stos`, whose start-up is a tenth of a small barrier.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(shoal PRIVATE -mstringop-strategy=libcall)
+endif()

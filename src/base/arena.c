@@ -47,17 +47,22 @@ void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t si
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
+/* The array is read and written member by member, since a wider load would have to wait for the
+ * stores that have just changed it. */
 bool sh_arena_grow_array(sh_heap *heap, sh_arena *arena, void *array, size_t total,
                          size_t item_size) {
-    sh_bytes old;
-    memcpy(&old, array, sizeof old);
-    sh_bytes grown = {NULL, old.count, SH_MAX(total, SH_MAX(2 * old.capacity, 8))};
-    grown.items = sh_arena_array(heap, arena, grown.capacity, item_size);
-    if (!grown.items)
+    char *members = array, *items;
+    size_t count, capacity;
+    memcpy(&items, members + offsetof(sh_bytes, items), sizeof items);
+    memcpy(&count, members + offsetof(sh_bytes, count), sizeof count);
+    memcpy(&capacity, members + offsetof(sh_bytes, capacity), sizeof capacity);
+    capacity = SH_MAX(total, SH_MAX(2 * capacity, 8));
+    char *grown = sh_arena_array(heap, arena, capacity, item_size);
+    if (!grown)
         return false;
-    if (old.count)
-        memcpy(grown.items, old.items, old.count * item_size);
-    memcpy(array, &grown, sizeof grown);
+    sh_copy(grown, items, count * item_size);
+    memcpy(members + offsetof(sh_bytes, items), &grown, sizeof grown);
+    memcpy(members + offsetof(sh_bytes, capacity), &capacity, sizeof capacity);
     return true;
 }
 

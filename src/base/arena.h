@@ -27,7 +27,9 @@ static inline void *sh_arena_take(sh_heap *heap, sh_arena *arena, size_t size) {
 }
 
 static inline void *sh_arena_array(sh_heap *heap, sh_arena *arena, size_t count, size_t size) {
-    return size && count > SIZE_MAX / 2 / size ? NULL : sh_arena_take(heap, arena, count * size);
+    bool small = (count | size) < (size_t)1 << (sizeof(size_t) * 4 - 1); /* It spares a division. */
+    return !small && size && count > SIZE_MAX / 2 / size ? NULL
+                                                         : sh_arena_take(heap, arena, count * size);
 }
 
 void *sh_arena_copy(sh_heap *heap, sh_arena *arena, const void *bytes, size_t size);

@@ -244,9 +244,7 @@ static void prefetch_writer(const shoal_commands *writer) {
         SH_PREFETCH((const char *)writer + at);
 }
 
-shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
-    if (walk->local && !buffer->has_local_commands)
-        return NULL;
+shoal_commands *sh_find_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
     for (; walk->roster < buffer->roster_count; walk->roster++, walk->index = 0) {
         const sh_roster *roster = buffer->rosters.items[walk->roster];
         while (roster->used && walk->index < roster->count) {

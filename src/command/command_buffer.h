@@ -102,7 +102,11 @@ typedef struct sh_writer_walk {
     size_t roster, index;
     bool local; /* It looks for local commands, and not for the others. */
 } sh_writer_walk;
-shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
+shoal_commands *sh_find_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk);
+
+static inline shoal_commands *sh_next_writer(shoal_command_buffer *buffer, sh_writer_walk *walk) {
+    return walk->local && !buffer->has_local_commands ? NULL : sh_find_next_writer(buffer, walk);
+}
 
 /* Whether placeholders of one buffer work in the other. What a requester records for one barrier in
  * one update is split over two buffers if another system's callback recorded in between. */

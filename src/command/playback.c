@@ -126,6 +126,8 @@ static bool lay_out_resolutions(sh_command_env *env, sh_queue *queue) {
 /* Where the spawns of a phase would pass the world's limit, it matters which come first and what
  * is destroyed before them, so the phase is cut up into one for each run. */
 static shoal_status play_spawns_that_fit(sh_phase *phase) {
+    if (!phase->queue->resolved.count)
+        return SHOAL_OK; /* The playback has no placeholders, and so no spawns. */
     if (!phase->tight) {
         bool fit;
         SH_TRY(sh_play_spawns(phase, &fit));

@@ -2,9 +2,8 @@
 #include "job/backend.h"
 
 enum {
-    MOST_JOBS = 1024,        /* At this many, all are waited for. */
-    CLAIMS_PER_THREAD = 16,  /* Enough to even out unequal items. */
-    WORTH_SHARING_NS = 30000 /* About what waking a worker and hearing back costs. */
+    MOST_JOBS = 1024,      /* At this many, all are waited for. */
+    CLAIMS_PER_THREAD = 16 /* Enough to even out unequal items. */
 };
 
 bool sh_scheduler_init(sh_scheduler *scheduler, sh_heap *heap, const shoal_world_desc *desc,
@@ -156,12 +155,8 @@ void sh_job_wait_all(sh_scheduler *scheduler) {
     sh_arena_reset(scheduler->heap, &scheduler->arena);
 }
 
-void sh_parallel(sh_scheduler *scheduler, const char *name, size_t count, size_t cost,
-                 sh_range_fn run, void *context) {
-    if (count < 2 || cost < WORTH_SHARING_NS || sh_scheduler_is_inline(scheduler)) {
-        run(context, 0, count);
-        return;
-    }
+void sh_share_out(sh_scheduler *scheduler, const char *name, size_t count, sh_range_fn run,
+                  void *context) {
     sh_job job = {.run = run, .context = context, .count = count, .name = name};
     job.scheduler = scheduler;
     start_job(&job);

@@ -125,10 +125,20 @@ void sh_job_wait(sh_scheduler *scheduler, uint64_t id);
 /* Waits for every job, and takes back the arena that they lived in. */
 void sh_job_wait_all(sh_scheduler *scheduler);
 
+enum { SH_WORTH_SHARING_NS = 30000 }; /* About what waking a worker and hearing back costs. */
+
+void sh_share_out(sh_scheduler *scheduler, const char *name, size_t count, sh_range_fn run,
+                  void *context);
+
 /* Runs `count` items and waits for them; this cannot fail. `cost` is their rough total in
  * nanoseconds, and decides whether other threads are worth calling. */
-void sh_parallel(sh_scheduler *scheduler, const char *name, size_t count, size_t cost,
-                 sh_range_fn run, void *context);
+static inline void sh_parallel(sh_scheduler *scheduler, const char *name, size_t count, size_t cost,
+                               sh_range_fn run, void *context) {
+    if (count < 2 || cost < SH_WORTH_SHARING_NS || sh_scheduler_is_inline(scheduler))
+        run(context, 0, count);
+    else
+        sh_share_out(scheduler, name, count, run, context);
+}
 
 /* Profiler spans on the main thread. */
 static inline uint64_t sh_span_begin(const sh_scheduler *scheduler) {

@@ -17,7 +17,8 @@ static bool is_consecutive(const uint16_t *rows, uint32_t count) {
     return (uint32_t)(rows[count - 1] - rows[0]) == count - 1;
 }
 
-static void copy_cells(size_t size, char *to, const char *from, row_lists rows) {
+static SH_NOINLINE void copy_several_cells(size_t size, char *to, const char *from,
+                                           row_lists rows) {
     if (is_consecutive(rows.to, rows.count) && is_consecutive(rows.from, rows.count)) {
         sh_copy(to + rows.to[0] * size, from + rows.from[0] * size, rows.count * size);
         return;
@@ -41,6 +42,14 @@ static void copy_cells(size_t size, char *to, const char *from, row_lists rows) 
     }
 }
 
+/* Most moves of a small barrier are of one row. */
+static SH_ALWAYS_INLINE void copy_cells(size_t size, char *to, const char *from, row_lists rows) {
+    if (rows.count == 1)
+        sh_copy(to + rows.to[0] * size, from + rows.from[0] * size, size);
+    else
+        copy_several_cells(size, to, from, rows);
+}
+
 void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, const sh_chunk *from,
                   const uint16_t *from_rows, uint32_t count, sh_initial initial) {
     const sh_chunk *to = &store->chunks.items[to_id];
@@ -58,7 +67,8 @@ void sh_move_rows(sh_store *store, uint32_t to_id, const uint16_t *to_rows, cons
 
     sh_for_columns (column, to->archetype) {
         const sh_type *type = column->type;
-        const sh_column *source = sh_find_column(from->archetype, type);
+        const sh_column *source =
+            from->archetype == to->archetype ? column : sh_find_column(from->archetype, type);
         if (column->stride && source)
             copy_cells(column->stride, sh_cell(to, column, 0), sh_cell(from, source, 0), rows);
         else if (column->stride)

@@ -79,12 +79,33 @@ static shoal_status update_system(shoal_world *world, shoal_system *system) {
     return SHOAL_OK;
 }
 
+/* The frame's own groups and barriers have nothing to decide. */
+static bool runs_unasked(const shoal_system *system) {
+    return system->built_in && system->progress.enabled && system->progress.running &&
+           !system->watches.count;
+}
+
+/* Most barriers have nothing to play in most frames. This does all that running one comes to then,
+ * and returns whether it was such a one. */
+static bool pass_idle_barrier(const shoal_world *world, shoal_system *barrier) {
+    if (barrier->queue.buffers.count || barrier->local_queue.buffers.count || barrier->resuming ||
+        !runs_unasked(barrier) || world->store.types.linking.count || sh_is_observed(world))
+        return false;
+    barrier->queue.resolutions.count = barrier->queue.resolved.count = 0;
+    barrier->progress.runs++;
+    return true;
+}
+
+static bool run_by_short_way(shoal_world *world, shoal_system *system) {
+    return system->plain ? sh_run_plain_system(world, system)
+                         : system->kind == SHOAL_BARRIER && pass_idle_barrier(world, system);
+}
+
 static shoal_status run_members(shoal_world *world, shoal_system *group, sh_origin origin) {
     for (; group->cursor < group->order.count; group->cursor++) {
         shoal_system *member = group->order.items[group->cursor];
         sh_prefetch_members(group);
-        if (member->added && member->group == group &&
-            !(member->plain && sh_run_plain_system(world, member)))
+        if (member->added && member->group == group && !run_by_short_way(world, member))
             SH_TRY(run_system(world, member, origin));
     }
     group->cursor = 0;
@@ -196,7 +217,7 @@ static shoal_status do_observed_work(shoal_world *world, shoal_system *system, s
 }
 
 static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin) {
-    if (!system->resuming) {
+    if (!system->resuming && !runs_unasked(system)) {
         bool runs;
         if (sh_decide_to_run(world, system, &runs))
             return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,

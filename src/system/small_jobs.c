@@ -1,7 +1,7 @@
 #include "system/small_jobs.h"
 
 enum {
-    SMALL_JOB_NS = 10000, /* Less than waking a worker and hearing back costs. */
+    SMALL_JOB_NS = 10000, /* Well under SH_WORTH_SHARING_NS, since a job may grow. */
     REVIEW_EVERY = 128    /* Runs. */
 };
 

@@ -60,7 +60,7 @@ struct shoal_system {
     sh_trail trail; /* Of its own query. */
     shoal_system *group;
     shoal_system_kind kind;
-    bool added, bound, always, has_query;
+    bool added, bound, always, has_query, built_in;
     bool local, nondeterministic;
     bool follows;  /* It is a reaction or reads events. */
     bool plain;    /* It is a job and nothing else: see small_jobs.h. */
@@ -82,7 +82,7 @@ struct shoal_system {
     const char *site, *before, *after, *library; /* Its own copies, like its name. */
     const char *lasting_name; /* In the world's strings, once the user has been shown it. */
     sh_rank rank;
-    bool built_in, leaving;
+    bool leaving;
     bool wanted;   /* While records are collected: something still needs this one. */
     bool restored; /* The image that is being read has it. */
     SH_ARRAY(sh_reader) readers;
