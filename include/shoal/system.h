@@ -112,6 +112,9 @@ typedef struct shoal_system_info {
     uint64_t commands_played;  /**< Commands of this barrier or system that took effect. */
     uint64_t commands_skipped; /**< Commands of this barrier or system that were skipped. */
     uint64_t wait_ns; /**< The part of `update_ns` spent waiting for jobs, and helping with them. */
+    bool local;       /**< As it was added. */
+    bool nondeterministic; /**< As it was added. */
+    bool in_steps;         /**< Whether shoal_world_step() runs it. */
 } shoal_system_info;
 
 /** An answer with its reason. */

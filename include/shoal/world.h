@@ -129,6 +129,11 @@ typedef void (*shoal_archetype_fn)(const shoal_archetype_info *archetype, void *
 /** Runs one group of the frame alone: see shoal_world_update_group_at(). */
 #define shoal_world_update_group(world, group, delta) \
     shoal_world_update_group_at(world, group, delta, SHOAL_HERE)
+/** Runs the simulation for exactly one tick: see shoal_world_step_at(). */
+#define shoal_world_step(world) shoal_world_step_at(world, SHOAL_HERE)
+/** Runs the local systems for one frame that is shown: see shoal_world_present_at(). */
+#define shoal_world_present(world, delta, fraction) \
+    shoal_world_present_at(world, delta, fraction, SHOAL_HERE)
 /** Changes the seconds in a tick: see shoal_world_set_fixed_step_at(). */
 #define shoal_world_set_fixed_step(world, seconds) \
     shoal_world_set_fixed_step_at(world, seconds, SHOAL_HERE)
@@ -182,10 +187,22 @@ SHOAL_API shoal_status shoal_world_update_at(shoal_world *world, double delta, c
 
 /** Runs a frame that has only the named group, wherever that lies. The clock moves only if the
  * group is the fixed step or holds it; the systems of any other just see `delta`. It fails as
- * shoal_world_update_at() does, or if there is no such group. Either call finishes a frame that
- * was interrupted. Main thread, between frames. */
+ * shoal_world_update_at() does, or if there is no such group. Any call that runs a frame only
+ * finishes one that was interrupted. Main thread, between frames. */
 SHOAL_API shoal_status shoal_world_update_group_at(shoal_world *world, const char *group,
                                                    double delta, const char *site);
+
+/** Runs a *step*: a frame that lasts the fixed step and has exactly one tick, so that its result
+ * depends only on the state. It runs no local system. Of Presentation it runs only the barriers and
+ * what is placed ::SHOAL_OPENING, such as the transforms. It fails as shoal_world_update_at() does.
+ * Main thread, between frames. */
+SHOAL_API shoal_status shoal_world_step_at(shoal_world *world, const char *site);
+
+/** Runs each local system once, in the order of the frame, and plays their commands. They see
+ * `delta`, and `fraction`, from 0 to 1, as the tick's fraction. Nothing simulated changes, not even
+ * the clock. It fails as shoal_world_update_at() does. Main thread, between frames. */
+SHOAL_API shoal_status shoal_world_present_at(shoal_world *world, double delta, double fraction,
+                                              const char *site);
 
 /** Sets the seconds in a tick. The next tick comes when it was due, and is the first of that
  * length. The step is state, which snapshots and saves hold. It fails unless `seconds` is above

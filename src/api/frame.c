@@ -3,8 +3,8 @@
 
 #include <float.h>
 
-static shoal_status run_frame(shoal_world *world, shoal_system *group, double delta,
-                              const char *site) {
+static shoal_status run_frame(shoal_world *world, sh_frame frame, const char *site) {
+    double delta = frame.delta;
     if (!(delta >= 0 && delta <= DBL_MAX))
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "a frame cannot last %g seconds",
                          delta);
@@ -15,12 +15,13 @@ static shoal_status run_frame(shoal_world *world, shoal_system *group, double de
                          "a frame of %g seconds passes SHOAL_MAX_FRAME_SECONDS; look for a "
                          "difference of times that has wrapped round",
                          delta);
-    return sh_world_update(world, group, delta, sh_origin_at(world, site));
+    frame.delta = delta;
+    return sh_world_update(world, frame, sh_origin_at(world, site));
 }
 
 shoal_status shoal_world_update_at(shoal_world *world, double delta, const char *site) {
     SH_TRY(sh_enter_between_frames(world, site));
-    return run_frame(world, &world->systems.root, delta, site);
+    return run_frame(world, (sh_frame){.group = &world->systems.root, .delta = delta}, site);
 }
 
 shoal_status shoal_world_update_group_at(shoal_world *world, const char *name, double delta,
@@ -30,7 +31,22 @@ shoal_status shoal_world_update_group_at(shoal_world *world, const char *name, d
     if (!group || group->kind != SHOAL_GROUP)
         return sh_refuse(world, SHOAL_ERROR_UNKNOWN_SYSTEM, site, "there is no group %.127s to run",
                          name ? name : "null");
-    return run_frame(world, group, delta, site);
+    return run_frame(world, (sh_frame){.group = group, .delta = delta}, site);
+}
+
+shoal_status shoal_world_step_at(shoal_world *world, const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    sh_frame step = {SH_STEP, &world->systems.root, world->clock.fixed_step, 0};
+    return sh_world_update(world, step, sh_origin_at(world, site));
+}
+
+shoal_status shoal_world_present_at(shoal_world *world, double delta, double fraction,
+                                    const char *site) {
+    SH_TRY(sh_enter_between_frames(world, site));
+    if (!(fraction >= 0 && fraction <= 1))
+        return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site,
+                         "%g is no fraction of a tick, from 0 to 1", fraction);
+    return run_frame(world, (sh_frame){SH_PRESENTING, &world->systems.root, delta, fraction}, site);
 }
 
 bool shoal_world_interrupted_at(shoal_world *world, const char *site) {

@@ -107,7 +107,8 @@ static void visit_members(const shoal_system *group, uint32_t depth, shoal_syste
         visit(&(shoal_system_info){system->lasting_name, system->kind, depth,
                                    system->progress.enabled, system->progress.runs, system->skips,
                                    system->update_ns, sh_atomic_load64(&system->job_ns),
-                                   tally.played, tally.skipped, system->wait_ns},
+                                   tally.played, tally.skipped, system->wait_ns, system->local,
+                                   system->nondeterministic, sh_is_in_steps(system)},
               user);
         visit_members(system, depth + 1, visit, user);
     }

@@ -18,6 +18,7 @@ enum { MOST_TICKS = 1 << 16 /* In a frame, whatever the step. */ };
 #define TICK_TOLERANCE 1e-6
 
 static shoal_status run_system(shoal_world *world, shoal_system *system, sh_origin origin);
+static shoal_status pass_through(shoal_world *world, shoal_system *system, sh_origin origin);
 
 shoal_status sh_decide_to_run(shoal_world *world, const shoal_system *system, bool *runs) {
     bool watches = system->has_query, matches = false;
@@ -101,11 +102,34 @@ static bool run_by_short_way(shoal_world *world, shoal_system *system) {
                          : system->kind == SHOAL_BARRIER && pass_idle_barrier(world, system);
 }
 
+/* Leaves the groups above its own aside. */
+static bool joins_step(const shoal_world *world, const shoal_system *system) {
+    return !system->local && (system->group != world->systems.presentation ||
+                              system->kind == SHOAL_BARRIER || system->rank == SH_RANK_OPENING);
+}
+
+bool sh_is_in_steps(const shoal_system *system) {
+    while (system->group && joins_step(system->world, system))
+        system = system->group;
+    return !system->group;
+}
+
+static bool joins_frame(const shoal_world *world, const shoal_system *system) {
+    if (SH_LIKELY(world->frame.kind == SH_WHOLE_FRAME))
+        return true;
+    return world->frame.kind == SH_STEP ? joins_step(world, system)
+                                        : system->local || system->kind != SHOAL_SYSTEM;
+}
+
 static shoal_status run_members(shoal_world *world, shoal_system *group, sh_origin origin) {
     for (; group->cursor < group->order.count; group->cursor++) {
         shoal_system *member = group->order.items[group->cursor];
         sh_prefetch_members(group);
-        if (member->added && member->group == group && !run_by_short_way(world, member))
+        if (!member->added || member->group != group || !joins_frame(world, member))
+            continue;
+        if (SH_UNLIKELY(world->frame.kind == SH_PRESENTING) && !member->local)
+            SH_TRY(pass_through(world, member, origin));
+        else if (!run_by_short_way(world, member))
             SH_TRY(run_system(world, member, origin));
     }
     group->cursor = 0;
@@ -131,26 +155,37 @@ void sh_read_clock(shoal_world *world) {
     world->tick_fraction = SH_MIN(SH_MAX(fraction, 0), 1);
 }
 
-static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
+static shoal_status run_tick(shoal_world *world, shoal_system *group, sh_origin origin) {
+    sh_clock *clock = &world->clock;
+    world->time = (shoal_time){clock->tick_zero + (double)clock->time.tick * clock->fixed_step,
+                               clock->fixed_step, clock->time.frame, clock->time.tick};
+    world->tick_fraction = 0;
+    world->in_fixed_step = true;
+    SH_TRY(run_members(world, group, origin));
+    world->in_fixed_step = false;
+    clock->time.tick++;
+    return SHOAL_OK;
+}
+
+static shoal_status run_due_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
     sh_clock *clock = &world->clock;
     double step = clock->fixed_step;
     double most = SH_MAX(SH_MIN(clock->max_catch_up / step + TICK_TOLERANCE, MOST_TICKS), 1);
     if (!group->resuming) {
         clock->backlog += clock->time.delta;
         world->ticks_this_frame = 0;
-        world->tick_fraction = 0;
-        world->in_fixed_step = true;
     }
     while (clock->backlog >= -step * TICK_TOLERANCE && world->ticks_this_frame + 1.0 <= most) {
-        world->time = (shoal_time){clock->tick_zero + (double)clock->time.tick * step, step,
-                                   clock->time.frame, clock->time.tick};
-        SH_TRY(run_members(world, group, origin));
+        SH_TRY(run_tick(world, group, origin));
         clock->backlog -= step;
-        clock->time.tick++;
         world->ticks_this_frame++;
     }
-    world->in_fixed_step = false;
     drop_excess_backlog(world, origin);
+    return SHOAL_OK;
+}
+
+static shoal_status run_ticks(shoal_world *world, shoal_system *group, sh_origin origin) {
+    SH_TRY((world->frame.kind == SH_STEP ? run_tick : run_due_ticks)(world, group, origin));
     sh_read_clock(world);
     return SHOAL_OK;
 }
@@ -190,6 +225,22 @@ static shoal_status play_barrier(shoal_world *world, shoal_system *barrier, sh_o
     }
     return barrier->local_queue.buffers.count ? play_queue(world, &barrier->local_queue, origin)
                                               : SHOAL_OK;
+}
+
+/* Presenting goes through a group or barrier to what is local in it, and leaves its state as it is.
+ */
+static shoal_status pass_through(shoal_world *world, shoal_system *system, sh_origin origin) {
+    bool runs = true;
+    if (!system->resuming && sh_decide_to_run(world, system, &runs))
+        return sh_report_shortage(&world->reporter, SHOAL_ERROR_OUT_OF_MEMORY, origin,
+                                  "matching a query");
+    shoal_status status = SHOAL_OK;
+    if (runs && system->kind == SHOAL_GROUP)
+        status = run_members(world, system, origin);
+    else if (runs && system->local_queue.buffers.count)
+        status = play_queue(world, &system->local_queue, (sh_origin){origin.site, system->name, 0});
+    system->resuming = status != SHOAL_OK;
+    return status;
 }
 
 static shoal_status do_work(shoal_world *world, shoal_system *system, sh_origin origin) {
@@ -254,25 +305,26 @@ static void drop_failed_recordings(shoal_world *world, sh_origin origin) {
     sh_run_hooks(&world->store);
 }
 
-static void begin_frame(shoal_world *world, shoal_system *group, double delta) {
+static void begin_frame(shoal_world *world, sh_frame frame) {
     const shoal_system *holder = world->systems.fixed_step;
-    while (holder && holder != group)
+    while (holder && holder != frame.group)
         holder = holder->group;
     shoal_time *time = &world->clock.time;
-    if (holder)
-        *time = (shoal_time){time->now + delta, delta, time->frame + 1, time->tick};
+    if (frame.kind == SH_PRESENTING)
+        world->tick_fraction = frame.fraction;
+    else if (holder)
+        *time = (shoal_time){time->now + frame.delta, frame.delta, time->frame + 1, time->tick};
     world->time = *time;
-    world->time.delta = delta;
-    world->frame_group = group;
+    world->time.delta = frame.delta;
+    world->frame = frame;
 }
 
-shoal_status sh_world_update(shoal_world *world, shoal_system *group, double delta,
-                             sh_origin origin) {
+shoal_status sh_world_update(shoal_world *world, sh_frame frame, sh_origin origin) {
     if (!world->interrupted) {
         SH_TRY(sh_order_systems(world, origin));
-        begin_frame(world, group, delta);
+        begin_frame(world, frame);
     }
-    group = world->frame_group;
+    shoal_system *group = world->frame.group;
     world->callbacks++;
     shoal_status status =
         group->group ? run_system(world, group, origin) : run_members(world, group, origin);
@@ -282,6 +334,8 @@ shoal_status sh_world_update(shoal_world *world, shoal_system *group, double del
     world->interrupted = status != SHOAL_OK;
     SH_TRY(status);
     world->time = world->clock.time;
+    if (world->frame.kind == SH_PRESENTING)
+        sh_read_clock(world);
     drop_failed_recordings(world, origin);
     shoal_status lost = sh_atomic_load(&world->reporter.lost_work);
     sh_atomic_store(&world->reporter.lost_work, SHOAL_OK);

@@ -357,6 +357,7 @@ shoal_status sh_systems_init(shoal_world *world, sh_origin origin) {
         SH_TRY(add_built_in(groups[i], origin, names[i][2], SH_RANK_END, &groups[i]->end_barrier));
     }
     systems->simulation = groups[1];
+    systems->presentation = groups[2];
     systems->fixed_step = groups[3];
     systems->root.end_barrier = groups[1]->end_barrier;
     return SHOAL_OK;

@@ -135,7 +135,7 @@ typedef struct sh_systems {
     shoal_system *spares; /* Linked through `group`. */
     size_t lingering;     /* Records of absent systems that the next collection need not count. */
     shoal_system root;    /* The group of the three groups. It also owns outsiders' buffers. */
-    shoal_system *fixed_step, *simulation;
+    shoal_system *fixed_step, *simulation, *presentation;
     bool unsorted;
 } sh_systems;
 

@@ -17,6 +17,20 @@ typedef struct sh_clock {
     uint64_t outside_jobs; /* Scheduled outside systems, for their random numbers. */
 } sh_clock;
 
+typedef enum sh_frame_kind {
+    SH_WHOLE_FRAME,
+    SH_STEP,      /* The simulated systems, with one tick. */
+    SH_PRESENTING /* The local ones. */
+} sh_frame_kind;
+
+/* What a frame is to run. */
+typedef struct sh_frame {
+    sh_frame_kind kind;
+    shoal_system *group; /* The root, or one group alone. */
+    double delta;
+    double fraction; /* Of a tick, when presenting. */
+} sh_frame;
+
 struct shoal_world {
     sh_scheduler scheduler;
     sh_store store;
@@ -33,7 +47,7 @@ struct shoal_world {
     double tick_fraction;
     uint32_t ticks_this_frame;
     bool in_fixed_step;
-    shoal_system *frame_group; /* What the frame runs: the root, or one group alone. */
+    sh_frame frame;
     bool interrupted;
     uint32_t sweeps; /* Scheduled so far, for the order of their reports. */
 
@@ -57,9 +71,10 @@ shoal_world *sh_world_create(const shoal_world_desc *given, const char *site);
 void sh_world_destroy(shoal_world *world);
 shoal_status sh_world_unbind(shoal_world *world, const char *library);
 
-/* Runs a frame of the group, which may be the root; or the rest of one that was interrupted. */
-shoal_status sh_world_update(shoal_world *world, shoal_system *group, double delta,
-                             sh_origin origin);
+/* Runs a frame, or the rest of one that was interrupted. */
+shoal_status sh_world_update(shoal_world *world, sh_frame frame, sh_origin origin);
+
+bool sh_is_in_steps(const shoal_system *system);
 
 /* Whether the system's switch and queries let it run now. Fails only for lack of memory. */
 shoal_status sh_decide_to_run(shoal_world *world, const shoal_system *system, bool *runs);

@@ -129,6 +129,59 @@ TEST(waiting_is_counted_apart) {
     shoal_world_each_system(world, check_waits, NULL);
 }
 
+SHOAL_TAG(Drawn, SHOAL_LOCAL);
+
+static void mark_drawn(shoal_batch *batch) {
+    note_time(batch);
+    shoal_cmd_add(shoal_batch_commands(batch), shoal_batch_entities(batch)[0], Drawn);
+}
+
+static void add_artist(shoal_world *world, diary *seen) {
+    shoal_system_add(world, &(shoal_system_desc){"Artist", .local = true, .group = SHOAL_FIXED_STEP,
+                                                 .job = mark_drawn, .user = seen,
+                                                 .query = SHOAL_QUERY(SHOAL_READ(Health))});
+}
+
+TEST(a_step_has_one_tick_and_only_what_is_simulated_and_opens_presentation) {
+    diary ticks = {0}, late = {0}, opening = {0}, drawn = {0};
+    add_diary(world, "Tick", SHOAL_FIXED_STEP, &ticks);
+    add_diary(world, "Late", SHOAL_PRESENTATION, &late);
+    shoal_system_add(world, &(shoal_system_desc){"Opening", .group = SHOAL_PRESENTATION,
+                                                 .place = SHOAL_OPENING, .job = note_time,
+                                                 .user = &opening,
+                                                 .query = SHOAL_QUERY(SHOAL_READ(Health))});
+    add_artist(world, &drawn);
+    for (int i = 0; i < 3; i++)
+        assert_ok(shoal_world_step(world));
+    assert_true(ticks.count == 3 && opening.count == 3 && late.count == 0 && drawn.count == 0);
+    assert_true(ticks.times[2].tick == 2 && ticks.times[2].frame == 3 &&
+                ticks.times[2].delta == 1.0 / 60);
+}
+
+TEST(presenting_runs_local_systems_and_leaves_no_trace_in_a_snapshot) {
+    diary ticks = {0}, drawn = {0};
+    add_diary(world, "Tick", SHOAL_FIXED_STEP, &ticks);
+    add_artist(world, &drawn);
+    shoal_world_step(world);
+    shoal_cmd_create(shoal_barrier_commands(world, NULL));
+    shoal_snapshot *before = shoal_snapshot_create(world), *after = shoal_snapshot_create(world);
+    shoal_world_snapshot(world, before);
+    assert_ok(shoal_world_present(world, 0.25, 0.75));
+    assert_true(ticks.count == 1 && drawn.count == 1 && drawn.times[0].delta == 0.25 &&
+                drawn.fraction == 0.75);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(Drawn))), 1);
+    shoal_world_snapshot(world, after);
+    size_t size, other_size;
+    const void *bytes = shoal_snapshot_bytes(before, &size),
+               *other = shoal_snapshot_bytes(after, &other_size);
+    assert_int_equal(size, other_size);
+    assert_memory_equal(bytes, other, size);
+    shoal_snapshot_destroy(before);
+    shoal_snapshot_destroy(after);
+    shoal_world_present(world, 0, 1.5);
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "no fraction");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(ticks_go_on_from_where_they_were_when_the_step_changes),
@@ -136,6 +189,8 @@ int main(void) {
         CASE(a_long_frame_is_capped_and_leaves_a_fraction_of_a_tick),
         CASE(a_group_runs_alone_and_only_the_fixed_steps_moves_the_clock),
         CASE(waiting_is_counted_apart),
+        CASE(a_step_has_one_tick_and_only_what_is_simulated_and_opens_presentation),
+        CASE(presenting_runs_local_systems_and_leaves_no_trace_in_a_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
