@@ -44,6 +44,8 @@ typedef bool (*shoal_difference_fn)(const shoal_difference *difference, void *us
 #define shoal_snapshot_create(world) shoal_snapshot_create_at(world, SHOAL_HERE)
 /** A hash of the world's state: see shoal_world_hash_at(). */
 #define shoal_world_hash(world) shoal_world_hash_at(world, SHOAL_HERE)
+/** A checksum of the world's state: see shoal_world_checksum_at(). */
+#define shoal_world_checksum(world) shoal_world_checksum_at(world, SHOAL_HERE)
 /** Finds the differences between two worlds: see shoal_world_diff_at(). */
 #define shoal_world_diff(a, b, visit, user) shoal_world_diff_at(a, b, visit, user, SHOAL_HERE)
 
@@ -65,6 +67,12 @@ SHOAL_API const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_
  * in which types were first used play no part. Returns zero if the call is refused. Main thread; it
  * waits for every job. */
 SHOAL_API uint64_t shoal_world_hash_at(shoal_world *world, const char *site);
+
+/** Returns a checksum of all that the hash covers, and also of the order of rows and of which
+ * systems are switched off. It goes by the described values and not by the layout of structs, so it
+ * is the same on 32 and 64 bits: peers should compare this. Returns zero if the call is refused.
+ * Main thread; it waits for every job. */
+SHOAL_API uint64_t shoal_world_checksum_at(shoal_world *world, const char *site);
 
 /** Calls `visit`, unless it is null, for each difference between two worlds in what the hash
  * covers, entities first, until it returns false. Returns how many it found, or zero if the call is

@@ -2,6 +2,7 @@
 #include "api/guard.h"
 #include "command/local.h"
 #include "persist/following.h"
+#include "snapshot/checksum.h"
 #include "snapshot/merge.h"
 #include "store/births.h"
 #include "store/validate.h"
@@ -164,6 +165,12 @@ uint64_t shoal_world_hash_at(shoal_world *world, const char *site) {
     if (sh_enter(world, site) || settle_to_compare(world, site))
         return 0;
     return sh_hash_world(world);
+}
+
+uint64_t shoal_world_checksum_at(shoal_world *world, const char *site) {
+    if (sh_enter(world, site) || settle_to_compare(world, site))
+        return 0;
+    return sh_join_checksum(sh_checksum_store(&world->store), sh_checksum_beyond_store(world));
 }
 
 size_t shoal_world_diff_at(shoal_world *a, shoal_world *b, shoal_difference_fn visit, void *user,

@@ -1,6 +1,8 @@
 /* What hashes and diffs cover beyond the store: the clock, systems' state, and waiting commands. */
 #include "persist/following.h"
 
+#include "snapshot/summer.h"
+
 #include <inttypes.h>
 
 static const sh_type *compared_state(const shoal_system *system) {
@@ -26,20 +28,33 @@ static uint64_t hash_clock(const sh_clock *clock) {
     return sh_hash_bytes(sh_hash_bytes(start, numbers, sizeof numbers), counters, sizeof counters);
 }
 
-uint64_t sh_hash_world(shoal_world *world) {
-    uint64_t systems = 0;
-    sh_for (shoal_system *, record, world->systems.records) {
+static uint64_t hash_systems(const shoal_world *world, sh_value_hash_fn hash_value) {
+    uint64_t total = 0;
+    sh_for (shoal_system *const, record, world->systems.records) {
         const shoal_system *system = *record;
         const sh_type *state = compared_state(system);
         uint64_t waiting = waiting_commands(system);
         if (state)
-            systems += sh_hash_value(system->name_hash ^ state->name_hash, state, system->state);
-        systems += sh_hash_unread_events(system) + sh_hash_pending_changes(system);
+            total += hash_value(system->name_hash ^ state->name_hash, state, system->state);
+        total +=
+            sh_hash_unread_events(system, hash_value) + sh_hash_pending_changes(system, hash_value);
         if (waiting)
-            systems += sh_hash_word(system->name_hash, waiting);
+            total += sh_hash_word(system->name_hash, waiting);
     }
+    return total;
+}
+
+uint64_t sh_hash_world(shoal_world *world) {
     return sh_hash_word(sh_hash_word(sh_hash_store(&world->store), hash_clock(&world->clock)),
-                        systems);
+                        hash_systems(world, sh_hash_value));
+}
+
+uint64_t sh_checksum_beyond_store(const shoal_world *world) {
+    uint64_t systems = hash_systems(world, sh_checksum_value);
+    sh_for (shoal_system *const, system, world->systems.records)
+        systems +=
+            (*system)->local || (*system)->progress.enabled ? 0 : sh_mix((*system)->name_hash);
+    return sh_hash_word(hash_clock(&world->clock), systems);
 }
 
 static void diff_systems(sh_differ *differ, const char *name, const shoal_system *a,
@@ -51,9 +66,9 @@ static void diff_systems(sh_differ *differ, const char *name, const shoal_system
     else if (left || right)
         sh_differ_report(differ, where, "%s: has state only in the %s", name,
                          left ? "first" : "second");
-    if (sh_hash_unread_events(a) != sh_hash_unread_events(b))
+    if (sh_hash_unread_events(a, sh_hash_value) != sh_hash_unread_events(b, sh_hash_value))
         sh_differ_report(differ, where, "%s: its unread events differ", name);
-    if (sh_hash_pending_changes(a) != sh_hash_pending_changes(b))
+    if (sh_hash_pending_changes(a, sh_hash_value) != sh_hash_pending_changes(b, sh_hash_value))
         sh_differ_report(differ, where, "%s: the changes that it has yet to see differ", name);
     if (waiting_commands(a) != waiting_commands(b))
         sh_differ_report(differ, where, "%s: %" PRIu64 " commands waiting and %" PRIu64, name,

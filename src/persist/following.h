@@ -14,8 +14,8 @@ static inline sh_shadow *sh_simulated_shadow(const shoal_system *system) {
 bool sh_catch_up_reactions(shoal_world *world);
 
 /* Each is zero if there is nothing. `system` may be null. */
-uint64_t sh_hash_unread_events(const shoal_system *system);
-uint64_t sh_hash_pending_changes(const shoal_system *system);
+uint64_t sh_hash_unread_events(const shoal_system *system, sh_value_hash_fn hash_value);
+uint64_t sh_hash_pending_changes(const shoal_system *system, sh_value_hash_fn hash_value);
 
 /* A section is left out if its count is zero. */
 uint32_t sh_count_channels(const sh_image_output *out, const shoal_world *world);

@@ -45,6 +45,15 @@ typedef struct sh_image {
 shoal_status sh_read_world(shoal_world *world, sh_image from, sh_origin origin);
 
 uint64_t sh_hash_world(shoal_world *world);
+
+/* The checksum is made of the store's and this. */
+uint64_t sh_checksum_beyond_store(const shoal_world *world);
+
+/* It is never zero, which stands for a refusal. */
+static inline uint64_t sh_join_checksum(uint64_t store, uint64_t beyond) {
+    return SH_MAX(sh_hash_word(sh_mix(store), beyond), 1);
+}
+
 void sh_diff_worlds(sh_differ *differ, shoal_world *a, shoal_world *b);
 
 #endif

@@ -9,7 +9,7 @@ bool sh_catch_up_reactions(shoal_world *world) {
 
 /* Events. */
 
-uint64_t sh_hash_unread_events(const shoal_system *system) {
+uint64_t sh_hash_unread_events(const shoal_system *system, sh_value_hash_fn hash_value) {
     uint64_t total = 0;
     for (size_t i = 0; system && !system->local && i < system->readers.count; i++) {
         const sh_type *type = system->readers.items[i].channel->type;
@@ -17,8 +17,10 @@ uint64_t sh_hash_unread_events(const shoal_system *system) {
         if (!sh_is_saved(type) || !(events.count || events.lost))
             continue;
         uint64_t hash = sh_hash_word(system->name_hash, events.lost);
-        total += sh_hash_word(hash, sh_hash_items(type, (sh_items){sh_unconst(events.items),
-                                                                   (uint32_t)events.count}));
+        uint64_t values = sh_hash_word(type->name_hash, events.count);
+        for (size_t k = 0; k < events.count; k++)
+            values = hash_value(values, type, (const char *)events.items + k * type->size);
+        total += sh_hash_word(hash, values);
     }
     return total;
 }
@@ -81,7 +83,7 @@ static bool comes_to_something(const sh_shadow *shadow, const sh_pending *entry)
     return sh_judge_pending(shadow, entry, &now) != 0;
 }
 
-uint64_t sh_hash_pending_changes(const shoal_system *system) {
+uint64_t sh_hash_pending_changes(const shoal_system *system, sh_value_hash_fn hash_value) {
     const sh_shadow *shadow = sh_simulated_shadow(system);
     uint64_t total = 0;
     for (size_t i = 0; shadow && i < sh_pending_count(shadow); i++) {
@@ -93,8 +95,8 @@ uint64_t sh_hash_pending_changes(const shoal_system *system) {
         for (const sh_watched *watched = shadow->watched;
              watched < shadow->watched + shadow->watched_count; watched++)
             if ((entry->presence >> watched->term & 1) && sh_is_saved(watched->type))
-                hash = sh_hash_value(hash ^ watched->type->name_hash, watched->type,
-                                     sh_pending_value(entry, watched));
+                hash = hash_value(hash ^ watched->type->name_hash, watched->type,
+                                  sh_pending_value(entry, watched));
         total += hash;
     }
     return total;

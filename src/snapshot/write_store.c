@@ -50,13 +50,6 @@ static void write_table(sh_image_output *out, const sh_store *store,
             write_column(out, store, archetype, column);
 }
 
-static bool page_is_used(const sh_ties *ties) {
-    for (size_t i = 0; ties && i < SH_TIE_PAGE; i++)
-        if (ties[i].parent | ties[i].first)
-            return true;
-    return false;
-}
-
 static void write_slots(sh_image_output *out, const sh_store *store) {
     size_t retired = store->records.count - 1 - store->entity_count - store->free.count;
     sh_put_u32(out, (uint32_t)store->free.count);
@@ -68,11 +61,11 @@ static void write_slots(sh_image_output *out, const sh_store *store) {
         memset(room, 0, retired);
 
     size_t pages = store->tie_pages.count;
-    while (pages && !page_is_used(store->tie_pages.items[pages - 1]))
+    while (pages && !sh_ties_are_used(store->tie_pages.items[pages - 1]))
         pages--;
     sh_put_u32(out, (uint32_t)pages);
     for (size_t i = 0; i < pages; i++) {
-        bool used = page_is_used(store->tie_pages.items[i]);
+        bool used = sh_ties_are_used(store->tie_pages.items[i]);
         sh_put_u32(out, used);
         sh_put_bytes(out, store->tie_pages.items[i], used ? SH_TIE_PAGE * sizeof(sh_ties) : 0);
     }

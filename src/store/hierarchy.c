@@ -42,14 +42,18 @@ bool sh_reserve_ties(sh_store *store, uint32_t slot) {
     return ties != NULL;
 }
 
+bool sh_ties_are_used(const sh_ties *ties) {
+    for (size_t i = 0; ties && i < SH_TIE_PAGE; i++)
+        if (ties[i].parent | ties[i].first)
+            return true;
+    return false;
+}
+
 void sh_trim_ties(sh_store *store) {
     size_t needed = 0;
     for (size_t page = 0; page < store->tie_pages.count; page++) {
         sh_ties *ties = store->tie_pages.items[page];
-        bool used = false;
-        for (size_t i = 0; ties && i < SH_TIE_PAGE && !used; i++)
-            used = ties[i].parent || ties[i].first;
-        if (used) {
+        if (sh_ties_are_used(ties)) {
             needed = page + 1;
         } else if (ties) {
             sh_pool_give(store->heap, ties, TIE_PAGE_BYTES);

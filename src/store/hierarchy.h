@@ -55,6 +55,8 @@ uint32_t sh_walk(const sh_store *store, uint32_t root, uint32_t slot, bool desce
 bool sh_tree_holds(const sh_store *store, uint32_t root, uint32_t slot);
 
 bool sh_reserve_ties(sh_store *store, uint32_t slot);
+/* Whether any slot of a page, which may be null, has a relative. */
+bool sh_ties_are_used(const sh_ties *ties);
 void sh_trim_ties(sh_store *store);
 void sh_free_ties(sh_store *store);
 

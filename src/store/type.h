@@ -156,6 +156,8 @@ static inline bool sh_is_enableable(const sh_type *type) {
 
 /* Copies `count` values with zeros for padding and after the end of text. They may coincide. */
 void sh_canonical_copy(const sh_type *type, void *to, const void *from, size_t count);
+typedef uint64_t (*sh_value_hash_fn)(uint64_t hash, const sh_type *type, const void *value);
+
 /* These two look past padding, and past the end of text. */
 uint64_t sh_hash_value(uint64_t hash, const sh_type *type, const void *value);
 bool sh_values_equal(const sh_type *type, const void *a, const void *b);
