@@ -1,5 +1,5 @@
 # The layers, lowest first. Each may include only those before it; tools/check_layers.py sees to it.
-set(layers base job store query command snapshot system persist api)
+set(layers base job store query command snapshot system persist history api)
 
 foreach(layer ${layers})
     file(GLOB files CONFIGURE_DEPENDS ${layer}/*.c)

@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 
-BLIND_TO_BUFFERS = ("command", "snapshot", "persist")
+BLIND_TO_BUFFERS = ("command", "snapshot", "persist", "history")
 BUFFER_NAMES = r"\b(?:sh_is_buffer|SHOAL_KIND_BUFFER|sh_buffer\w*|inline_items|items_offset)\b|store/buffer\.h"
 
 

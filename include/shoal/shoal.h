@@ -10,6 +10,7 @@
 #include "shoal/diagnostics.h"
 #include "shoal/entity.h"
 #include "shoal/event.h"
+#include "shoal/history.h"
 #include "shoal/job.h"
 #include "shoal/link.h"
 #include "shoal/local.h"

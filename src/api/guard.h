@@ -63,6 +63,13 @@ static inline void sh_await_type(shoal_world *world, const sh_type *type, bool w
  * this release lacks. */
 bool sh_read_descriptor(void *ours, size_t our_size, const void *theirs, size_t their_size);
 
+/* The other way: what this release lacks becomes zero. */
+static inline void sh_fill_caller(void *theirs, size_t their_size, const void *ours,
+                                  size_t our_size) {
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, SH_MIN(their_size, our_size));
+}
+
 #define SH_BAD_DESCRIPTOR "the descriptor is null, or uses fields of a later release"
 
 #endif

@@ -1,4 +1,6 @@
 /* shoal/snapshot.h. */
+#include "api/snapshot.h"
+
 #include "api/guard.h"
 #include "command/local.h"
 #include "persist/following.h"
@@ -6,18 +8,6 @@
 #include "snapshot/merge.h"
 #include "store/births.h"
 #include "store/validate.h"
-
-struct shoal_snapshot {
-    sh_heap heap;
-    sh_bytes bytes;
-    sh_map type_numbers;
-
-    /* These tell the world that it was taken from which entities and events are the same. */
-    uintptr_t world;
-    uint64_t born_ns;
-    sh_births births;
-    sh_streaks timelines;
-};
 
 shoal_snapshot *shoal_snapshot_create_at(shoal_world *world, const char *site) {
     if (sh_enter(world, site))
@@ -51,6 +41,28 @@ const void *shoal_snapshot_bytes(const shoal_snapshot *snapshot, size_t *size) {
     return snapshot ? snapshot->bytes.items : NULL;
 }
 
+sh_image_output sh_begin_snapshot(shoal_snapshot *snapshot, const shoal_world *world,
+                                  bool for_storage) {
+    snapshot->bytes.count = 0;
+    sh_map_clear(&snapshot->type_numbers);
+    snapshot->world = (uintptr_t)world;
+    snapshot->born_ns = world->born_ns;
+    return (sh_image_output){&snapshot->heap, &snapshot->bytes, for_storage,
+                             .type_numbers = &snapshot->type_numbers};
+}
+
+shoal_status sh_end_snapshot(shoal_snapshot *snapshot, shoal_world *world, bool failed,
+                             const char *site) {
+    if (failed)
+        snapshot->bytes.count = 0;
+    sh_array_slim(&snapshot->heap, snapshot->births.by_slot);
+    sh_array_slim(&snapshot->heap, snapshot->timelines);
+    sh_array_slim(&snapshot->heap, snapshot->bytes);
+    return failed ? sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
+                              "out of memory while taking a snapshot")
+                  : SHOAL_OK;
+}
+
 shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapshot, bool for_storage,
                                      const char *site) {
     SH_TRY(sh_enter_between_frames(world, site));
@@ -59,26 +71,13 @@ shoal_status shoal_world_snapshot_at(shoal_world *world, shoal_snapshot *snapsho
     if (world->interrupted)
         return sh_refuse(world, SHOAL_ERROR_REENTRANT, site,
                          "the frame stopped part way; finish it first");
-    snapshot->bytes.count = 0;
-    sh_map_clear(&snapshot->type_numbers);
-    sh_image_output out = {&snapshot->heap, &snapshot->bytes, for_storage,
-                           .type_numbers = &snapshot->type_numbers};
+    sh_image_output out = sh_begin_snapshot(snapshot, world, for_storage);
     out.failed = !sh_catch_up_reactions(world);
     if (!out.failed)
         sh_write_world(&out, world);
-    snapshot->world = (uintptr_t)world;
-    snapshot->born_ns = world->born_ns;
     out.failed |= !sh_copy_births(&snapshot->heap, &snapshot->births, &world->store.births);
-    sh_array_slim(&snapshot->heap, snapshot->births.by_slot);
     out.failed |= !sh_copy_timelines(&snapshot->heap, &snapshot->timelines, &world->store);
-    sh_array_slim(&snapshot->heap, snapshot->timelines);
-    if (out.failed)
-        snapshot->bytes.count = 0;
-    sh_array_slim(&snapshot->heap, snapshot->bytes);
-    if (!out.failed)
-        return SHOAL_OK;
-    return sh_refuse(world, SHOAL_ERROR_OUT_OF_MEMORY, site,
-                     "out of memory while taking a snapshot");
+    return sh_end_snapshot(snapshot, world, out.failed, site);
 }
 
 shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *snapshot,
@@ -87,8 +86,12 @@ shoal_status shoal_world_restore_at(shoal_world *world, const shoal_snapshot *sn
     if (!snapshot || !snapshot->bytes.count)
         return sh_refuse(world, SHOAL_ERROR_ARGUMENT, site, "the snapshot is null or empty");
     bool own = snapshot->world == (uintptr_t)world && snapshot->born_ns == world->born_ns;
-    sh_image image = {snapshot->bytes.items, snapshot->bytes.count, true,
-                      own ? &snapshot->births : NULL, own ? &snapshot->timelines : NULL};
+    sh_image image = {snapshot->bytes.items,
+                      snapshot->bytes.count,
+                      true,
+                      own ? &snapshot->births : NULL,
+                      own ? &snapshot->timelines : NULL,
+                      NULL};
     return sh_read_world(world, image, sh_origin_at(world, site));
 }
 

@@ -1,5 +1,6 @@
 /* shoal/world.h, and the world's half of shoal/type.h. */
 #include "api/guard.h"
+#include "history/history.h"
 #include "store/archetype.h"
 #include "store/validate.h"
 
@@ -22,6 +23,9 @@ shoal_status shoal_world_destroy_at(shoal_world *world, const char *site) {
     if (!world)
         return SHOAL_OK;
     SH_TRY(sh_enter_between_frames(world, site));
+    sh_systems_remove_all(world); /* Their callbacks may still use a history. */
+    while (world->histories)
+        sh_history_destroy(world->histories);
     sh_world_destroy(world);
     return SHOAL_OK;
 }
@@ -84,8 +88,7 @@ shoal_status shoal_world_get_stats_at(shoal_world *world, shoal_world_stats *sta
         .errors = world->reporter.errors,
         .threads = world->scheduler.threads,
     };
-    memset(stats, 0, stats_size);
-    memcpy(stats, &ours, SH_MIN(stats_size, sizeof ours));
+    sh_fill_caller(stats, stats_size, &ours, sizeof ours);
     return SHOAL_OK;
 }
 

@@ -31,6 +31,13 @@ enum { SH_SYSTEM_ENABLED = 1, SH_SYSTEM_RUNNING = 2 };
 
 void sh_write_world(sh_image_output *out, shoal_world *world);
 
+/* The parts of that. A section's contents go between its beginning, which returns where they start,
+ * and its end. */
+bool sh_has_section(const sh_image_output *out, const shoal_world *world, uint32_t tag);
+size_t sh_begin_section(sh_image_output *out, uint32_t tag);
+void sh_write_section(sh_image_output *out, shoal_world *world, uint32_t tag);
+void sh_end_section(const sh_image_output *out, size_t start);
+
 typedef struct sh_image {
     const void *bytes;
     size_t size;
@@ -38,6 +45,7 @@ typedef struct sh_image {
     /* These are null unless it was taken from the world that reads it. */
     const sh_births *births;
     const sh_streaks *timelines;
+    const struct sh_standing *standing; /* Only a history has this. */
 } sh_image;
 
 /* All or nothing, and reports. Bytes that are not trusted are checked only as far as reading them

@@ -365,6 +365,7 @@ shoal_status sh_read_world(shoal_world *world, sh_image from, sh_origin origin) 
                .origin = origin,
                .trusted = from.trusted},
         .world = world,
+        .store = {.standing = from.standing},
         .births = from.births,
         .timelines = from.timelines,
     };

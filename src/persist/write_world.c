@@ -57,49 +57,58 @@ static void write_systems(sh_image_output *out, const shoal_world *world) {
             write_system(out, *system);
 }
 
-/* Returns where its contents start. */
-static size_t begin_section(sh_image_output *out, uint32_t tag) {
+size_t sh_begin_section(sh_image_output *out, uint32_t tag) {
     sh_put_u32(out, tag);
     sh_put_u64(out, 0);
     return out->bytes->count;
 }
 
-static void end_section(const sh_image_output *out, size_t start) {
+void sh_end_section(const sh_image_output *out, size_t start) {
     if (!out->failed)
         sh_store64(out->bytes->items + start - sizeof(uint64_t), out->bytes->count - start);
+}
+
+bool sh_has_section(const sh_image_output *out, const shoal_world *world, uint32_t tag) {
+    switch (tag) {
+    case SH_SECTION_SETS:
+        return sh_count_sets(out, &world->store);
+    case SH_SECTION_EVENTS:
+        return sh_count_channels(out, world);
+    case SH_SECTION_REACTIONS:
+        return sh_count_reactions(world);
+    case SH_SECTION_TICK_ZERO:
+        return world->clock.tick_zero != 0;
+    default:
+        return true;
+    }
+}
+
+void sh_write_section(sh_image_output *out, shoal_world *world, uint32_t tag) {
+    if (tag == SH_SECTION_CLOCK)
+        write_clock(out, world);
+    else if (tag == SH_SECTION_SETS)
+        sh_write_sets(out, &world->store);
+    else if (tag == SH_SECTION_STORE)
+        sh_write_store(out, &world->store);
+    else if (tag == SH_SECTION_SYSTEMS)
+        write_systems(out, world);
+    else if (tag == SH_SECTION_EVENTS)
+        sh_write_events(out, world);
+    else if (tag == SH_SECTION_REACTIONS)
+        sh_write_reactions(out, world);
+    else
+        sh_put_f64(out, world->clock.tick_zero);
 }
 
 void sh_write_world(sh_image_output *out, shoal_world *world) {
     sh_reserve_image(out, &world->store);
     sh_put_u32(out, SH_IMAGE_VERSION);
-    size_t start = begin_section(out, SH_SECTION_CLOCK);
-    write_clock(out, world);
-    end_section(out, start);
-    if (sh_count_sets(out, &world->store)) {
-        start = begin_section(out, SH_SECTION_SETS);
-        sh_write_sets(out, &world->store);
-        end_section(out, start);
-    }
-    start = begin_section(out, SH_SECTION_STORE);
-    sh_write_store(out, &world->store);
-    end_section(out, start);
-    start = begin_section(out, SH_SECTION_SYSTEMS);
-    write_systems(out, world);
-    end_section(out, start);
-    if (sh_count_channels(out, world)) {
-        start = begin_section(out, SH_SECTION_EVENTS);
-        sh_write_events(out, world);
-        end_section(out, start);
-    }
-    if (sh_count_reactions(world)) {
-        start = begin_section(out, SH_SECTION_REACTIONS);
-        sh_write_reactions(out, world);
-        end_section(out, start);
-    }
-    if (world->clock.tick_zero != 0) {
-        start = begin_section(out, SH_SECTION_TICK_ZERO);
-        sh_put_f64(out, world->clock.tick_zero);
-        end_section(out, start);
+    for (uint32_t tag = SH_SECTION_CLOCK; tag < SH_SECTION_COUNT; tag++) {
+        if (!sh_has_section(out, world, tag))
+            continue;
+        size_t start = sh_begin_section(out, tag);
+        sh_write_section(out, world, tag);
+        sh_end_section(out, start);
     }
     sh_put_u32(out, SH_SECTION_END);
 }

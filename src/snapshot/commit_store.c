@@ -137,9 +137,13 @@ void sh_commit_store(sh_store *store, const sh_store_image *image, bool trusted)
 
     for (size_t i = 0; i < store->tie_pages.count; i++) {
         sh_ties *page = store->tie_pages.items[i];
-        if (i < image->page_count && image->pages[i])
-            memcpy(page, image->pages[i], SH_TIE_PAGE * sizeof *page);
-        else if (page)
+        const char *wanted = i < image->page_count ? image->pages[i] : NULL;
+        if (!page || wanted == (const char *)page)
+            continue;
+        *sh_moment_of_ties(page) = store->now.moment;
+        if (wanted)
+            memcpy(page, wanted, SH_TIE_PAGE * sizeof *page);
+        else
             memset(page, 0, SH_TIE_PAGE * sizeof *page);
     }
     for (uint32_t i = 0; i < image->tables.count; i++)

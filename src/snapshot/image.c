@@ -41,6 +41,10 @@ void sh_put_text(sh_image_output *out, const char *text) {
 }
 
 void sh_put_type(sh_image_output *out, const sh_type *type) {
+    if (out->mentions) {
+        out->failed |= !sh_push(out->heap, *out->mentions, (sh_mention){out->bytes->count, type});
+        return;
+    }
     uint32_t number = type ? sh_map_get(out->type_numbers, type->id) : NO_TYPE;
     if (!type || number != SH_ABSENT) {
         sh_put_u32(out, number);

@@ -13,13 +13,22 @@
 
 #include "store/value.h"
 
+/* A place in an image's bytes where a type belongs. */
+typedef struct sh_mention {
+    size_t offset;
+    const sh_type *type;
+} sh_mention;
+
+typedef SH_ARRAY(sh_mention) sh_mentions;
+
 typedef struct sh_image_output {
     sh_heap *heap;
     sh_bytes *bytes;
     bool for_storage; /* Leave out padding, and types that are not saved. */
     bool failed;
     uint32_t type_count;
-    sh_map *type_numbers; /* By id, for those that have been described. */
+    sh_map *type_numbers;  /* By id, for those that have been described. */
+    sh_mentions *mentions; /* If this is set, types are only listed here, to be put in later. */
 } sh_image_output;
 
 /* Room for `size` more bytes, or null. */

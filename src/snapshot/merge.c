@@ -149,7 +149,7 @@ static void finish_chunks_task(void *context, size_t first, size_t end) {
             uint32_t slot = sh_slot(sh_entities(merged->source)[row]);
             sh_ties ties = sh_ties_of(merge->from, slot);
             if (ties.parent | ties.first)
-                *sh_ties_at(merge->store, sh_slot(heirs[slot])) =
+                *sh_edit_ties(merge->store, sh_slot(heirs[slot])) =
                     (sh_ties){sh_slot(heirs[ties.parent]), sh_slot(heirs[ties.first]),
                               sh_slot(heirs[ties.next]), sh_slot(heirs[ties.previous])};
         }

@@ -250,6 +250,23 @@ static shoal_status reserve_read_sets(sh_store *store, const sh_store_image *ima
     return SHOAL_OK;
 }
 
+static void adopt_standing(sh_image_input *in, sh_store_image *image) {
+    sh_for (sh_archetype *const, archetype, image->standing->archetypes) {
+        if (!sh_store_touch(in->store, *archetype)) {
+            sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+            return;
+        }
+        (*archetype)->stays = true;
+        (*archetype)->arriving = (*archetype)->count;
+        image->entity_count += (*archetype)->count;
+    }
+    image->pages = image->standing->tie_pages.items;
+    image->page_count = (uint32_t)image->standing->tie_pages.count;
+    for (uint32_t page = 0; page < image->page_count; page++)
+        if (image->pages[page] && !sh_reserve_ties(in->store, page * SH_TIE_PAGE))
+            sh_image_run_short(in, SHOAL_ERROR_OUT_OF_MEMORY);
+}
+
 static shoal_status reserve_store(sh_store *store, const sh_store_image *image) {
     size_t freed = image->free_count;
     for (uint32_t i = 0; i < image->tables.count; i++)
@@ -272,6 +289,8 @@ void sh_read_store(sh_image_input *in, sh_store_image *image) {
     sh_image_require(in, image->retired_count <= MOST_RETIRED, "its counts are damaged");
     sh_get_array(in, image->retired_count, 1);
     read_tie_pages(in, image);
+    if (image->standing && !in->status)
+        adopt_standing(in, image);
     for (uint32_t count = open_tables(in, &image->tables);
          image->tables.count < count && !in->status;) {
         sh_table_image *table = &image->tables.items[image->tables.count++];

@@ -7,6 +7,7 @@
 /* Makes room for about as many bytes as the store will take. */
 void sh_reserve_image(sh_image_output *out, const sh_store *store);
 void sh_write_store(sh_image_output *out, sh_store *store);
+void sh_put_retired(sh_image_output *out, size_t retired);
 uint32_t sh_count_sets(const sh_image_output *out, const sh_store *store);
 void sh_write_sets(sh_image_output *out, const sh_store *store);
 
@@ -26,13 +27,21 @@ typedef struct sh_table_image {
 
 typedef SH_ARRAY(sh_table_image) sh_table_images;
 
-/* What the first pass found. Start with zeros. */
+/* What a history leaves out of an image, and hands over as it is. */
+typedef struct sh_standing {
+    SH_ARRAY(sh_archetype *) archetypes; /* They stay. The image must have no retired slots then. */
+    SH_ARRAY(const char *)
+    tie_pages; /* Each is null, the store's own page, or what to copy there. */
+} sh_standing;
+
+/* What the first pass found. Start with zeros, and `standing` if there is any. */
 typedef struct sh_store_image {
     uint64_t version;
     uint32_t slot_count, free_count, retired_count, entity_count, page_count;
     const char *free;
     const char **pages;
     sh_table_images tables, sets;
+    const sh_standing *standing;
 } sh_store_image;
 
 /* The first pass. Sets, if there are any, are read first. */

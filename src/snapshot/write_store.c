@@ -50,15 +50,19 @@ static void write_table(sh_image_output *out, const sh_store *store,
             write_column(out, store, archetype, column);
 }
 
-static void write_slots(sh_image_output *out, const sh_store *store) {
-    size_t retired = store->records.count - 1 - store->entity_count - store->free.count;
-    sh_put_u32(out, (uint32_t)store->free.count);
-    sh_put_bytes(out, store->free.items, store->free.count * sizeof(shoal_entity));
-    /* A byte for each, so that no small file can claim a vast number of slots. */
+/* It takes a byte for each, so that no small file can claim a vast number of slots. */
+void sh_put_retired(sh_image_output *out, size_t retired) {
     sh_put_u32(out, (uint32_t)retired);
     char *room = sh_put_room(out, retired);
     if (room)
         memset(room, 0, retired);
+}
+
+static void write_slots(sh_image_output *out, const sh_store *store) {
+    size_t retired = store->records.count - 1 - store->entity_count - store->free.count;
+    sh_put_u32(out, (uint32_t)store->free.count);
+    sh_put_bytes(out, store->free.items, store->free.count * sizeof(shoal_entity));
+    sh_put_retired(out, retired);
 
     size_t pages = store->tie_pages.count;
     while (pages && !sh_ties_are_used(store->tie_pages.items[pages - 1]))

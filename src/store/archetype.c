@@ -235,7 +235,8 @@ sh_archetype **sh_list_archetypes(sh_store *store, size_t *count) {
 }
 
 static bool is_abandoned(const sh_store *store, const sh_archetype *archetype, uint64_t patience) {
-    return !archetype->count && store->heap->age - archetype->needed_at >= patience;
+    return !archetype->count && !archetype->pins &&
+           store->heap->age - archetype->needed_at >= patience;
 }
 
 /* Also decides from how many archetypes on the store counts as crowded. */
@@ -243,7 +244,7 @@ static size_t count_abandoned(sh_store *store, uint64_t patience) {
     size_t abandoned = 0, inhabited = 0;
     sh_for (sh_archetype *const, archetype, store->archetypes) {
         abandoned += is_abandoned(store, *archetype, patience);
-        inhabited += (*archetype)->count > 0;
+        inhabited += (*archetype)->count || (*archetype)->pins;
     }
     store->crowded_above = 2 * inhabited + SH_FEW_ARCHETYPES;
     return abandoned;

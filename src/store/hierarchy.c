@@ -2,7 +2,7 @@
 
 #include "shoal/entity.h"
 
-#define TIE_PAGE_BYTES (SH_TIE_PAGE * sizeof(sh_ties))
+#define TIE_PAGE_BYTES (SH_TIE_PAGE * sizeof(sh_ties) + sizeof(uint64_t))
 
 uint32_t sh_walk(const sh_store *store, uint32_t root, uint32_t slot, bool descend) {
     sh_ties ties = sh_ties_of(store, slot);
@@ -37,9 +37,11 @@ bool sh_reserve_ties(sh_store *store, uint32_t slot) {
     while (store->tie_pages.count <= page)
         store->tie_pages.items[store->tie_pages.count++] = NULL;
     sh_ties *ties = sh_pool_take(store->heap, TIE_PAGE_BYTES);
-    if (ties)
-        store->tie_pages.items[page] = memset(ties, 0, TIE_PAGE_BYTES);
-    return ties != NULL;
+    if (!ties)
+        return false;
+    store->tie_pages.items[page] = memset(ties, 0, TIE_PAGE_BYTES);
+    *sh_moment_of_ties(ties) = store->now.moment;
+    return true;
 }
 
 bool sh_ties_are_used(const sh_ties *ties) {
@@ -76,11 +78,11 @@ static void set_tie(sh_journal *journal, uint32_t *tie, uint32_t slot) {
 }
 
 static void detach_child(sh_store *store, uint32_t child, sh_journal *journal) {
-    sh_ties *self = sh_ties_at(store, child), *parent = sh_ties_at(store, self->parent);
+    sh_ties *self = sh_edit_ties(store, child), *parent = sh_edit_ties(store, self->parent);
     uint32_t follower = self->next ? self->next : parent->first;
-    set_tie(journal, &sh_ties_at(store, follower)->previous, self->previous);
+    set_tie(journal, &sh_edit_ties(store, follower)->previous, self->previous);
     set_tie(journal,
-            parent->first == child ? &parent->first : &sh_ties_at(store, self->previous)->next,
+            parent->first == child ? &parent->first : &sh_edit_ties(store, self->previous)->next,
             self->next);
     set_tie(journal, &self->parent, 0);
     set_tie(journal, &self->next, 0);
@@ -93,15 +95,15 @@ void sh_reparent(sh_store *store, uint32_t child, uint32_t parent, sh_journal *j
     if (!parent)
         return;
     sh_forget_uniform_trees(store);
-    sh_ties *self = sh_ties_at(store, child), *above = sh_ties_at(store, parent);
+    sh_ties *self = sh_edit_ties(store, child), *above = sh_edit_ties(store, parent);
     set_tie(journal, &self->parent, parent);
     if (!above->first) {
         set_tie(journal, &above->first, child);
         set_tie(journal, &self->previous, child);
         return;
     }
-    sh_ties *first = sh_ties_at(store, above->first);
-    set_tie(journal, &sh_ties_at(store, first->previous)->next, child);
+    sh_ties *first = sh_edit_ties(store, above->first);
+    set_tie(journal, &sh_edit_ties(store, first->previous)->next, child);
     set_tie(journal, &self->previous, first->previous);
     set_tie(journal, &first->previous, child);
 }

@@ -30,11 +30,24 @@ static inline bool sh_has_hierarchy(const sh_store *store) {
 }
 
 /* Null if the slot's page does not exist. */
-static inline sh_ties *sh_ties_at(const sh_store *store, uint32_t slot) {
+static inline const sh_ties *sh_ties_at(const sh_store *store, uint32_t slot) {
     size_t page = slot / SH_TIE_PAGE;
     return page < store->tie_pages.count && store->tie_pages.items[page]
                ? &store->tie_pages.items[page][slot % SH_TIE_PAGE]
                : NULL;
+}
+
+/* After its slots, a page has the moment at which any of them last changed. */
+static inline uint64_t *sh_moment_of_ties(sh_ties *page) {
+    return (uint64_t *)(void *)(page + SH_TIE_PAGE);
+}
+
+/* The ties of a slot whose page exists, for writing. Any thread. */
+static inline sh_ties *sh_edit_ties(const sh_store *store, uint32_t slot) {
+    sh_ties *page = store->tie_pages.items[slot / SH_TIE_PAGE];
+    if (sh_atomic_load64(sh_moment_of_ties(page)) != store->now.moment)
+        sh_atomic_store64(sh_moment_of_ties(page), store->now.moment);
+    return &page[slot % SH_TIE_PAGE];
 }
 
 static inline sh_ties sh_ties_of(const sh_store *store, uint32_t slot) {

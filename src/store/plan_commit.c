@@ -78,9 +78,9 @@ static void follow_route(const plan_commit *commit, sh_plan *plan, const sh_rout
     sh_drop_values(store, chunk, rows, route->count, route->to);
     if (sh_has_hierarchy(store) && (!route->to || (route->to->traits & SH_HAS_DESTROYED)))
         for (uint32_t i = 0; i < route->count; i++) {
-            sh_ties *ties = sh_ties_at(store, sh_slot(sh_entities(chunk)[rows[i]]));
-            if (ties)
-                *ties = (sh_ties){0};
+            uint32_t slot = sh_slot(sh_entities(chunk)[rows[i]]);
+            if (sh_has_relatives(store, slot))
+                *sh_edit_ties(store, slot) = (sh_ties){0};
         }
     if (route->to)
         send_rows(commit, plan, route);

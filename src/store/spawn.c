@@ -208,7 +208,7 @@ static uint32_t tied_slot(const node_rows *rows, uint32_t copy, uint32_t tie) {
 static void fill_ties(const node_rows *rows) {
     sh_ties ties = rows->copies->blueprint->nodes[rows->node].ties;
     for (uint32_t i = 0; i < rows->count; i++)
-        *sh_ties_at(rows->spawn->store, tied_slot(rows, i, rows->node + 1)) =
+        *sh_edit_ties(rows->spawn->store, tied_slot(rows, i, rows->node + 1)) =
             (sh_ties){tied_slot(rows, i, ties.parent), tied_slot(rows, i, ties.first),
                       tied_slot(rows, i, ties.next), tied_slot(rows, i, ties.previous)};
 }

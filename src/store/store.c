@@ -29,7 +29,12 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
 }
 
 void sh_store_drop_rows(sh_store *store) {
+    store->entity_count = 0;
     sh_for (sh_archetype *, archetype, store->archetypes) {
+        if ((*archetype)->stays) {
+            store->entity_count += (*archetype)->count;
+            continue;
+        }
         if ((*archetype)->traits & SH_HAS_BLOCKS)
             sh_for (uint32_t, id, (*archetype)->chunks) {
                 const sh_chunk *chunk = &store->chunks.items[*id];
@@ -41,7 +46,6 @@ void sh_store_drop_rows(sh_store *store) {
     sh_for (sh_type *, type, store->sets)
         if (!sh_is_local(*type))
             sh_set_clear(store, *type);
-    store->entity_count = 0;
     sh_forget_uniform_trees(store);
 }
 
@@ -136,7 +140,7 @@ void sh_store_settle(sh_store *store, shoal_status status) {
     sh_for (sh_archetype *, touched, store->touched) {
         sh_archetype *archetype = *touched;
         archetype->arriving = archetype->leaving = archetype->adopting = archetype->filler = 0;
-        archetype->touched = false;
+        archetype->touched = archetype->stays = false;
         archetype->needed_at = store->heap->age;
         sh_release_spare_rows(store, archetype);
     }

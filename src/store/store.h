@@ -69,6 +69,8 @@ typedef struct sh_archetype {
     uint32_t count;      /* Rows. */
     uint32_t chunk_rows; /* The capacity of each chunk. */
     uint32_t id, version_slots;
+    uint32_t
+        pins; /* States of histories that have rows of it, and so keep it from being dropped. */
     size_t entities_offset, chunk_bytes;
     SH_ARRAY(uint32_t) chunks;
     uint64_t key;
@@ -78,6 +80,7 @@ typedef struct sh_archetype {
     /* The working state of a bulk operation; zero between them. */
     uint32_t arriving, leaving, adopting, filler;
     bool touched;
+    bool stays; /* The restore under way finds its rows as they should be, and leaves them. */
 
     sh_column columns[]; /* In the order of their types' names. */
 } sh_archetype;
@@ -177,8 +180,8 @@ bool sh_store_init(sh_store *store, sh_scheduler *scheduler, sh_reporter *report
 void sh_store_finish(sh_store *store);
 /* Moves no row, and no buffer's items. */
 void sh_store_review(sh_store *store, sh_review *review);
-/* Drops every row but those of local types, and frees their buffers. Records, ties and the free
- * list are left stale. */
+/* Drops every row but those of local types and of archetypes that stay, and frees their buffers.
+ * Records, ties and the free list are left stale. */
 void sh_store_drop_rows(sh_store *store);
 
 /* Makes every entity dead. The free list must have room for every slot. */

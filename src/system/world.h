@@ -56,6 +56,7 @@ struct shoal_world {
     sh_access access;
     sh_systems systems;
     SH_ARRAY(shoal_command_buffer *) own_buffers;
+    struct shoal_history *histories; /* They end before the world does. */
     sh_scratch_arenas scratch_arenas;
     sh_arena frame_memory, inline_memory;
     sh_strings strings;
