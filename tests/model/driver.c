@@ -22,7 +22,8 @@ enum { MEMORY_COUNT = 2 };
 typedef struct memory {
     shoal_snapshot *snapshot;
     model model;
-    uint64_t hash; /* Zero until there is one. */
+    uint64_t hash;             /* Zero until there is one. */
+    uint64_t checksum, number; /* The number is the same state's in the history. */
 } memory;
 
 typedef struct driver {
@@ -31,6 +32,8 @@ typedef struct driver {
     stream stream;
     watchers watchers;
     shoal_snapshot *scratch;
+    shoal_history *history;
+    uint64_t states_kept;
     memory memories[MEMORY_COUNT];
     atomic_long *live; /* Owned values, in this world and in one that is being merged into it. */
     outcome result;
@@ -47,6 +50,7 @@ static driver *open_driver(shoal_world_desc desc, dice *source, uint32_t crowd, 
     d->pair.crowd = crowd;
     d->pair.handles = zeroed(crowd, sizeof(shoal_entity));
     d->scratch = shoal_snapshot_create(world);
+    d->history = shoal_history_create(world, &(shoal_history_desc){.states = 16});
     for (size_t i = 0; i < MEMORY_COUNT; i++)
         d->memories[i].snapshot = shoal_snapshot_create(world);
     d->live = live;
@@ -99,6 +103,7 @@ static const char *trace_image(driver *d) {
 
 static const char *trace_world(driver *d) {
     absorb(&d->result.trace.hashes, shoal_world_hash(d->pair.world));
+    absorb(&d->result.trace.hashes, shoal_world_checksum(d->pair.world));
     shoal_job_desc rows = {.run = absorb_rows, .data = &d->result.trace.rows};
     shoal_term *term = rows.query.terms;
     for (part which = 0; which < PART_COUNT; which++)
@@ -329,15 +334,46 @@ static const char *make_mistakes(driver *d) {
     return refused && hash == shoal_world_hash(world) ? NULL : "a mistake was not refused";
 }
 
+static const char *compare_state(driver *d, uint64_t number, const shoal_snapshot *whole,
+                                 uint64_t checksum) {
+    shoal_snapshot *pieced = shoal_snapshot_create(d->pair.world);
+    bool made = !shoal_history_snapshot(d->history, number, pieced);
+    size_t size, wanted_size;
+    const void *bytes = shoal_snapshot_bytes(pieced, &size),
+               *wanted = shoal_snapshot_bytes(whole, &wanted_size);
+    bool same = made && size == wanted_size && memcmp(bytes, wanted, size) == 0;
+    shoal_snapshot_destroy(pieced);
+    if (!same)
+        return "a history's state is not the snapshot";
+    return shoal_history_checksum(d->history, number) == checksum
+               ? NULL
+               : "a history's checksum is not the world's";
+}
+
+static const char *keep_state(driver *d, shoal_snapshot *whole) {
+    if (shoal_world_snapshot(d->pair.world, whole) ||
+        shoal_history_keep(d->history, ++d->states_kept))
+        return "a state could not be taken";
+    return compare_state(d, d->states_kept, whole, shoal_world_checksum(d->pair.world));
+}
+
 static const char *remember_in(driver *d, memory *kept) {
     model_copy(&kept->model, &d->pair.model);
     kept->hash = shoal_world_hash(d->pair.world);
-    return shoal_world_snapshot(d->pair.world, kept->snapshot) ? "a snapshot failed" : NULL;
+    kept->checksum = shoal_world_checksum(d->pair.world);
+    kept->number = d->states_kept + 1;
+    return keep_state(d, kept->snapshot);
 }
 
+/* Two times in three it goes through the history, if that still has the state. */
 static const char *go_back_to(driver *d, const memory *kept) {
-    if (shoal_world_restore(d->pair.world, kept->snapshot) ||
-        shoal_world_hash(d->pair.world) != kept->hash)
+    shoal_world *world = d->pair.world;
+    bool by_history = d->result.round % 3 && shoal_history_checksum(d->history, kept->number);
+    if (by_history)
+        TRY(compare_state(d, kept->number, kept->snapshot, kept->checksum));
+    if ((by_history ? shoal_history_restore(d->history, kept->number)
+                    : shoal_world_restore(world, kept->snapshot)) ||
+        shoal_world_hash(world) != kept->hash || shoal_world_checksum(world) != kept->checksum)
         return "a restore gave another world";
     follow_restore(d, &kept->model);
     return mismatch(d);
@@ -390,6 +426,8 @@ static const char *play_round(driver *d) {
     TRY(survey(&d->pair));
     if (*d->live != model_count_parts(&d->pair.model, OWNED))
         return "the number of owned values differs";
+    if (d->result.round % 4)
+        TRY(keep_state(d, d->scratch));
     return trace_world(d);
 }
 
