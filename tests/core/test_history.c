@@ -133,6 +133,48 @@ TEST(mistakes_are_refused) {
     assert_int_equal(info_of(history).states, 0);
 }
 
+/* Does a call with its nth allocation and all later ones failing, for each n, until it succeeds. */
+#define SHORT_UNTIL_DONE(call, unchanged)                \
+    for (size_t allowed = 1;; allowed++, refusals++) {   \
+        shoal_world_trim(world);                         \
+        f->memory.stays_short = true;                    \
+        f->memory.fail_at = f->memory.calls + allowed;   \
+        shoal_status status = call;                      \
+        f->memory.fail_at = 0;                           \
+        if (!status)                                     \
+            break;                                       \
+        expect_report(f, SHOAL_ERROR_OUT_OF_MEMORY, ""); \
+        f->report_count = f->reports_read = 0;           \
+        assert_true(unchanged);                          \
+        assert_ok(shoal_world_validate(world));          \
+    }
+
+TEST(a_failed_allocation_changes_neither_the_history_nor_the_world) {
+    world = reopen(f, (shoal_world_desc){.threads = 1});
+    add_sample_system(world);
+    add_sample_followers(world);
+    fill_sample(world, true);
+    extend_sample(world);
+    shoal_history *history = shoal_history_create(world, &(shoal_history_desc){0});
+    shoal_snapshot *snapshot = shoal_snapshot_create(world);
+    size_t refusals = 0, size;
+    uint64_t first = shoal_world_checksum(world);
+    SHORT_UNTIL_DONE(shoal_history_keep(history, 1), !info_of(history).bytes)
+    run_frames(world, 2);
+    free(numbered(world, 3000));
+    uint64_t second = shoal_world_checksum(world);
+    SHORT_UNTIL_DONE(shoal_history_keep(history, 2), info_of(history).newest == 1)
+    SHORT_UNTIL_DONE(shoal_history_restore(history, 1), shoal_world_checksum(world) == second)
+    SHORT_UNTIL_DONE(shoal_history_restore(history, 2), shoal_world_checksum(world) == first)
+    assert_int_equal(shoal_world_checksum(world), second);
+    SHORT_UNTIL_DONE(shoal_history_snapshot(history, 1, snapshot),
+                     (shoal_snapshot_bytes(snapshot, &size), !size))
+    assert_ok(shoal_world_restore(world, snapshot));
+    assert_int_equal(shoal_world_checksum(world), first);
+    assert_true(refusals > 30);
+    shoal_snapshot_destroy(snapshot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(it_goes_back_and_forward_among_its_last_states),
@@ -142,6 +184,7 @@ int main(void) {
         CASE(past_its_budget_the_oldest_states_go_but_never_the_newest),
         CASE(a_state_outlasts_a_trim_of_its_archetypes),
         CASE(mistakes_are_refused),
+        CASE(a_failed_allocation_changes_neither_the_history_nor_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,13 +93,6 @@ static uint64_t run_scenario(scenario *s, tracker *memory, uint32_t threads) {
     PERSIST(shoal_world_trim(world))
     PERSIST(shoal_world_load(world, scratch_path("short.shoal").text))
     play_frame(s);
-    shoal_history *history;
-    PERSIST(!(history = shoal_history_create(world, &(shoal_history_desc){0})))
-    PERSIST(shoal_history_keep(history, 1))
-    PERSIST(shoal_world_restore(world, s->snapshot))
-    PERSIST(shoal_history_keep(history, 2))
-    PERSIST(shoal_history_restore(history, 1))
-    PERSIST(shoal_history_snapshot(history, 2, s->snapshot))
     PERSIST(shoal_world_restore(world, s->snapshot))
     play_frame(s);
     uint64_t hash = shoal_world_hash(world);
