@@ -162,7 +162,7 @@ extern "C" {
 #endif
 
 extern const library shoal_library, shoal_hpp_library, floor_library, flecs_library, entt_library;
-extern const suite few_suite;
+extern const suite few_suite, history_suite, rollback_suite;
 extern const suite basic_suite, rare_suite, react_suite, events_suite, links_suite,
     neighbours_suite;
 extern const suite calls_suite, batches_suite, seven_suite;

@@ -52,6 +52,8 @@ static const entry entries[] = {
     {.name = "events", .suite = &events_suite},
     {.name = "links", .suite = &links_suite},
     {.name = "neighbours", .suite = &neighbours_suite},
+    {.name = "history", .suite = &history_suite, .one_thread = true, .sizes = {MILLION}},
+    {.name = "rollback", .suite = &rollback_suite, .sizes = {6000}},
     {.name = "boids"},
     {.name = "battle"},
     {.name = "scale"},

@@ -12,7 +12,7 @@ from statistics import median
 from table import Results, Runs, cases, figure, read_results, size_note
 
 LIBRARIES = {"shoal": ("Shoal", "#e8710a"), "C": ("Shoal in C", "#f6b26b"), "flecs": ("flecs", "#1a73e8"),
-             "entt": ("EnTT", "#188038"), "floor": ("floor", "#80868b")}
+             "entt": ("EnTT", "#188038"), "floor": ("floor", "#80868b"), "without": ("without them", "#f6b26b")}
 COLUMN, LABEL, TOP, BAR, GAP = 460, 150, 44, 12, 9
 
 

@@ -23,6 +23,8 @@ class Target(NamedTuple):
 
 # The row of `iterate` through shoal.hpp, whose "shoal" is the C++ figure and whose "C" is the C one.
 CPP_ITERATE = "iterate in C++"
+# Likewise for `history` in a world with meshes, against the one without.
+MESH_HISTORY = "history with meshes"
 TARGETS = {
     "create": [Target(3, "flecs")],
     "create-with": [Target(1, "best")],
@@ -59,6 +61,9 @@ TARGETS = {
     "events": [Target(1.5, "best")],
     "links": [Target(3, "flecs")],
     "neighbours": [Target(1, "floor")],
+    "history": [Target(3, "floor")],
+    MESH_HISTORY: [Target(0.95, "without")],
+    "rollback": [Target(0.55, "floor")],
     "battle": [Target(1.5, "one thread", 2)],
 }
 # A target holds at the workload's largest size, and at these as well.
@@ -74,6 +79,8 @@ def read_results(path: Path) -> Results:
     for (_, entities, threads), runs in list(results.items()):
         if "shoal.hpp" in runs:
             results[CPP_ITERATE, entities, threads] = {"shoal": runs["shoal.hpp"], "C": runs["shoal"]}
+        if "meshes" in runs:
+            results[MESH_HISTORY, entities, threads] = {"shoal": runs["meshes"], "without": runs["shoal"]}
     return results
 
 
