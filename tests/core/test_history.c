@@ -60,19 +60,19 @@ TEST(two_branches_with_one_version_are_not_confused) {
 }
 
 TEST(a_state_costs_what_changed_and_a_restore_leaves_the_rest_in_place) {
-    enum { MANY = 100000 };
+    enum { MANY = 100000, ITEMS = 1000000 };
     shoal_entity mesh = shoal_create_with(world, SHOAL_ADD(Hit)), *all = numbered(world, MANY);
-    Hit *items = calloc(MANY, sizeof *items);
-    shoal_set_items(world, mesh, Hit, items, MANY);
+    Hit *items = calloc(ITEMS, sizeof *items);
+    shoal_set_items(world, mesh, Hit, items, ITEMS);
     shoal_history *history = shoal_history_create(world, &(shoal_history_desc){0});
     shoal_history_keep(history, 0);
     size_t first = info_of(history).bytes;
-    assert_true(first > MANY * (sizeof(Hit) + sizeof(Health)));
+    assert_true(first > ITEMS * sizeof(Hit) + MANY * sizeof(Health));
     keep_health(history, world, all[MANY / 2], 1, 10);
     assert_true(info_of(history).bytes - first < 10 * 8192);
 
-    shoal_history_restore(history, 5);
-    f->memory.most_bytes = f->memory.bytes + MANY * sizeof(Hit) / 2;
+    shoal_world_trim(world);
+    f->memory.most_bytes = f->memory.bytes + ITEMS * sizeof(Hit) / 2;
     assert_ok(shoal_history_restore(history, 2));
     f->memory.most_bytes = 0;
     assert_int_equal(health_of(world, all[MANY / 2]), 2);
