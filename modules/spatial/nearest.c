@@ -131,7 +131,7 @@ size_t shoal_spatial_nearest_at(const shoal_spatial *index, shoal_vec3 centre, f
         return 0;
     }
     float flat[3];
-    sh_flatten(index, centre, flat);
+    sh_flatten_point(index, centre, flat);
     if (!sh_aim_search(&search.base, flat, radius))
         return 0;
     search.to_beat = (closeness){search.base.radius_squared, UINT32_MAX};

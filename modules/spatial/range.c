@@ -180,7 +180,7 @@ size_t shoal_spatial_within_at(const shoal_spatial *index, shoal_vec3 centre, fl
         !sh_read_filter(&search.base, filter, filter_size))
         return 0;
     float flat[3];
-    sh_flatten(index, centre, flat);
+    sh_flatten_point(index, centre, flat);
     return aim_at_sphere(&search, flat, radius) ? search_from_cursor(&search) : 0;
 }
 
@@ -191,8 +191,8 @@ size_t shoal_spatial_in_box_at(const shoal_spatial *index, shoal_vec3 low, shoal
     if (!sh_may_search(index, hits, capacity, site) ||
         !sh_read_filter(&search.base, filter, filter_size))
         return 0;
-    sh_flatten(index, low, search.low);
-    sh_flatten(index, high, search.high);
+    sh_flatten_point(index, low, search.low);
+    sh_flatten_point(index, high, search.high);
     return search_from_cursor(&search);
 }
 

@@ -40,7 +40,7 @@ static inline bool sh_read_filter(sh_search *search, const shoal_spatial_filter 
 }
 
 /* Gives zero for an axis that does not count, which is where the points are on it. */
-static inline void sh_flatten(const shoal_spatial *index, shoal_vec3 point, float flat[3]) {
+static inline void sh_flatten_point(const shoal_spatial *index, shoal_vec3 point, float flat[3]) {
     flat[0] = index->counts_axis[0] ? point.x : 0;
     flat[1] = index->counts_axis[1] ? point.y : 0;
     flat[2] = index->counts_axis[2] ? point.z : 0;
