@@ -7,6 +7,7 @@ project(shoal VERSION ${version} LANGUAGES C
 
 option(SHOAL_MODULES "Build the modules whose dependencies are found, and the player" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_BENCH "Build the benchmarks with the tests" ON)
 option(SHOAL_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_WERROR "Treat warnings as errors" OFF)
 option(SHOAL_FUZZ "Build the libFuzzer targets (Clang)" OFF)
@@ -38,7 +39,9 @@ if(SHOAL_TESTS)
     enable_language(CXX)
     enable_testing()
     add_subdirectory(examples)
-    add_subdirectory(bench)
+    if(SHOAL_BENCH)
+        add_subdirectory(bench)
+    endif()
     add_subdirectory(tests)
 endif()
 add_custom_target(shoal_amalgamation COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/amalgamation

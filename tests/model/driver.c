@@ -426,7 +426,7 @@ static const char *play_round(driver *d) {
     TRY(survey(&d->pair));
     if (*d->live != model_count_parts(&d->pair.model, OWNED))
         return "the number of owned values differs";
-    if (d->result.round % 4)
+    if (d->result.round % 2)
         TRY(keep_state(d, d->scratch));
     return trace_world(d);
 }
