@@ -16,6 +16,7 @@ static shoal_status find_home(sh_store *store, const sh_edit *edits, size_t coun
 
 /* A value may lie in a row that making room will move. An owned one never does. */
 static shoal_status secure_value(sh_store *store, sh_edit *edit, sh_block **box) {
+    *box = NULL;
     if (sh_is_owned(edit->type))
         return sh_reserve_blocks(store, edit->type, (sh_heads){edit->type->initial, 0}, 1, box);
     if (edit->values && !(edit->values = sh_arena_copy(store->heap, &store->scratch, edit->values,

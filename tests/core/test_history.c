@@ -69,7 +69,7 @@ TEST(a_state_costs_what_changed_and_a_restore_leaves_the_rest_in_place) {
     size_t first = info_of(history).bytes;
     assert_true(first > ITEMS * sizeof(Hit) + MANY * sizeof(Health));
     keep_health(history, world, all[MANY / 2], 1, 10);
-    assert_true(info_of(history).bytes - first < 10 * 8192);
+    assert_true(info_of(history).bytes - first < 80000);
 
     shoal_world_trim(world);
     f->memory.most_bytes = f->memory.bytes + ITEMS * sizeof(Hit) / 2;

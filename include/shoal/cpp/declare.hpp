@@ -54,6 +54,7 @@ template <typename T, int N>
 struct has_c_declaration<T, N, decltype(void(shoal_filling_(shoal_slots_::shoal_slot_<T, N>{})))>
     : std::true_type {};
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the core cannot unwind, so a throw ends the program.
 template <typename T> void construct_default(void *value) noexcept {
     if constexpr (std::is_default_constructible_v<T>)
         ::new (value) T();
@@ -144,6 +145,7 @@ template <typename T> shoal_hooks hooks_for(shoal_world *world) noexcept {
     hooks.move = [](void *to, void *from, void * /* user */) noexcept {
         ::new (to) T(std::move(*static_cast<T *>(from)));
     };
+    // NOLINTNEXTLINE(bugprone-exception-escape)
     hooks.create = [](void *value, void * /* user */) noexcept { ::new (value) T(); };
     if constexpr (std::is_copy_constructible_v<T>)
         hooks.clone = [](void *to, const void *from, void *user) noexcept {
