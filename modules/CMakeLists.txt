@@ -17,6 +17,8 @@ target_link_libraries(shoal_spatial PUBLIC shoal::shoal)
 if(SHOAL_MODULES)
     shoal_module(debug)
     target_link_libraries(shoal_debug PUBLIC shoal::shoal)
+    shoal_module(netplay)
+    target_link_libraries(shoal_netplay PUBLIC shoal::shoal)
 endif()
 
 find_package(PkgConfig QUIET)
