@@ -1,0 +1,16 @@
+/* What two worlds must have in common to play together, and what bars a world from playing. */
+#ifndef SH_NETPLAY_IDENTITY_H
+#define SH_NETPLAY_IDENTITY_H
+
+#include "shoal/diagnostics.h"
+#include "shoal/type.h"
+
+typedef struct sh_identity {
+    uint64_t types, systems, start;
+} sh_identity;
+
+/* Fails, with a report, if peers of this world could drift apart. */
+shoal_status sh_identify(shoal_world *world, const shoal_type_info *input, sh_identity *identity,
+                         const char *site);
+
+#endif
