@@ -32,6 +32,10 @@ function(shoal_tests pattern)
     endforeach()
 endfunction()
 
+if(TARGET shoal_netplay)
+    include(netplay/tests.cmake)
+endif()
+
 shoal_tests(model/test_*.c)
 shoal_tests(core/test_*.c shoal::transform)
 shoal_tests(cpp/test_*.cpp shoal::transform)
