@@ -57,7 +57,7 @@ shoal_status sh_run_due_ticks(shoal_netplay *net, double delta) {
         net->stalled = must_wait(net);
         if (net->stalled)
             break;
-        status = sh_advance(net);
+        status = sh_run_new_tick(net);
         net->backlog = fmax(net->backlog - step, 0);
     }
     /* Time that was spent waiting is not made up for, or the peer would rush back to the limit. */

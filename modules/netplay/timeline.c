@@ -142,7 +142,7 @@ static void poll_input(shoal_netplay *net) {
     sh_give(inputs, value);
 }
 
-shoal_status sh_advance(shoal_netplay *net) {
+shoal_status sh_run_new_tick(shoal_netplay *net) {
     poll_input(net);
     decide_empty_seats(net);
     shoal_status status = run_step(net);

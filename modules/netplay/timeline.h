@@ -16,6 +16,6 @@ shoal_status sh_export_tick(shoal_netplay *net, uint64_t tick, shoal_snapshot *s
 /* Replays from the first wrong guess, and confirms what it can. */
 shoal_status sh_correct(shoal_netplay *net);
 /* Polls the input, runs one new tick, and confirms what it can. */
-shoal_status sh_advance(shoal_netplay *net);
+shoal_status sh_run_new_tick(shoal_netplay *net);
 
 #endif
