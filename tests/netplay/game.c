@@ -10,6 +10,7 @@ static void act(shoal_batch *batch) {
                         8U * !shoal_is_null(pads[i].target);
         if (!pads[i].fire)
             continue;
+        shoal_batch_emit(batch, Fired, {players[i].number});
         shoal_commands *commands = shoal_batch_commands(batch);
         shoal_entity shot = shoal_cmd_create(commands);
         shoal_cmd_add_value(commands, shot, Shot, {20, pads[i].push});
@@ -34,14 +35,14 @@ typedef struct Rock {
 SHOAL_COMPONENT(Rock, SHOAL_U64(shape));
 
 void build_game(shoal_world *world, game *rules, uint32_t players, size_t scenery) {
-    shoal_system_add(
-        world, &(shoal_system_desc){.name = "Act",
-                                    .group = SHOAL_FIXED_STEP,
-                                    .query = SHOAL_QUERY(SHOAL_READ(Pad), SHOAL_READ(shoal_player),
-                                                         SHOAL_LOOKUP_WRITE(Score)),
-                                    .job = act,
-                                    .serial = true,
-                                    .user = rules});
+    shoal_system_add(world, &(shoal_system_desc){
+                                .name = "Act",
+                                .group = SHOAL_FIXED_STEP,
+                                .query = SHOAL_QUERY(SHOAL_READ(Pad), SHOAL_READ(shoal_player),
+                                                     SHOAL_LOOKUP_WRITE(Score), SHOAL_EMITS(Fired)),
+                                .job = act,
+                                .serial = true,
+                                .user = rules});
     shoal_system_add(world, &(shoal_system_desc){.name = "Fly",
                                                  .group = SHOAL_FIXED_STEP,
                                                  .query = SHOAL_QUERY(SHOAL_WRITE(Shot)),

@@ -25,6 +25,11 @@ typedef struct Score {
 } Score;
 SHOAL_COMPONENT(Score, SHOAL_U32(spare), SHOAL_U32(points));
 
+typedef struct Fired {
+    uint32_t player;
+} Fired;
+SHOAL_COMPONENT(Fired, SHOAL_EVENT, SHOAL_U32(player));
+
 typedef struct game {
     shoal_entity board; /* It has the Score. */
     uint64_t cheat_at;  /* The first tick whose score is one too high, or zero. */

@@ -56,6 +56,36 @@ TEST(peers_agree_with_each_other_and_with_a_plain_run) {
     play_a_game(8, 0.03, 5, 4);
 }
 
+static void count_shots(shoal_world *world, shoal_system *system) {
+    (void)world;
+    *(size_t *)shoal_system_user(system) += shoal_system_events(system, Fired).count;
+}
+
+/* The default prediction repeats a shot, so there are many that never happened. */
+TEST(a_local_reader_gets_each_confirmed_event_once_and_no_other) {
+    network *lan = open_network(2, 0.2, 20, 18);
+    size_t heard[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        peer *one = build_peer(lan, 1, 60);
+        shoal_system_add(one->world,
+                         &(shoal_system_desc){.name = "Listen",
+                                              .local = true,
+                                              .query = SHOAL_QUERY(SHOAL_RECEIVES_CONFIRMED(Fired)),
+                                              .update = count_shots,
+                                              .user = &heard[i]});
+        connect_peer(lan, one, DESC(.last_tick = 200, .state_every = 25));
+    }
+    run_to_the_end(lan);
+    size_t fired = 0;
+    for (const logged_tick *entry = lan->peers[0].log; entry <= lan->peers[0].log + 200; entry++)
+        fired += (size_t)entry->pads[0].fire + entry->pads[1].fire;
+    assert_true(fired > 20);
+    assert_int_equal(heard[0], fired);
+    assert_int_equal(heard[1], fired);
+    expect_agreement(lan);
+    close_network(lan);
+}
+
 TEST(a_late_guest_agrees_and_takes_over_an_empty_seat) {
     network *lan = open_network(3, 0.3, 30, 5);
     lan->scenery = 300;
@@ -410,6 +440,7 @@ TEST(a_frame_presents_once_with_the_fraction_and_refuses_calls_from_inside) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(peers_agree_with_each_other_and_with_a_plain_run),
+        CASE(a_local_reader_gets_each_confirmed_event_once_and_no_other),
         CASE(a_late_guest_agrees_and_takes_over_an_empty_seat),
         CASE(a_state_longer_than_the_window_of_pieces_arrives),
         CASE(the_game_goes_on_without_a_silent_guest_and_its_seat_is_free_again),
