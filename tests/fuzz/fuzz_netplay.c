@@ -27,6 +27,7 @@ static uint8_t next_byte(script *plan) {
 }
 
 static size_t falsify(script *plan, uint8_t fate, uint8_t *bytes, size_t size) {
+    require(size, "a message is empty");
     size_t at = next_byte(plan) % size;
     if (fate & 4)
         at += (size_t)next_byte(plan) * 4 % (size - at);
@@ -37,7 +38,8 @@ static size_t falsify(script *plan, uint8_t fate, uint8_t *bytes, size_t size) {
     }
     for (size_t i = 0; i < count && at + i < size; i++)
         bytes[at + i] = next_byte(plan);
-    return (fate & 3) == 3 ? size - next_byte(plan) % size : size;
+    size_t cut = (fate & 3) == 3 ? next_byte(plan) : 0;
+    return cut < size ? size - cut : 1;
 }
 
 static void deliver(script *plan, const shoal_message *message, side *to, uint64_t from) {
