@@ -1,9 +1,9 @@
 /** @file
  * Seeing a world: in a window, or in a PNG with no display. Link `shoal::viewer`.
  *
- * It draws the entities that have a matrix and a ::shoal_mesh or ::shoal_shape. Opening a viewer
- * changes no hash: the system that draws a window is local (see local.h), and a viewer without a
- * window adds no system.
+ * It draws the entities that have a matrix and a ::shoal_mesh or ::shoal_shape, and each
+ * ::shoal_caption. Opening a viewer changes no hash: the system that draws a window is local (see
+ * local.h), and a viewer without a window adds no system.
  */
 #ifndef SHOAL_VIEWER_H
 #define SHOAL_VIEWER_H
@@ -33,6 +33,13 @@ typedef struct shoal_viewer_desc {
     uint32_t width;    /**< Default: 1280. */
     uint32_t height;   /**< Default: 720. */
     const char *title; /**< Of the window. */
+    /** Keeps the pointer and keys out of the world, which then gets no ::shoal_input singleton and
+     * no ::SHOAL_TICK_INPUT. Ask for them with shoal_viewer_take_input(). Netplay needs this. */
+    bool keep_input;
+    /** A second world to draw as well, for sparks, selections and all else that only one player
+     * sees. It has the same main thread, and outlives the viewer. Meshes and the camera come from
+     * the first world. Optional. */
+    shoal_world *effects;
 } shoal_viewer_desc;
 
 /** What the user wants of the next frame. */
@@ -49,9 +56,15 @@ typedef enum shoal_pace {
 SHOAL_BEGIN_C
 
 /** Handles the window's events, and returns what to do about the next frame. Unless that is to
- * pause or quit, it sets the ::shoal_input singleton. While paused it draws, and waits up to 0.1 s
- * for an event. With no window it returns ::SHOAL_STEP. Main thread, once before each frame. */
+ * pause or quit, or the viewer has `keep_input`, it sets the ::shoal_input singleton. While paused
+ * it draws, and waits up to 0.1 s for an event. With no window it returns ::SHOAL_STEP. Main
+ * thread, once before each frame. */
 SHOAL_API shoal_pace shoal_viewer_poll(shoal_viewer *viewer);
+/** Fills `input` with the pointer and keys for one tick, as far as shoal_viewer_poll() has heard of
+ * them. Each click goes to exactly one call, so call it once for each input that the game takes.
+ * Without a window it gives zeros. It fails, and gives zeros, unless the viewer has `keep_input`.
+ * Main thread. */
+SHOAL_API shoal_status shoal_viewer_take_input(shoal_viewer *viewer, shoal_input *input);
 /** Draws the world as it is now into a PNG file, at the viewer's size. It fails if it cannot draw,
  * if memory runs out, or with ::SHOAL_ERROR_FILE if the file cannot be written. Main thread. */
 SHOAL_API shoal_status shoal_viewer_write_png(shoal_viewer *viewer, const char *path);

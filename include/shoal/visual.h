@@ -37,6 +37,13 @@ typedef struct shoal_camera {
 SHOAL_COMPONENT(shoal_camera, SHOAL_F32(field_of_view), SHOAL_DEFAULT(0.7), SHOAL_F32(half_height),
                 SHOAL_F32(near_plane), SHOAL_DEFAULT(0.1), SHOAL_F32(far_plane));
 
+/** A line of text at the top left of the picture. Several go one below the other. */
+typedef struct shoal_caption {
+    char text[128]; /**< Printable ASCII; anything else shows as a question mark. */
+} shoal_caption;
+/** Declares ::shoal_caption. */
+SHOAL_COMPONENT(shoal_caption, SHOAL_TEXT(text));
+
 /** The mesh that an entity is drawn with. Shared, so a chunk has one mesh. */
 typedef struct shoal_mesh {
     uint64_t id; /**< The id of the mesh's ::shoal_asset. */

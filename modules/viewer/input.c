@@ -137,17 +137,28 @@ static shoal_input take_turn(const view_input *input, input_audience *audience) 
     return told;
 }
 
-shoal_pace sh_input_begin_frame(view_input *input, shoal_world *world) {
+shoal_pace sh_input_pace(view_input *input) {
     if (input->closed)
         return SHOAL_QUIT;
     if (input->paused && !input->steps)
         return SHOAL_PAUSED;
-    input->frame = take_turn(input, &input->frames);
-    shoal_set_singleton(world, shoal_input, input->frame);
     if (!input->paused)
         return SHOAL_RUN;
     input->steps--;
     return SHOAL_STEP;
+}
+
+shoal_pace sh_input_begin_frame(view_input *input, shoal_world *world) {
+    shoal_pace pace = sh_input_pace(input);
+    if (pace == SHOAL_RUN || pace == SHOAL_STEP) {
+        input->frame = take_turn(input, &input->frames);
+        shoal_set_singleton(world, shoal_input, input->frame);
+    }
+    return pace;
+}
+
+shoal_input sh_input_take_tick(view_input *input) {
+    return take_turn(input, &input->ticks);
 }
 
 /* Without a click, the pointer is the same for every audience. */
@@ -160,7 +171,7 @@ static bool tell_the_same(const shoal_input *a, const shoal_input *b) {
  * place that comes after all of its systems, however late they were added. */
 static void begin_tick(shoal_world *world, shoal_system *system) {
     view_input *input = shoal_system_user(system);
-    shoal_input tick = take_turn(input, &input->ticks);
+    shoal_input tick = sh_input_take_tick(input);
     const shoal_input *current =
         tell_the_same(&tick, &input->frame) ? NULL : shoal_get_singleton(world, shoal_input);
     if (!current)

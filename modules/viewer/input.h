@@ -56,6 +56,10 @@ void sh_input_button_down(view_input *input, bool left);
 bool sh_input_drag(view_input *input, int pixels);
 void sh_input_button_up(view_input *input, bool left);
 
+/* Says whether a frame is to run. */
+shoal_pace sh_input_pace(view_input *input);
+/* Returns the input of the next tick. */
+shoal_input sh_input_take_tick(view_input *input);
 /* Says whether a frame is to run, and if so, gives the world that frame's input. */
 shoal_pace sh_input_begin_frame(view_input *input, shoal_world *world);
 /* Adds SHOAL_TICK_INPUT, which gives each tick its own. Null, and reported, on failure. */

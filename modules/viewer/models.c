@@ -136,6 +136,30 @@ static void gather_batch(shoal_batch *batch) {
                          shapes[i].colour);
 }
 
+/* The font has only printable ASCII, and a text that fills its array has no end. */
+static void gather_captions(shoal_batch *batch) {
+    view_models *models = shoal_batch_data(batch);
+    for (size_t i = 0; i < shoal_batch_count(batch); i++) {
+        shoal_caption caption = shoal_read(batch, shoal_caption)[i];
+        caption.text[sizeof caption.text - 1] = 0;
+        for (char *letter = caption.text; *letter; letter++)
+            if (*letter < ' ' || *letter > '~')
+                *letter = '?';
+        models->failed |= !vector_push(models->allocator, models->captions, caption);
+    }
+}
+
+static void gather_world(view_models *models, shoal_world *world) {
+    shoal_job_desc instances = {.run = gather_batch,
+                                .query = SHOAL_QUERY(SHOAL_READ(shoal_local_to_world),
+                                                     SHOAL_ANY(shoal_mesh), SHOAL_ANY(shoal_shape)),
+                                .data = models};
+    shoal_job_desc captions = {
+        .run = gather_captions, .query = SHOAL_QUERY(SHOAL_READ(shoal_caption)), .data = models};
+    if (shoal_each(world, &instances) || shoal_each(world, &captions))
+        models->failed = true;
+}
+
 bool sh_models_gather(view_models *models) {
     models->failed = false;
     models->low = glms_vec3_broadcast(FLT_MAX);
@@ -146,21 +170,21 @@ bool sh_models_gather(view_models *models) {
         models->shapes[i].instances.count = 0;
     for (size_t i = 0; i < models->assets.by_id.count; i++)
         models->assets.by_id.items[i]->instances.count = 0;
-    shoal_job_desc instances = {.run = gather_batch,
-                                .query = SHOAL_QUERY(SHOAL_READ(shoal_local_to_world),
-                                                     SHOAL_ANY(shoal_mesh), SHOAL_ANY(shoal_shape)),
-                                .data = models};
-    bool gathered = surveyed && !shoal_each(models->world, &instances);
+    models->captions.count = 0;
+    gather_world(models, models->world);
+    if (models->effects)
+        gather_world(models, models->effects);
     if (models->low.x > models->high.x || models->low.y > models->high.y ||
         models->low.z > models->high.z) {
         models->low = glms_vec3_broadcast(-1);
         models->high = glms_vec3_broadcast(1);
     }
-    return gathered && !models->failed;
+    return surveyed && !models->failed;
 }
 
-bool sh_models_init(view_models *models, shoal_world *world) {
-    *models = (view_models){.world = world, .allocator = shoal_world_allocator(world)};
+bool sh_models_init(view_models *models, shoal_world *world, shoal_world *effects) {
+    *models = (view_models){
+        .world = world, .effects = effects, .allocator = shoal_world_allocator(world)};
     models->assets = (view_assets){.world = world, .allocator = models->allocator};
     for (int kind = 0; kind < STOCK_SHAPES; kind++) {
         shape_mesh mesh;
@@ -180,5 +204,6 @@ void sh_models_finish(view_models *models) {
         vector_free(models->allocator, models->shapes[i].primitives);
         vector_free(models->allocator, models->shapes[i].instances);
     }
+    vector_free(models->allocator, models->captions);
     sh_assets_finish(&models->assets);
 }

@@ -10,16 +10,17 @@
 enum { STOCK_SHAPES = 3 };
 
 typedef struct view_models {
-    shoal_world *world;
+    shoal_world *world, *effects;
     shoal_allocator allocator;
     view_model shapes[STOCK_SHAPES];
     view_assets assets;
+    VECTOR(shoal_caption) captions;
     vec3s low, high; /* The corners of a box around this frame's instances. */
     bool failed;
 } view_models;
 
 /* False if there is no memory. */
-bool sh_models_init(view_models *models, shoal_world *world);
+bool sh_models_init(view_models *models, shoal_world *world, shoal_world *effects);
 bool sh_models_gather(view_models *models);
 void sh_models_finish(view_models *models);
 

@@ -131,16 +131,18 @@ static void draw_flat(const view_renderer *renderer, vec2 *corners, size_t count
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
 }
 
-static void draw_caption(const view_renderer *renderer, char *caption) {
-    enum { MOST_QUADS = 640 };
+static void draw_caption(const view_renderer *renderer, char *caption, size_t line) {
+    enum { MOST_QUADS = 1024 };
+    float zoom = renderer->width < 1000 ? 1.0F : 2.0F;
     static const int corner_of_quad[6] = {0, 1, 2, 0, 2, 3};
     float quads[MOST_QUADS][4][4];
     vec2 corners[6 * MOST_QUADS];
-    size_t count = 6 * (size_t)stb_easy_font_print(5, 5, caption, NULL, quads, sizeof quads);
+    size_t count = 6 * (size_t)stb_easy_font_print(5, 5 + 12 * (float)line, caption, NULL, quads,
+                                                   sizeof quads);
     for (size_t i = 0; i < count; i++)
         glm_vec2_copy(quads[i / 6][corner_of_quad[i % 6]], corners[i]);
-    draw_flat(renderer, corners, count, (float)renderer->width / 2, (float)renderer->height / 2,
-              glms_vec3_one(), glms_vec3_one());
+    draw_flat(renderer, corners, count, (float)renderer->width / zoom,
+              (float)renderer->height / zoom, glms_vec3_one(), glms_vec3_one());
 }
 
 static void draw_model(GLuint program, const view_models *models, const view_model *model) {
@@ -186,7 +188,9 @@ void sh_render(const view_renderer *renderer, const view_models *models, const v
     for (size_t i = 0; i < models->assets.by_id.count; i++)
         draw_model(program, models, models->assets.by_id.items[i]);
     if (caption)
-        draw_caption(renderer, caption);
+        draw_caption(renderer, caption, 0);
+    for (size_t i = 0; i < models->captions.count; i++)
+        draw_caption(renderer, models->captions.items[i].text, caption ? i + 1 : i);
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, renderer->framebuffers[1]);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);

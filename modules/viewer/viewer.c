@@ -140,12 +140,26 @@ shoal_pace shoal_viewer_poll(shoal_viewer *viewer) {
         return SHOAL_STEP;
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle_event(viewer, &event);
-    shoal_pace pace = sh_input_begin_frame(&viewer->input, viewer->world);
+    shoal_pace pace = viewer->desc.keep_input ? sh_input_pace(&viewer->input)
+                                              : sh_input_begin_frame(&viewer->input, viewer->world);
     if (pace == SHOAL_PAUSED) {
         show_window(viewer);
         SDL_WaitEventTimeout(NULL, 100);
     }
     return pace;
+}
+
+shoal_status shoal_viewer_take_input(shoal_viewer *viewer, shoal_input *input) {
+    if (input)
+        *input = (shoal_input){0};
+    if (!viewer)
+        return SHOAL_ERROR_ARGUMENT;
+    if (!input || !viewer->desc.keep_input)
+        return shoal_report(viewer->world, SHOAL_ERROR_ARGUMENT, "taking a viewer's input needs %s",
+                            input ? "a viewer that was made with keep_input"
+                                  : "somewhere to put it");
+    *input = sh_input_take_tick(&viewer->input);
+    return SHOAL_OK;
 }
 
 static void write_to_file(void *file, void *bytes, int size) {
@@ -187,7 +201,7 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
     if (fault)
         return shoal_report(world, SHOAL_ERROR_NO_GRAPHICS, "no OpenGL 3.3 for a %s: %s",
                             viewer->desc.window ? "window" : "picture", fault);
-    if (!sh_models_init(&viewer->models, world))
+    if (!sh_models_init(&viewer->models, world, viewer->desc.effects))
         return shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
     if (!viewer->desc.window)
         return SHOAL_OK;
@@ -196,6 +210,8 @@ static shoal_status open_viewer(shoal_viewer *viewer) {
         return shoal_world_last_error(world);
     viewer->last_shown_ns = shoal_clock_ns();
     show_window(viewer); /* Drawing once now gives the first click a camera. */
+    if (viewer->desc.keep_input)
+        return SHOAL_OK;
     viewer->tick_group = sh_input_add_tick_group(&viewer->input, world);
     return viewer->tick_group ? SHOAL_OK : shoal_world_last_error(world);
 }

@@ -8,7 +8,8 @@
 static bool in_window;
 
 static shoal_viewer *open_viewer(shoal_world *world, bool window) {
-    shoal_viewer *viewer = shoal_viewer_create(world, &(shoal_viewer_desc){window, 32, 32, NULL});
+    shoal_viewer *viewer = shoal_viewer_create(
+        world, &(shoal_viewer_desc){.window = window, .width = 32, .height = 32});
     assert_non_null(viewer);
     return viewer;
 }
@@ -262,6 +263,44 @@ TEST(a_world_with_an_open_viewer_can_be_merged) {
                         "shoal_gpu_asset: the worlds have different alloc");
 }
 
+TEST(a_second_world_and_its_captions_are_drawn_and_no_checksum_changes) {
+    shoal_world *effects = shoal_world_create(&(shoal_world_desc){.threads = 1});
+    populate(world);
+    uint64_t checksum = shoal_world_checksum(world);
+    shoal_viewer *viewer = shoal_viewer_create(
+        world, &(shoal_viewer_desc){in_window, 32, 32, .keep_input = true, .effects = effects});
+    uint64_t plain = picture(viewer);
+    shoal_entity shape =
+        shoal_create_with(effects, SHOAL_ADD(shoal_shape), SHOAL_ADD(shoal_local_to_world));
+    assert_int_not_equal(picture(viewer), plain);
+    shoal_destroy(effects, shape);
+    assert_int_equal(picture(viewer), plain);
+    shoal_set_singleton(effects, shoal_caption, {"a?"});
+    uint64_t captioned = picture(viewer);
+    assert_int_not_equal(captioned, plain);
+    shoal_set_singleton(effects, shoal_caption, {"a\xFF"});
+    assert_int_equal(picture(viewer), captioned);
+    assert_int_equal(shoal_world_checksum(world), checksum);
+    shoal_viewer_destroy(viewer);
+    shoal_world_destroy(effects);
+}
+
+TEST(only_a_viewer_that_keeps_its_input_hands_it_out) {
+    shoal_viewer *viewer =
+        shoal_viewer_create(world, &(shoal_viewer_desc){in_window, 32, 32, .keep_input = true});
+    shoal_input input = {.clicked = true};
+    shoal_viewer_poll(viewer);
+    assert_ok(shoal_viewer_take_input(viewer, &input));
+    assert_false(input.clicked);
+    assert_int_equal(shoal_count(world, QUERY(SHOAL_WITH(shoal_input))), 0);
+    assert_null(shoal_system_find(world, SHOAL_TICK_INPUT));
+    shoal_viewer_destroy(viewer);
+    viewer = open_viewer(world, in_window);
+    assert_int_equal(shoal_viewer_take_input(viewer, &input), SHOAL_ERROR_ARGUMENT);
+    expect_report(f, SHOAL_ERROR_ARGUMENT, "keep_input");
+    shoal_viewer_destroy(viewer);
+}
+
 static bool has_graphics(void) {
     shoal_world *world = shoal_world_create(&(shoal_world_desc){.threads = 1});
     shoal_viewer_destroy(shoal_viewer_create(world, &(shoal_viewer_desc){0}));
@@ -284,6 +323,8 @@ int main(int argc, char **argv) {
         CASE(a_viewer_without_a_window_is_made_and_destroyed_while_iterating),
         CASE(an_asset_is_uploaded_once_for_any_number_of_pictures),
         CASE(a_world_with_an_open_viewer_can_be_merged),
+        CASE(a_second_world_and_its_captions_are_drawn_and_no_checksum_changes),
+        CASE(only_a_viewer_that_keeps_its_input_hands_it_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
