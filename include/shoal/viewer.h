@@ -40,6 +40,8 @@ typedef struct shoal_viewer_desc {
      * sees. It has the same main thread, and outlives the viewer. Meshes and the camera come from
      * the first world. Optional. */
     shoal_world *effects;
+    /** Makes space and the period keys like any other, for a game that peers go on playing. */
+    bool never_pauses;
 } shoal_viewer_desc;
 
 /** What the user wants of the next frame. */

@@ -31,11 +31,11 @@ static void count_press(input_audience *audience, uint8_t code) {
 static void press(view_input *input, uint8_t code) {
     input->closed |= code == ESCAPE;
     input->homing |= code == KEY_HOME;
-    if (code == '.') {
+    if (code == '.' && !input->never_pauses) {
         input->paused = true;
         input->steps++;
     }
-    if (code == ' ') {
+    if (code == ' ' && !input->never_pauses) {
         input->paused = !input->paused;
         input->steps = 0;
     }

@@ -36,7 +36,7 @@ typedef struct view_input {
     uint32_t typing_place;       /* The place of the key that last went down. */
     bool repeating;              /* That key went down by the keyboard's own repeat. */
 
-    bool paused, closed, homing;
+    bool never_pauses, paused, closed, homing;
     uint32_t steps;
 
     input_audience frames, ticks;

@@ -233,7 +233,7 @@ shoal_viewer *shoal_viewer_create_at(shoal_world *world, const shoal_viewer_desc
         shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a viewer");
         return NULL;
     }
-    *viewer = (shoal_viewer){.world = world, .desc = desc};
+    *viewer = (shoal_viewer){.world = world, .desc = desc, .input.never_pauses = desc.never_pauses};
     if (!open_viewer(viewer))
         return viewer;
     shoal_viewer_destroy(viewer);

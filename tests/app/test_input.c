@@ -192,6 +192,18 @@ TEST(keys_mean_the_same_on_french_and_russian_layouts) {
     free(s);
 }
 
+TEST(a_viewer_that_never_pauses_passes_space_and_period_on) {
+    stage *s = open_stage(world);
+    s->input.never_pauses = true;
+    tap(s, PLACE_SPACE, ' ');
+    assert_int_equal(sh_input_pace(&s->input), SHOAL_RUN);
+    tap(s, PLACE_PERIOD, '.');
+    assert_int_equal(sh_input_pace(&s->input), SHOAL_RUN);
+    shoal_input taken = sh_input_take_tick(&s->input);
+    assert_true(taken.keys[' '] && taken.keys['.']);
+    free(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(each_click_and_tap_reaches_one_frame_and_one_tick_at_any_frame_rate),
@@ -199,6 +211,7 @@ int main(void) {
         CASE(only_the_latest_clicks_wait_when_there_are_too_many),
         CASE(a_drag_or_a_lone_release_is_no_click),
         CASE(a_tapped_arrow_is_seen_once),
+        CASE(a_viewer_that_never_pauses_passes_space_and_period_on),
         CASE(key_repeat_goes_on_stepping_but_flips_no_pause),
         CASE(keys_mean_the_same_on_french_and_russian_layouts),
     };
