@@ -2,15 +2,11 @@
 
 #include "save/atomic_file.h"
 #include "support/file.h"
+#include "support/packed_image.h"
 
 #include <xxhash.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
-enum { SAVE_VERSION = 2, COMPRESSION_LEVEL = 3 };
-
-/* An image is unpacked in steps, each GROWTH times as far as the last, and judged after each. */
-enum { FIRST_STEP_BYTES = 1 << 20, GROWTH = 4 };
+enum { SAVE_VERSION = 2 };
 
 /* Like PNG's signature, this shows at once if a transfer has changed line ends or the top bit. */
 static const char save_magic[8] = {'\x89', 'S', 'H', 'O', 'A', 'L', '\r', '\n'};
@@ -95,58 +91,10 @@ static const char *header_fault(const byte_vector *file, save_header *header) {
     if (header->image_bytes !=
         ZSTD_getFrameContentSize(file->items + sizeof *header, (size_t)header->packed_bytes))
         return "it is damaged: its sizes disagree";
-    /* Nothing that zstd packs shrinks further than this. */
-    return header->image_bytes > SHOAL_MAX_SAVE_BYTES || header->image_bytes > SIZE_MAX / 2 ||
-                   header->image_bytes / 32768 > header->packed_bytes
+    return header->image_bytes > SHOAL_MAX_SAVE_BYTES ||
+                   !could_unpack_to(header->packed_bytes, header->image_bytes)
                ? "it claims more than a save can hold"
                : NULL;
-}
-
-/* An image on its way out of a file. */
-typedef struct unpacker {
-    shoal_world *world;
-    const char *path;
-    ZSTD_DCtx *context;
-    ZSTD_inBuffer packed;
-    byte_vector image;
-    size_t hint; /* What zstd last returned: an error, or zero once the frame has ended. */
-} unpacker;
-
-static shoal_status refuse_file(shoal_world *world, const char *path, shoal_status code,
-                                const char *fault) {
-    return shoal_report(world, code, "cannot load %s: %s", path, fault);
-}
-
-/* Unpacks the image as far as `size` bytes, and if that is the `whole`, to the end of the file. */
-static shoal_status unpack_step(unpacker *u, size_t size, bool whole) {
-    if (!u->context || !vector_resize(shoal_world_allocator(u->world), &u->image, size, 1))
-        return refuse_file(u->world, u->path, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory");
-    ZSTD_outBuffer out = {u->image.items, size, u->image.count};
-    bool done = false;
-    for (bool moves = true; moves && !done;) {
-        size_t before = out.pos + u->packed.pos;
-        u->hint = ZSTD_decompressStream(u->context, &out, &u->packed);
-        moves = !ZSTD_isError(u->hint) && out.pos + u->packed.pos != before;
-        done =
-            moves && out.pos == size && (!whole || (!u->hint && u->packed.pos == u->packed.size));
-    }
-    u->image.count = out.pos;
-    if (ZSTD_getErrorCode(u->hint) == ZSTD_error_memory_allocation)
-        return refuse_file(u->world, u->path, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory");
-    return done ? SHOAL_OK
-                : refuse_file(u->world, u->path, SHOAL_ERROR_BAD_SAVE,
-                              "it is damaged, and does not unpack");
-}
-
-/* The steps are counted back from the whole, so that all before the last add up to a third of it,
- * whatever its size. */
-static shoal_status unpack_beginning(unpacker *u, size_t size) {
-    if (size < FIRST_STEP_BYTES)
-        return SHOAL_OK;
-    shoal_status status = unpack_beginning(u, size / GROWTH);
-    if (!status)
-        status = unpack_step(u, size, false);
-    return status ? status : shoal_world_check_prefix_at(u->world, u->image.items, size, u->path);
 }
 
 static shoal_status unpack_save(shoal_world *world, const char *path, const byte_vector *file) {
@@ -154,35 +102,8 @@ static shoal_status unpack_save(shoal_world *world, const char *path, const byte
     const char *fault = header_fault(file, &header);
     if (fault)
         return refuse_file(world, path, SHOAL_ERROR_BAD_SAVE, fault);
-    size_t size = (size_t)header.image_bytes;
-    unpacker u = {.world = world,
-                  .path = path,
-                  .context = ZSTD_createDCtx(),
-                  .packed = {file->items + sizeof header, (size_t)header.packed_bytes, 0}};
-    /* The format allows any frame, and zstd's streams refuse large windows unless told. */
-    if (u.context)
-        ZSTD_DCtx_setParameter(u.context, ZSTD_d_windowLogMax,
-                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    shoal_status status = unpack_beginning(&u, size / GROWTH);
-    if (!status)
-        status = unpack_step(&u, size, true);
-    ZSTD_freeDCtx(u.context);
-    if (!status)
-        status = shoal_world_import_at(world, size ? u.image.items : "", size, path);
-    vector_free(shoal_world_allocator(world), u.image);
-    return status;
-}
-
-/* Reads as much of a regular file as the magic number is long, and returns how much there was. */
-static size_t read_start(const char *path, char *start) {
-    struct stat status;
-    FILE *file = path && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == S_IFREG
-                     ? fopen(path, "rb")
-                     : NULL;
-    size_t length = file ? fread(start, 1, sizeof save_magic, file) : 0;
-    if (file)
-        fclose(file);
-    return length;
+    return import_packed_image(world, path, file->items + sizeof header,
+                               (size_t)header.packed_bytes, (size_t)header.image_bytes);
 }
 
 shoal_status shoal_world_load(shoal_world *world, const char *path) {
@@ -190,7 +111,7 @@ shoal_status shoal_world_load(shoal_world *world, const char *path) {
         return shoal_report(world, SHOAL_ERROR_ARGUMENT, "loading needs a path");
     /* A file of another kind may be of any size, so it is not read whole. */
     char start[sizeof save_magic] = {0};
-    size_t length = read_start(path, start);
+    size_t length = read_start(path, start, sizeof start);
     if (memcmp(start, save_magic, length) != 0)
         return refuse_file(world, path, SHOAL_ERROR_BAD_SAVE, "it is not a save file");
     shoal_allocator allocator = shoal_world_allocator(world);
@@ -205,6 +126,6 @@ shoal_status shoal_world_load(shoal_world *world, const char *path) {
 
 bool shoal_is_save_file(const char *path) {
     char start[sizeof save_magic] = {0};
-    size_t length = read_start(path, start);
+    size_t length = read_start(path, start, sizeof start);
     return length && memcmp(start, save_magic, length) == 0;
 }

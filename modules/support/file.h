@@ -49,6 +49,18 @@ static inline shoal_status read_whole_file(shoal_allocator allocator, const char
     return *why ? SHOAL_ERROR_FILE : SHOAL_OK;
 }
 
+/* Reads the first `size` bytes of a regular file, and returns how many there were. */
+static inline size_t read_start(const char *path, char *start, size_t size) {
+    struct stat status;
+    FILE *file = path && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == S_IFREG
+                     ? fopen(path, "rb")
+                     : NULL;
+    size_t length = file ? fread(start, 1, size, file) : 0;
+    if (file)
+        fclose(file);
+    return length;
+}
+
 /* Null, with errno, on failure. If the program was started with a standard stream closed, the file
  * would take its number and get all that is printed there; so it moves to a higher one. */
 static inline FILE *open_to_write(const char *path) {
