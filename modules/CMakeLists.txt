@@ -50,6 +50,7 @@ endfunction()
 
 shoal_module_with(scene "jansson>=2.14" shoal::transform)
 shoal_module_with(save "libzstd libxxhash" shoal::shoal)
+shoal_module_with(replay "libzstd libxxhash" shoal::netplay)
 shoal_module_with(viewer "sdl2 epoxy cglm stb" shoal::transform)
 if(TARGET shoal_viewer)
     target_link_libraries(shoal_viewer PRIVATE ${CMAKE_DL_LIBS})

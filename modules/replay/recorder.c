@@ -1,0 +1,226 @@
+/* Writing a replay file, a record at a time. */
+#include "replay/format.h"
+#include "shoal/shoal.h"
+#include "support/file.h"
+#include "support/packed_image.h"
+
+struct shoal_recorder {
+    shoal_world *world;
+    shoal_allocator allocator;
+    const shoal_type_info *input;
+    uint32_t players, state_every;
+    FILE *file;
+    byte_vector path;
+    uint64_t written; /* The bytes in the file. */
+    uint64_t tick;    /* The last that was recorded. */
+    bool started;
+    shoal_status failure; /* Once it is set, nothing more is written. */
+    packed_inputs last;
+};
+
+static void stop_recording(shoal_recorder *r, shoal_status code, const char *why) {
+    if (!r->failure)
+        r->failure = shoal_report(r->world, code, "cannot record to %s: %s", r->path.items, why);
+}
+
+static void append_bytes(shoal_recorder *r, const char *bytes, size_t size) {
+    if (r->written + size > SHOAL_MAX_REPLAY_BYTES)
+        stop_recording(r, SHOAL_ERROR_LIMIT, "it has reached SHOAL_MAX_REPLAY_BYTES");
+    if (!r->failure && (fwrite(bytes, 1, size, r->file) != size || fflush(r->file)))
+        stop_recording(r, SHOAL_ERROR_FILE, strerror(errno));
+    r->written += size;
+}
+
+static void append_record(shoal_recorder *r, char *record, const char *kind, size_t size) {
+    sh_record_seal(record, kind, size);
+    append_bytes(r, record, RECORD_FRAME_BYTES + size);
+}
+
+static void append_game(shoal_recorder *r, const char *game) {
+    char record[RECORD_FRAME_BYTES + GAME_NAMES + 2 * (SHOAL_MAX_REPLAY_NAME + 1)];
+    char *payload = record + RECORD_HEAD_BYTES;
+    sh_replay_put_number(payload + GAME_VERSION, 4, REPLAY_VERSION);
+    sh_replay_put_number(payload + GAME_PLAYERS, 4, r->players);
+    sh_replay_put_number(payload + GAME_INPUT_BYTES, 4, shoal_input_packed_size(r->input));
+    sh_replay_put_number(payload + GAME_SHAPE, 8, sh_input_shape(r->input));
+    const char *names[] = {r->input->type->name, game};
+    size_t size = GAME_NAMES;
+    for (size_t i = 0; i < 2; i++) {
+        memcpy(payload + size, names[i], strlen(names[i]) + 1);
+        size += strlen(names[i]) + 1;
+    }
+    append_record(r, record, KIND_GAME, size);
+}
+
+static void append_tick(shoal_recorder *r, const shoal_confirmed_tick *tick) {
+    char record[RECORD_FRAME_BYTES + TICK_INPUTS + sizeof(packed_inputs)];
+    char *payload = record + RECORD_HEAD_BYTES;
+    size_t each = shoal_input_packed_size(r->input), size = TICK_INPUTS;
+    uint32_t present = tick->present & ((1U << r->players) - 1), changed = 0;
+    for (uint32_t i = 0; i < r->players; i++) {
+        if (!(present >> i & 1))
+            continue;
+        shoal_input_pack(r->input, (const char *)tick->inputs + (size_t)i * r->input->type->size,
+                         payload + size);
+        if (memcmp(r->last.of[i], payload + size, each) == 0)
+            continue;
+        memcpy(r->last.of[i], payload + size, each);
+        changed |= 1U << i;
+        size += each;
+    }
+    sh_replay_put_number(payload + AT_TICK, 8, tick->tick);
+    sh_replay_put_number(payload + AT_CHECKSUM, 8, tick->checksum);
+    sh_replay_put_number(payload + TICK_PRESENT, 1, present);
+    sh_replay_put_number(payload + TICK_CHANGED, 1, changed);
+    append_record(r, record, KIND_TICK, size);
+}
+
+static void append_state(shoal_recorder *r, const shoal_confirmed_tick *tick) {
+    size_t size;
+    const void *image = shoal_snapshot_bytes(tick->state, &size);
+    /* A later state only makes seeking quicker, so it gives way to the ticks. */
+    if (r->started &&
+        (!size || size > SHOAL_MAX_REPLAY_STATE || r->written + size > SHOAL_MAX_REPLAY_BYTES / 2))
+        return;
+    if (!size || size > SHOAL_MAX_REPLAY_STATE) {
+        stop_recording(r, SHOAL_ERROR_LIMIT,
+                       "its start is empty, or passes SHOAL_MAX_REPLAY_STATE");
+        return;
+    }
+    size_t bound = ZSTD_compressBound(size), room = RECORD_FRAME_BYTES + STATE_FRAME + bound;
+    char *record = take_block(r->allocator, room, 1);
+    char *payload = record ? record + RECORD_HEAD_BYTES : NULL;
+    size_t packed =
+        record ? ZSTD_compress(payload + STATE_FRAME, bound, image, size, COMPRESSION_LEVEL) : 0;
+    if (record && !ZSTD_isError(packed)) {
+        sh_replay_put_number(payload + AT_TICK, 8, tick->tick);
+        sh_replay_put_number(payload + AT_CHECKSUM, 8, tick->checksum);
+        sh_replay_put_number(payload + STATE_IMAGE_BYTES, 8, size);
+        append_record(r, record, KIND_STATE, STATE_FRAME + packed);
+        memset(&r->last, 0, sizeof r->last);
+    } else {
+        stop_recording(r, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    give_block(r->allocator, record, room, 1);
+}
+
+static void record_tick(shoal_recorder *r, const shoal_confirmed_tick *tick) {
+    if (!r->started && !tick->state)
+        stop_recording(r, SHOAL_ERROR_ARGUMENT, "its first tick has no state; set state_every");
+    if (r->started && (!tick->inputs || tick->tick != r->tick + 1))
+        stop_recording(r, SHOAL_ERROR_ARGUMENT,
+                       "a tick has no inputs, or does not follow the last");
+    if (r->started && !r->failure)
+        append_tick(r, tick);
+    if (tick->state && !r->failure)
+        append_state(r, tick);
+    r->started = true;
+    r->tick = tick->tick;
+}
+
+/* Records the world as it is, which `inputs` have just led to unless this is the start. */
+static void record_world(shoal_recorder *r, const void *inputs, uint32_t present) {
+    if (r->failure)
+        return;
+    shoal_confirmed_tick tick = {.tick = shoal_world_time(r->world).tick,
+                                 .checksum = shoal_world_checksum(r->world),
+                                 .inputs = inputs,
+                                 .present = present};
+    shoal_snapshot *state = NULL;
+    if (!r->started || tick.tick % r->state_every == 0) {
+        state = shoal_snapshot_create(r->world);
+        if (!state || shoal_world_export(r->world, state))
+            stop_recording(r, shoal_world_last_error(r->world), "its state cannot be taken");
+    }
+    tick.state = state;
+    record_tick(r, &tick);
+    shoal_snapshot_destroy(state);
+}
+
+static const char *recorder_fault(const shoal_recorder_desc *desc, const shoal_type_info *input) {
+    if (!desc->path || !shoal_input_packed_size(input))
+        return "a path, and a type that can be an input";
+    if (!desc->players || desc->players > SHOAL_MAX_PLAYERS)
+        return "from 1 to SHOAL_MAX_PLAYERS players";
+    if (strlen(desc->game) > SHOAL_MAX_REPLAY_NAME ||
+        strlen(input->type->name) > SHOAL_MAX_REPLAY_NAME)
+        return "names within SHOAL_MAX_REPLAY_NAME";
+    return NULL;
+}
+
+static shoal_status free_recorder(shoal_recorder *r) {
+    if (r->file && fclose(r->file))
+        stop_recording(r, SHOAL_ERROR_FILE, strerror(errno));
+    shoal_status status = r->failure;
+    vector_free(r->allocator, r->path);
+    give_block(r->allocator, r, 1, sizeof *r);
+    return status;
+}
+
+shoal_recorder *shoal_recorder_create_at(shoal_world *world, const shoal_recorder_desc *given,
+                                         size_t given_size) {
+    shoal_recorder_desc desc;
+    if (!read_descriptor(world, &desc, sizeof desc, given, given_size) || shoal_wait_all(world))
+        return NULL;
+    desc.game = desc.game ? desc.game : "";
+    const shoal_type_info *input = desc.input ? shoal_register_at(world, desc.input, NULL) : NULL;
+    const char *fault = recorder_fault(&desc, input);
+    if (fault) {
+        shoal_report(world, SHOAL_ERROR_ARGUMENT, "a recorder needs %s", fault);
+        return NULL;
+    }
+    shoal_allocator allocator = shoal_world_allocator(world);
+    shoal_recorder *r = take_block(allocator, 1, sizeof *r);
+    if (!r || !vector_resize(allocator, &r->path, strlen(desc.path) + 1, 1)) {
+        give_block(allocator, r, 1, sizeof *r);
+        shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a recorder");
+        return NULL;
+    }
+    memcpy(r->path.items, desc.path, r->path.capacity);
+    r->world = world;
+    r->allocator = allocator;
+    r->input = input;
+    r->players = desc.players;
+    r->state_every = desc.state_every ? desc.state_every : SHOAL_REPLAY_STATE_EVERY;
+    r->file = open_to_write(desc.path);
+    if (!r->file)
+        stop_recording(r, SHOAL_ERROR_FILE, strerror(errno));
+    append_bytes(r, REPLAY_MAGIC, MAGIC_BYTES);
+    append_game(r, desc.game);
+    if (!r->failure)
+        return r;
+    free_recorder(r);
+    return NULL;
+}
+
+shoal_status shoal_recorder_step(shoal_recorder *r, const void *inputs, uint32_t present) {
+    if (!r || !inputs)
+        return shoal_report(r ? r->world : NULL, SHOAL_ERROR_ARGUMENT,
+                            "a recorded step needs inputs");
+    if (!r->started)
+        record_world(r, NULL, 0);
+    shoal_status status =
+        shoal_players_step_at(r->world, r->input->type, inputs, r->players, present, NULL);
+    if (!status)
+        record_world(r, inputs, present);
+    return status;
+}
+
+shoal_status shoal_recorder_add_at(shoal_recorder *r, const shoal_confirmed_tick *given,
+                                   size_t given_size) {
+    shoal_confirmed_tick tick;
+    if (!r || !read_descriptor(r->world, &tick, sizeof tick, given, given_size))
+        return SHOAL_ERROR_ARGUMENT;
+    record_tick(r, &tick);
+    return r->failure;
+}
+
+shoal_status shoal_recorder_close(shoal_recorder *r) {
+    if (!r)
+        return SHOAL_OK;
+    if (!r->started)
+        record_world(r, NULL, 0);
+    char record[RECORD_FRAME_BYTES];
+    append_record(r, record, KIND_END, 0);
+    return free_recorder(r);
+}

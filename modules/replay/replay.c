@@ -1,0 +1,214 @@
+/* Playing a replay file into a world. */
+#include "replay/survey.h"
+#include "shoal/shoal.h"
+#include "support/file.h"
+#include "support/packed_image.h"
+
+#include <inttypes.h>
+
+struct shoal_replay {
+    shoal_world *world;
+    shoal_allocator allocator;
+    byte_vector path, file;
+    replay_survey survey;
+    const shoal_type_info *input; /* Null until the first seek. */
+    size_t next;                  /* Where the records that have not been played begin. */
+    packed_inputs last;
+};
+
+static shoal_status refuse_replay(const shoal_replay *r, shoal_status code, const char *why) {
+    return shoal_report(r->world, code, "cannot play %s: %s", r->path.items, why);
+}
+
+static shoal_status read_replay(shoal_replay *r, const shoal_replay_desc *desc) {
+    uint64_t most = SHOAL_MAX_REPLAY_BYTES < SIZE_MAX / 2 ? SHOAL_MAX_REPLAY_BYTES : SIZE_MAX / 2;
+    if (desc->bytes) {
+        if (desc->size > most)
+            return refuse_replay(r, SHOAL_ERROR_LIMIT, "it passes SHOAL_MAX_REPLAY_BYTES");
+        if (!vector_resize(r->allocator, &r->file, desc->size + 1, 1))
+            return refuse_replay(r, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory");
+        memcpy(r->file.items, desc->bytes, desc->size);
+        r->file.count = desc->size;
+        return SHOAL_OK;
+    }
+    /* A file of another kind may be of any size, so it is not read whole. */
+    char start[MAGIC_BYTES] = {0};
+    if (memcmp(start, REPLAY_MAGIC, read_start(desc->path, start, sizeof start)) != 0)
+        return refuse_replay(r, SHOAL_ERROR_BAD_SAVE, "it is not a replay file");
+    const char *why;
+    shoal_status status = read_whole_file(r->allocator, desc->path, (size_t)most, &r->file, &why);
+    return status ? refuse_replay(r, status, why) : SHOAL_OK;
+}
+
+static shoal_status check_replay(shoal_replay *r) {
+    const replay_survey *survey = &r->survey;
+    const char *fault = sh_survey_replay(r->file.items, r->file.count, &r->survey);
+    if (fault)
+        return shoal_report(r->world, SHOAL_ERROR_BAD_SAVE,
+                            "cannot play %s: %s (at byte %" PRIu64 ")", r->path.items, fault,
+                            (uint64_t)survey->end);
+    if (!survey->info.finished)
+        shoal_report(r->world, SHOAL_WARNING_DROPPED,
+                     "%s was cut short: it plays up to its last whole record, at tick %" PRIu64
+                     ", and %" PRIu64 " bytes follow that",
+                     r->path.items, survey->info.last_tick,
+                     (uint64_t)(r->file.count - survey->end));
+    if (survey->unknown_records)
+        shoal_report(r->world, SHOAL_WARNING_IGNORED,
+                     "%s has records of kinds that this release does not know; it skips %" PRIu64,
+                     r->path.items, (uint64_t)survey->unknown_records);
+    return SHOAL_OK;
+}
+
+shoal_replay *shoal_replay_open_at(shoal_world *world, const shoal_replay_desc *given,
+                                   size_t given_size) {
+    shoal_replay_desc desc;
+    if (!read_descriptor(world, &desc, sizeof desc, given, given_size) || shoal_wait_all(world))
+        return NULL;
+    if (!desc.path) {
+        shoal_report(world, SHOAL_ERROR_ARGUMENT, "a replay needs a path");
+        return NULL;
+    }
+    shoal_allocator allocator = shoal_world_allocator(world);
+    shoal_replay *r = take_block(allocator, 1, sizeof *r);
+    if (!r || !vector_resize(allocator, &r->path, strlen(desc.path) + 1, 1)) {
+        give_block(allocator, r, 1, sizeof *r);
+        shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a replay");
+        return NULL;
+    }
+    memcpy(r->path.items, desc.path, r->path.capacity);
+    r->world = world;
+    r->allocator = allocator;
+    if (!read_replay(r, &desc) && !check_replay(r))
+        return r;
+    shoal_replay_close(r);
+    return NULL;
+}
+
+static shoal_status compare_checksums(shoal_replay *r, const replay_record *record) {
+    shoal_replay_info *info = &r->survey.info;
+    uint64_t recorded = sh_replay_number(record->payload + AT_CHECKSUM, 8);
+    uint64_t found = shoal_world_checksum(r->world);
+    info->tick = sh_replay_number(record->payload + AT_TICK, 8);
+    info->differs = found != recorded;
+    r->next = record->next;
+    if (!info->differs)
+        return SHOAL_OK;
+    return shoal_report(r->world, SHOAL_ERROR_CORRUPT,
+                        "%s goes differently at tick %" PRIu64 ": the checksum is %016" PRIx64
+                        " and was %016" PRIx64 "; the program has changed, or is not deterministic",
+                        r->path.items, info->tick, found, recorded);
+}
+
+/* Applies a tick's changes to `packed`, and unpacks those of the players who are present. */
+static bool read_inputs(const shoal_replay *r, const replay_record *tick, packed_inputs *packed,
+                        char *inputs) {
+    uint64_t present = sh_replay_number(tick->payload + TICK_PRESENT, 1);
+    uint64_t changed = sh_replay_number(tick->payload + TICK_CHANGED, 1);
+    const char *from = tick->payload + TICK_INPUTS;
+    for (size_t i = 0; i < r->survey.info.players; i++) {
+        if (changed >> i & 1) {
+            memcpy(packed->of[i], from, r->survey.input_bytes);
+            from += r->survey.input_bytes;
+        }
+        if (present >> i & 1 &&
+            !shoal_input_unpack(r->input, packed->of[i], inputs + i * r->input->type->size))
+            return false;
+    }
+    return true;
+}
+
+shoal_status shoal_replay_step(shoal_replay *r) {
+    if (!r)
+        return SHOAL_ERROR_ARGUMENT;
+    const shoal_replay_info *info = &r->survey.info;
+    if (!r->input || info->differs)
+        return refuse_replay(r, SHOAL_ERROR_ARGUMENT, "seek to a tick first");
+    if (info->tick == info->last_tick)
+        return refuse_replay(r, SHOAL_ERROR_ARGUMENT, "it is at its last tick");
+    packed_inputs packed = r->last;
+    replay_record record = sh_record_at(r->file.items, r->next);
+    for (; !sh_record_is(&record, KIND_TICK); record = sh_record_at(r->file.items, record.next))
+        if (sh_record_is(&record, KIND_STATE))
+            memset(&packed, 0, sizeof packed);
+    _Alignas(64) char inputs[sizeof packed] = {0};
+    if (!read_inputs(r, &record, &packed, inputs))
+        return shoal_report(r->world, SHOAL_ERROR_BAD_SAVE,
+                            "cannot play %s: an input of tick %" PRIu64 " is not valid",
+                            r->path.items, info->tick + 1);
+    uint32_t present = (uint32_t)sh_replay_number(record.payload + TICK_PRESENT, 1);
+    shoal_status status =
+        shoal_players_step_at(r->world, r->input->type, inputs, info->players, present, NULL);
+    if (status)
+        return status;
+    r->last = packed;
+    return compare_checksums(r, &record);
+}
+
+/* The world's input, if it is packed as the recorded one was. */
+static const shoal_type_info *find_input(const shoal_replay *r) {
+    const shoal_type_info *type;
+    for (size_t i = 0; (type = shoal_type_by_index(r->world, i)); i++)
+        if (strcmp(type->type->name, r->survey.info.input) == 0)
+            break;
+    bool same = type && shoal_input_packed_size(type) == r->survey.input_bytes &&
+                sh_input_shape(type) == r->survey.input_shape;
+    return same ? type : NULL;
+}
+
+static replay_record last_state_by(const shoal_replay *r, uint64_t tick) {
+    replay_record state = sh_record_at(r->file.items, MAGIC_BYTES);
+    for (size_t at = state.next; at < r->survey.end;) {
+        replay_record record = sh_record_at(r->file.items, at);
+        if (sh_record_is(&record, KIND_STATE) &&
+            sh_replay_number(record.payload + AT_TICK, 8) <= tick)
+            state = record;
+        at = record.next;
+    }
+    return state;
+}
+
+shoal_status shoal_replay_seek(shoal_replay *r, uint64_t tick) {
+    if (!r)
+        return SHOAL_ERROR_ARGUMENT;
+    const shoal_replay_info *info = &r->survey.info;
+    if (tick < info->first_tick || tick > info->last_tick)
+        return shoal_report(r->world, SHOAL_ERROR_ARGUMENT,
+                            "%s has no tick %" PRIu64 ": it runs from %" PRIu64 " to %" PRIu64,
+                            r->path.items, tick, info->first_tick, info->last_tick);
+    const shoal_type_info *input = find_input(r);
+    if (!input)
+        return shoal_report(
+            r->world, SHOAL_ERROR_TYPE_CONFLICT,
+            "cannot play %s: its input, %s, is not registered or has other fields now",
+            r->path.items, info->input);
+    replay_record state = last_state_by(r, tick);
+    shoal_status status = import_packed_image(
+        r->world, r->path.items, state.payload + STATE_FRAME, state.size - STATE_FRAME,
+        (size_t)sh_replay_number(state.payload + STATE_IMAGE_BYTES, 8));
+    if (status)
+        return status;
+    r->input = input;
+    memset(&r->last, 0, sizeof r->last);
+    status = compare_checksums(r, &state);
+    while (!status && info->tick < tick)
+        status = shoal_replay_step(r);
+    return status;
+}
+
+shoal_status shoal_replay_get_info_at(const shoal_replay *r, shoal_replay_info *info,
+                                      size_t info_size) {
+    if (!r || !info)
+        return shoal_report(r ? r->world : NULL, SHOAL_ERROR_ARGUMENT, "the info is null");
+    memset(info, 0, info_size);
+    memcpy(info, &r->survey.info, info_size < sizeof *info ? info_size : sizeof *info);
+    return SHOAL_OK;
+}
+
+void shoal_replay_close(shoal_replay *r) {
+    if (!r)
+        return;
+    vector_free(r->allocator, r->file);
+    vector_free(r->allocator, r->path);
+    give_block(r->allocator, r, 1, sizeof *r);
+}
