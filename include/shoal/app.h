@@ -1,5 +1,8 @@
 /** @file
  * The player's command line, loader, frame loop and viewer, for any program. Link `shoal::app`.
+ *
+ * A program that declares an `input` is a *game*. It runs in steps, with an entity for each player
+ * (see netplay.h), and gets bots, netplay and replays from the command line.
  */
 #ifndef SHOAL_APP_H
 #define SHOAL_APP_H
@@ -20,6 +23,32 @@ typedef struct shoal_app_desc {
     /** Makes a built-in scene, by its place in `scenes`. Null, reported, on failure. */
     shoal_scene *(*make_scene)(shoal_world *world, size_t index, void *user);
     void *user; /**< Passed to the callbacks. */
+
+    /** The component that holds what a player does in one tick. Null if the program is no game. */
+    const shoal_type *input;
+    /** The one built-in scene that is the game, with its saves and replays. Default: every scene.
+     */
+    const char *game_scene;
+    uint32_t players;     /**< How many play. Offline, all but player 0 are bots. Default: 1. */
+    uint32_t input_delay; /**< Under netplay, the ticks before an input takes effect. */
+    /** Optional: adds what only the game needs, after `setup` and ahead of its scene. */
+    void (*setup_game)(shoal_world *world, void *user);
+    /** Turns the pointer and keys into this player's `input`, which starts as its default. It runs
+     * once for each input that is needed, and sees each click once. Of the world it may change only
+     * local components. Without it, or without a window, the input stays the default. */
+    void (*control)(shoal_world *world, uint32_t player, const shoal_input *devices, void *input,
+                    void *user);
+    /** Optional: fills a bot's `input`, which starts as its default, and changes nothing in the
+     * world. `random` follows from `--seed`, the player and the tick. */
+    void (*bot)(shoal_world *world, uint32_t player, uint64_t random, void *input, void *user);
+    /** Optional: turns a player's last `input` into a guess at the next, such as by clearing a
+     * click. Default: it is repeated. */
+    void (*predict)(void *input, void *user);
+    /** Optional: adds the local systems that show the game to `player`, if there is a window or a
+     * picture, once the world is filled. `effects` is an empty world with transforms, for what only
+     * this player has. It is updated after each frame that is shown, is drawn with `world`, and
+     * outlives it. */
+    void (*show)(shoal_world *world, shoal_world *effects, uint32_t player, void *user);
 } shoal_app_desc;
 
 /** Runs the command line with a ::shoal_app_desc: see shoal_app_main_at(). */

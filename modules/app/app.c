@@ -1,5 +1,6 @@
 /* The entry point, which reads the command line and runs its command. */
 #include "app/describe.h"
+#include "app/game.h"
 #include "app/options.h"
 #include "app/process.h"
 #include "app/run.h"
@@ -9,12 +10,17 @@
 #include <stdio.h>
 
 static int run_command(const app_options *options) {
-    int (*const commands[])(const app_options *) = {sh_run, sh_check, sh_list_components,
-                                                    sh_inspect, sh_diff_saves};
-    if (options->command != COMMAND_RUN)
+    int (*const commands[COMMAND_COUNT])(const app_options *) = {[COMMAND_RUN] = sh_run,
+                                                                 [COMMAND_CHECK] = sh_check,
+                                                                 [COMMAND_COMPONENTS] =
+                                                                     sh_list_components,
+                                                                 [COMMAND_INSPECT] = sh_inspect,
+                                                                 [COMMAND_DIFF] = sh_diff_saves,
+                                                                 [COMMAND_REPLAY] = sh_run};
+    if (commands[options->command] != sh_run)
         return commands[options->command](options);
     sh_catch_stop_signals();
-    int status = options->verify ? sh_verify(options) : commands[COMMAND_RUN](options);
+    int status = options->verify ? sh_verify(options) : sh_run(options);
     sh_release_stop_signals();
     return !status && sh_stop_signal() ? EXIT_SIGNALLED + sh_stop_signal() : status;
 }
@@ -29,6 +35,11 @@ int shoal_app_main_at(int argc, char **argv, const shoal_app_desc *desc, size_t 
     options.app.version = options.app.version ? options.app.version : shoal_version();
     sh_hold_standard_streams();
     int status = sh_parse_options(&options, argc, argv);
+    if (status == GO_ON) {
+        bool asks =
+            options.command != COMMAND_REPLAY && !sh_command_traits(options.command)->only_saves;
+        status = sh_settle_game(&options, asks && sh_names_the_game(&options));
+    }
     if (status == GO_ON) {
         options.progress = sh_progress_open();
         status = run_command(&options);

@@ -9,11 +9,12 @@
 #include <string.h>
 
 enum { DEFAULT_FRAMES = 60, DEFAULT_MAX_ENTITIES = 8000000, LARGEST_SIDE = 8192 };
-enum { LONGEST_COMPLAINT = 4096 };
+enum { LONGEST_COMPLAINT = 4096, LAST_PORT = 65535, LONGEST_LATENCY = 2000 };
 
 static const char help_text[] =
     "Commands:\n"
     "  run [SCENE]       run a .gltf or .glb file, a save, or a built-in scene\n"
+    "  replay FILE       play what --record wrote, and check its hashes\n"
     "  check [SCENE]     read and convert a scene, and report every mistake\n"
     "  components        list what scenes can author, with fields and defaults\n"
     "  inspect SAVE      describe a save\n"
@@ -36,7 +37,19 @@ static const char help_text[] =
     "  --strict          make the slow checks too\n"
     "  --max-entities N  refuse to spawn past N (default 8000000)\n"
     "  --allow-outside   let a scene name files outside its folder\n"
-    "  --help, --version\n";
+    "  --record FILE     write a replay as it runs\n"
+    "  --ticks N         run in steps, and end when N ticks are confirmed\n"
+    "  --to TICK         end a replay at that tick\n"
+    "  --help, --version\n"
+    "\n"
+    "For a game:\n"
+    "  --host [ADDRESS:]PORT\n"
+    "                    wait for the others; on loopback unless an address is given\n"
+    "  --join ADDRESS:PORT\n"
+    "                    play with that host\n"
+    "  --bot             let a seeded bot play for you\n"
+    "  --latency MS      delay what this peer sends\n"
+    "  --loss PERCENT    lose some of what this peer sends\n";
 
 static const command_traits commands[COMMAND_COUNT] = {
     [COMMAND_RUN] = {"run", .inputs = 1, .takes_scene = true},
@@ -44,6 +57,7 @@ static const command_traits commands[COMMAND_COUNT] = {
     [COMMAND_COMPONENTS] = {"components", .inputs = 0},
     [COMMAND_INSPECT] = {"inspect", .inputs = 1, .only_saves = true},
     [COMMAND_DIFF] = {"diff", .inputs = 2, .only_saves = true},
+    [COMMAND_REPLAY] = {"replay", .inputs = 1},
 };
 
 const command_traits *sh_command_traits(app_command command) {
@@ -109,9 +123,12 @@ static const char *parse_number(const char *text, uint64_t least, uint64_t most,
                                                                                          : NULL;
 }
 
+enum { RUN = 1 << COMMAND_RUN, CHECK = 1 << COMMAND_CHECK, REPLAY = 1 << COMMAND_REPLAY };
+
 typedef struct app_flag {
     const char *name;
-    bool *on; /* Set when it is given. */
+    unsigned commands; /* A bit for each command that takes it. */
+    bool *on;          /* Set when it is given. */
     const char **text;
     uint64_t *number, least, most;
 } app_flag;
@@ -147,29 +164,37 @@ static int take_value(app_options *options, const app_flag *flag, const char *va
 /* Moves `*at` past a value that it takes from the next argument. */
 static int take_flag(app_options *o, int argc, char **argv, int *at) {
     const app_flag flags[] = {
-        {"--frames", &o->frames_given, .number = &o->frames, .most = UINT32_MAX},
-        {"--threads", .number = &o->threads, .least = 1, .most = SHOAL_MAX_THREADS},
-        {"--seed", .number = &o->seed, .most = UINT64_MAX},
-        {"--max-entities", .number = &o->max_entities, .least = 1, .most = SHOAL_MAX_ENTITIES},
-        {"--size", .number = &o->width, .least = 1, .most = LARGEST_SIDE},
-        {"--set", .text = o->overrides + o->override_count},
-        {"--dump", .text = &o->dump},
-        {"--png", .text = &o->png},
-        {"--save", .text = &o->save},
-        {"--trace", .text = &o->trace},
-        {"--window", .on = &o->window},
-        {"--report", .on = &o->report},
-        {"--verify", .on = &o->verify},
-        {"--strict", .on = &o->strict},
-        {"--allow-outside", .on = &o->allow_outside},
+        {"--frames", RUN, &o->frames_given, .number = &o->frames, .most = UINT32_MAX},
+        {"--threads", RUN | REPLAY, .number = &o->threads, .least = 1, .most = SHOAL_MAX_THREADS},
+        {"--seed", RUN, .number = &o->seed, .most = UINT64_MAX},
+        {"--max-entities", RUN | REPLAY, .number = &o->max_entities, .least = 1,
+         .most = SHOAL_MAX_ENTITIES},
+        {"--size", RUN | REPLAY, .number = &o->width, .least = 1, .most = LARGEST_SIDE},
+        {"--set", RUN | CHECK, .text = o->overrides + o->override_count},
+        {"--dump", RUN | REPLAY, .text = &o->dump},
+        {"--png", RUN | REPLAY, .text = &o->png},
+        {"--save", RUN | REPLAY, .text = &o->save},
+        {"--trace", RUN | REPLAY, .text = &o->trace},
+        {"--window", RUN | REPLAY, .on = &o->window},
+        {"--report", RUN | REPLAY, .on = &o->report},
+        {"--verify", RUN, .on = &o->verify},
+        {"--strict", RUN | REPLAY, .on = &o->strict},
+        {"--allow-outside", RUN | CHECK, .on = &o->allow_outside},
+        {"--host", RUN, .text = &o->host},
+        {"--join", RUN, .text = &o->join},
+        {"--record", RUN, .text = &o->record},
+        {"--bot", RUN, .on = &o->bot},
+        {"--ticks", RUN, .number = &o->ticks, .least = 1, .most = UINT32_MAX},
+        {"--latency", RUN, &o->worsened, .number = &o->latency, .most = LONGEST_LATENCY},
+        {"--loss", RUN, &o->worsened, .number = &o->loss, .most = 100},
+        {"--to", REPLAY, &o->to_given, .number = &o->to, .most = UINT64_MAX},
     };
     const char *argument = argv[*at];
     size_t length = strcspn(argument, "=");
     for (const app_flag *flag = flags; flag < flags + sizeof flags / sizeof *flags; flag++) {
         if (strlen(flag->name) != length || strncmp(flag->name, argument, length) != 0)
             continue;
-        bool reads_scene = flag->on == &o->allow_outside || strcmp(flag->name, "--set") == 0;
-        if (o->command != COMMAND_RUN && !(o->command == COMMAND_CHECK && reads_scene))
+        if (!(flag->commands >> o->command & 1))
             return usage_error(o, "%s does not go with %s", flag->name, argv[1]);
         if (flag->on)
             *flag->on = true;
@@ -180,6 +205,46 @@ static int take_flag(app_options *o, int argc, char **argv, int *at) {
         return take_value(o, flag, argument[length] ? argument + length + 1 : argv[++*at]);
     }
     return usage_error(o, "there is no option %s", argument);
+}
+
+/* Splits what --host or --join was given into the address and the port. */
+static int take_address(app_options *o) {
+    const char *text = o->join ? o->join : o->host, *colon = strrchr(text, ':');
+    size_t length = colon ? (size_t)(colon - text) : 0;
+    const char *rest = parse_number(colon ? colon + 1 : text, o->join ? 1 : 0, LAST_PORT, &o->port);
+    if (!rest || *rest || length > LONGEST_ADDRESS || (!length && (colon || o->join)))
+        return usage_error(o, "%s, with a port up to %d, not '%s'",
+                           o->join ? "--join needs ADDRESS:PORT" : "--host needs [ADDRESS:]PORT",
+                           LAST_PORT, text);
+    snprintf(o->address, sizeof o->address, "%.*s", colon ? (int)length : LONGEST_ADDRESS,
+             colon ? text : "127.0.0.1");
+    return GO_ON;
+}
+
+static int check_play(app_options *o) {
+    bool peers = o->host || o->join;
+    if (o->host && o->join)
+        return usage_error(o, "give --host or --join, not both");
+    if (o->worsened && !peers)
+        return usage_error(o, "--latency and --loss need --host or --join");
+    if (o->frames_given && o->ticks)
+        return usage_error(o, "give --frames or --ticks, not both");
+    if (o->frames_given && peers)
+        return usage_error(o, "peers do not share their frames; use --ticks in place of --frames");
+    if (o->verify && (peers || o->record || o->ticks))
+        return usage_error(o, "--verify does not go with --host, --join, --record or --ticks");
+    return peers ? take_address(o) : GO_ON;
+}
+
+int sh_settle_game(app_options *o, bool is_game) {
+    o->is_game = is_game;
+    o->in_steps = is_game || o->record || o->ticks || o->command == COMMAND_REPLAY;
+    if (!is_game && (o->host || o->join || o->bot))
+        return usage_error(o, "--host, --join and --bot are for a game, and %s declares no input",
+                           o->inputs[0]);
+    if (o->bot && !o->app.bot)
+        return usage_error(o, "this game has no bot");
+    return GO_ON;
 }
 
 static int check_inputs(app_options *options, size_t count, const char *command) {
@@ -195,7 +260,7 @@ static int check_inputs(app_options *options, size_t count, const char *command)
     if (options->verify && (options->window || options->png || options->dump || options->save ||
                             options->trace || options->report))
         return usage_error(options, "--verify only compares, and writes and shows nothing");
-    return GO_ON;
+    return check_play(options);
 }
 
 int sh_parse_options(app_options *options, int argc, char **argv) {
@@ -214,7 +279,8 @@ int sh_parse_options(app_options *options, int argc, char **argv) {
                         : usage_error(options, "there is no command '%s'", argv[1]);
     options->command = (app_command)command;
     options->frames = DEFAULT_FRAMES;
-    options->max_entities = commands[command].takes_scene ? DEFAULT_MAX_ENTITIES : 0;
+    options->max_entities =
+        commands[command].takes_scene || command == COMMAND_REPLAY ? DEFAULT_MAX_ENTITIES : 0;
     for (int i = 2; i < argc; i++) {
         bool is_flag = argv[i][0] == '-';
         if (!is_flag && inputs++ < 2)

@@ -7,12 +7,15 @@
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SIGNALLED = 128, MOST_OVERRIDES = 256, GO_ON = -1 };
 
+enum { LONGEST_ADDRESS = 255 };
+
 typedef enum app_command {
     COMMAND_RUN,
     COMMAND_CHECK,
     COMMAND_COMPONENTS,
     COMMAND_INSPECT,
     COMMAND_DIFF,
+    COMMAND_REPLAY,
     COMMAND_COUNT
 } app_command;
 
@@ -35,11 +38,21 @@ typedef struct app_options {
     const char *dump, *png, *save, *trace;
     uint64_t frames, threads, seed, max_entities, width, height;
     bool frames_given, window, report, verify, strict, allow_outside;
+    const char *host, *join, *record;  /* As they were given. */
+    char address[LONGEST_ADDRESS + 1]; /* From `host` or `join`, like the port. */
+    uint64_t port, ticks, to, latency, loss;
+    bool bot, to_given, worsened;
+    bool is_game;  /* The scene is the program's game. */
+    bool in_steps; /* It runs in steps and has players, as a game or a recorded scene does. */
     progress_line *progress; /* Null unless somebody is watching. */
 } app_options;
 
 /* Returns GO_ON, or the exit status after printing help, a version or a mistake. */
 int sh_parse_options(app_options *options, int argc, char **argv);
+
+/* Notes whether the scene is the program's game. Returns GO_ON, or the exit status after printing
+ * that an option does not suit the scene. */
+int sh_settle_game(app_options *options, bool is_game);
 
 /* Prints the program's name and a line to standard error, made harmless for a terminal. */
 void sh_complain(const app_options *options, const char *format, ...) SHOAL_PRINTF(2, 3);

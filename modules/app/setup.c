@@ -1,5 +1,6 @@
 #include "app/setup.h"
 
+#include "app/game.h"
 #include "shoal/save.h"
 #include "shoal/viewer.h"
 
@@ -35,12 +36,13 @@ static void forget_click(shoal_world *world) {
 
 static bool fill_world(const app_options *options, shoal_world *world, const char *input) {
     if (sh_command_traits(options->command)->only_saves || shoal_is_save_file(input)) {
-        if (options->override_count || options->seed)
+        /* The seed of a game also chooses what its bots do. */
+        if (options->override_count || (options->seed && !options->is_game))
             return !shoal_report(world, SHOAL_ERROR_ARGUMENT,
                                  "%s is a save; --set and --seed are for scenes", input);
         if (shoal_world_load(world, input))
             return false;
-        if (options->command == COMMAND_RUN && options->frames)
+        if (options->command == COMMAND_RUN && options->frames && !options->in_steps)
             forget_click(world);
         return true;
     }
@@ -55,6 +57,13 @@ static bool fill_world(const app_options *options, shoal_world *world, const cha
     return good;
 }
 
+static void set_game_up(const app_options *options, shoal_world *world) {
+    if (options->in_steps)
+        shoal_register_at(world, sh_input_type(options), NULL);
+    if (options->is_game && options->app.setup_game)
+        options->app.setup_game(world, options->app.user);
+}
+
 static void set_world_up(const app_options *options, shoal_world *world) {
     shoal_register(world, shoal_shape);
     shoal_add_transforms(world);
@@ -63,13 +72,15 @@ static void set_world_up(const app_options *options, shoal_world *world) {
                                                                       SHOAL_SINGLETON(shoal_input)),
                                                  .job = summon_at_click});
     /* The viewer comes last, so its place is kept ahead of the program's systems. */
-    if (options->window)
+    if (options->window && !options->in_steps)
         shoal_system_add(world, &(shoal_system_desc){.name = SHOAL_TICK_INPUT,
                                                      .kind = SHOAL_GROUP,
                                                      .group = SHOAL_FIXED_STEP,
                                                      .place = SHOAL_OPENING});
     if (options->app.setup)
         options->app.setup(world, options->app.user);
+    if (options->command != COMMAND_REPLAY)
+        set_game_up(options, world);
 }
 
 shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, const char *input) {
@@ -84,9 +95,32 @@ shoal_world *sh_open_world(const app_options *options, shoal_world_desc desc, co
     sh_progress_begin(options->progress, "loading", 0);
     bool good =
         world && !shoal_world_last_error(world) && (!input || fill_world(options, world, input));
+    good = good && (!input || !options->in_steps || sh_add_players(options, world));
     sh_progress_hide(options->progress);
     if (good)
         return world;
+    shoal_world_destroy(world);
+    return NULL;
+}
+
+shoal_world *sh_open_replay(app_options *options, shoal_world_desc desc, shoal_replay **replay) {
+    const char *path = options->inputs[0];
+    shoal_world *world = sh_open_world(options, desc, NULL);
+    *replay = world ? shoal_replay_open(world, &(shoal_replay_desc){.path = path}) : NULL;
+    shoal_replay_info info;
+    if (*replay && !shoal_replay_get_info(*replay, &info)) {
+        options->is_game =
+            options->app.input && strcmp(info.game, sh_game_name(&options->app)) == 0;
+        if (*info.game && !options->is_game)
+            shoal_report(world, SHOAL_ERROR_BAD_SAVE, "cannot play %s: it is of another game, %s",
+                         path, info.game);
+        else
+            set_game_up(options, world);
+    }
+    if (*replay && !shoal_world_last_error(world))
+        return world;
+    shoal_replay_close(*replay);
+    *replay = NULL;
     shoal_world_destroy(world);
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "app/verify.h"
 
+#include "app/game.h"
 #include "app/process.h"
 #include "app/setup.h"
 #include "shoal/debug.h"
@@ -13,6 +14,15 @@ typedef struct verify_run {
 static shoal_world *open_input(const shoal_world_desc *desc, void *user) {
     const verify_run *run = user;
     return sh_open_world(run->options, *desc, run->options->inputs[0]);
+}
+
+static shoal_status step_with_bots(shoal_world *world, uint64_t index, void *user) {
+    (void)index;
+    const app_options *options = ((const verify_run *)user)->options;
+    player_inputs inputs = {0};
+    uint32_t present = sh_offline_inputs(&(app_stage){.options = options, .world = world}, &inputs);
+    return shoal_players_step_at(world, sh_input_type(options), inputs.bytes,
+                                 sh_player_count(options), present, NULL);
 }
 
 static bool show_progress(const char *schedule, uint64_t frames, void *user) {
@@ -33,6 +43,7 @@ int sh_verify(const app_options *options) {
     verify_run run = {options};
     shoal_verify_result verdict =
         shoal_verify(&(shoal_verify_desc){.open = open_input,
+                                          .frame = options->in_steps ? step_with_bots : NULL,
                                           .progress = show_progress,
                                           .say = print_finding,
                                           .user = &run,

@@ -1,0 +1,53 @@
+#include "app/drive_offline.h"
+
+#include "app/game.h"
+
+#include <inttypes.h>
+
+typedef struct offline_driver {
+    app_driver base;
+    shoal_recorder *recorder;
+} offline_driver;
+
+static bool step_offline(app_driver *driver) {
+    const app_stage *stage = driver->stage;
+    shoal_recorder *recorder = ((offline_driver *)driver)->recorder;
+    player_inputs inputs = {0};
+    uint32_t present = sh_offline_inputs(stage, &inputs);
+    shoal_status status =
+        recorder ? shoal_recorder_step(recorder, inputs.bytes, present)
+                 : shoal_players_step_at(stage->world, sh_input_type(stage->options), inputs.bytes,
+                                         sh_player_count(stage->options), present, NULL);
+    if (status)
+        sh_complain(stage->options, "stopped in frame %" PRIu64,
+                    shoal_world_time(stage->world).frame);
+    return !status;
+}
+
+static bool advance_offline(app_driver *driver, double seconds, bool one_step) {
+    return sh_run_due_steps(driver, step_offline, seconds, one_step);
+}
+
+/* A recording that failed has been reported, and spoils no other result. */
+static bool finish_offline(app_driver *driver) {
+    shoal_recorder_close(((offline_driver *)driver)->recorder);
+    return true;
+}
+
+app_driver *sh_drive_offline(const app_stage *stage) {
+    offline_driver *offline = sh_new_driver(stage, sizeof *offline);
+    if (!offline)
+        return NULL;
+    app_driver *driver = &offline->base;
+    driver->advance = advance_offline;
+    driver->finish = finish_offline;
+    driver->total = stage->options->ticks;
+    driver->own_end = driver->total != 0;
+    offline->recorder = stage->options->record ? sh_start_recording(stage) : NULL;
+    if (stage->options->record && !offline->recorder) {
+        sh_end_driver(driver);
+        return NULL;
+    }
+    sh_show_game(stage, 0);
+    return driver;
+}

@@ -1,0 +1,35 @@
+#include "app/driver.h"
+
+#include <stdlib.h>
+
+void *sh_new_driver(const app_stage *stage, size_t size) {
+    app_driver *driver = calloc(1, size);
+    if (driver)
+        driver->stage = stage;
+    else
+        shoal_report(stage->world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for a run");
+    return driver;
+}
+
+bool sh_end_driver(app_driver *driver) {
+    bool good = !driver->finish || driver->finish(driver);
+    free(driver);
+    return good;
+}
+
+bool sh_run_due_steps(app_driver *driver, bool (*step)(app_driver *), double seconds,
+                      bool one_step) {
+    shoal_world *world = driver->stage->world;
+    double length = shoal_world_fixed_step(world);
+    driver->backlog = one_step ? length : driver->backlog + seconds;
+    for (int i = 0; i < SHOAL_MAX_FRAME_STEPS && driver->backlog >= length && !driver->ended; i++) {
+        if (!step(driver))
+            return false;
+        driver->backlog -= length;
+        driver->done++;
+        driver->ended = driver->own_end && driver->done == driver->total;
+    }
+    driver->backlog = driver->backlog < length ? driver->backlog : length;
+    double fraction = one_step || driver->ended ? 1 : driver->backlog / length;
+    return !shoal_world_present(world, one_step ? length : seconds, fraction);
+}

@@ -1,0 +1,129 @@
+#include "app/game.h"
+
+#include "app/window.h"
+#include "shoal/save.h"
+#include "shoal/shoal.h"
+
+#include <string.h>
+
+static void keep_quiet(const shoal_diagnostic *diagnostic, void *user) {
+    (void)diagnostic;
+    (void)user;
+}
+
+/* A save must be loaded after its systems are added, so a world of its own takes the first look. */
+static bool is_save_of_game(const app_options *options, const char *path) {
+    shoal_world *world =
+        shoal_world_create(&(shoal_world_desc){.threads = 1,
+                                               .max_entities = (uint32_t)options->max_entities,
+                                               .on_diagnostic = keep_quiet});
+    bool loaded = world && !shoal_world_load(world, path), found = false;
+    const shoal_type_info *type;
+    for (size_t i = 0; loaded && (type = shoal_type_by_index(world, i)); i++)
+        found |= strcmp(type->type->name, options->app.input->name) == 0;
+    shoal_world_destroy(world);
+    return found;
+}
+
+bool sh_names_the_game(const app_options *options) {
+    const shoal_app_desc *app = &options->app;
+    const char *scene = options->inputs[0];
+    if (!app->input || !app->game_scene)
+        return app->input != NULL;
+    if (!scene)
+        return false;
+    return shoal_is_save_file(scene) ? is_save_of_game(options, scene)
+                                     : strcmp(scene, app->game_scene) == 0;
+}
+
+const char *sh_game_name(const shoal_app_desc *app) {
+    return app->game_scene ? app->game_scene : app->input->name;
+}
+
+const shoal_type *sh_input_type(const app_options *options) {
+    return options->is_game ? options->app.input : SHOAL_TYPE(shoal_input);
+}
+
+uint32_t sh_player_count(const app_options *options) {
+    return options->is_game && options->app.players ? options->app.players : 1;
+}
+
+bool sh_add_players(const app_options *options, shoal_world *world) {
+    /* A save from a window has the singleton on an entity of its own, and the player takes over. */
+    const shoal_query loose = SHOAL_QUERY(SHOAL_WITH(shoal_input), SHOAL_WITHOUT(shoal_player));
+    if (!options->is_game && shoal_count(world, &loose) == 1)
+        shoal_remove(world, shoal_singleton(world, shoal_input), shoal_input);
+    return !shoal_players_create_at(world, sh_input_type(options), sh_player_count(options), NULL);
+}
+
+/* The finaliser of SplitMix64. */
+static uint64_t scramble(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+static void ask_bot(const app_stage *stage, uint32_t player, uint64_t tick, void *input) {
+    const app_options *options = stage->options;
+    uint64_t random = scramble(scramble(scramble(options->seed + 1) + player) + tick);
+    if (options->app.bot)
+        options->app.bot(stage->world, player, random, input, options->app.user);
+}
+
+void sh_own_input(const app_stage *stage, uint32_t player, uint64_t tick, void *input) {
+    const app_options *options = stage->options;
+    if (options->bot) {
+        ask_bot(stage, player, tick, input);
+        return;
+    }
+    if (!stage->viewer)
+        return;
+    shoal_input devices = {0};
+    shoal_viewer_take_input(stage->viewer, &devices);
+    if (options->is_game && options->app.control)
+        options->app.control(stage->world, player, &devices, input, options->app.user);
+    else if (strcmp(sh_input_type(options)->name, SHOAL_TYPE(shoal_input)->name) == 0)
+        memcpy(input, &devices, sizeof devices);
+}
+
+uint32_t sh_offline_inputs(const app_stage *stage, player_inputs *inputs) {
+    const app_options *options = stage->options;
+    const shoal_type_info *type = shoal_register_at(stage->world, sh_input_type(options), NULL);
+    uint32_t playing = options->app.bot ? sh_player_count(options) : 1;
+    uint64_t tick = shoal_world_time(stage->world).tick;
+    for (uint32_t player = 0; type && player < playing; player++) {
+        char *input = inputs->bytes + (size_t)player * type->type->size;
+        memcpy(input, type->default_value, type->type->size);
+        if (player)
+            ask_bot(stage, player, tick, input);
+        else
+            sh_own_input(stage, player, tick, input);
+    }
+    return (1U << playing) - 1;
+}
+
+shoal_world *sh_open_effects(const app_options *options, shoal_world *world) {
+    if (!options->is_game || !options->app.show || !(options->window || options->png))
+        return NULL;
+    shoal_world *effects = shoal_world_create(&(shoal_world_desc){.workers_of = world});
+    if (effects)
+        shoal_add_transforms(effects);
+    else
+        shoal_report(world, SHOAL_ERROR_OUT_OF_MEMORY, "out of memory for the world of effects");
+    return effects;
+}
+
+void sh_show_game(const app_stage *stage, uint32_t player) {
+    const app_options *options = stage->options;
+    if (stage->effects)
+        options->app.show(stage->world, stage->effects, player, options->app.user);
+}
+
+shoal_recorder *sh_start_recording(const app_stage *stage) {
+    const app_options *options = stage->options;
+    shoal_recorder_desc desc = {.path = options->record,
+                                .input = sh_input_type(options),
+                                .players = sh_player_count(options),
+                                .game = options->is_game ? sh_game_name(&options->app) : NULL};
+    return shoal_recorder_create(stage->world, &desc);
+}

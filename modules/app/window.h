@@ -1,0 +1,18 @@
+/* The viewer's calls, or in a build without it, stand-ins that say so. */
+#ifndef SH_APP_WINDOW_H
+#define SH_APP_WINDOW_H
+
+#include "shoal/viewer.h"
+
+#if !defined(SHOAL_HAS_VIEWER)
+#undef shoal_viewer_create
+#define shoal_viewer_create(world, desc)                                                     \
+    ((void)(desc), shoal_report(world, SHOAL_ERROR_NO_GRAPHICS, "this build has no viewer"), \
+     (shoal_viewer *)NULL)
+#define shoal_viewer_poll(viewer) SHOAL_STEP
+#define shoal_viewer_take_input(viewer, input) ((void)(input))
+#define shoal_viewer_write_png(viewer, path) ((void)(viewer))
+#define shoal_viewer_destroy(viewer) ((void)(viewer))
+#endif
+
+#endif
