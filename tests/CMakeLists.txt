@@ -47,6 +47,7 @@ endif()
 target_link_options(test_thread_failure PRIVATE -Wl,--wrap=pthread_create)
 if(TARGET shoal_app)
     shoal_tests(modules/test_*.c shoal::scene shoal::save shoal::spatial shoal_scenes)
+    target_link_libraries(test_replay PRIVATE shoal::replay)
 endif()
 
 include(app/tests.cmake)
@@ -68,6 +69,14 @@ if(Python3_FOUND AND TARGET shoal_app)
     shoal_program(racy_player SOURCES app/racy_player.c LIBRARIES shoal::app model_driver)
     add_test(NAME test_player COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/app/test_player.py
                                       $<TARGET_FILE_DIR:shoal_player> "${SHOAL_GLTF_SAMPLES}")
+    add_test(NAME test_games COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/app/test_games.py
+                                     $<TARGET_FILE_DIR:shoal_player>)
+    if(shoal_app_needs_FOUND)
+        set_property(TEST test_games APPEND PROPERTY ENVIRONMENT SHOAL_HAS_ENET=1)
+    endif()
+    if(TARGET shoal_viewer AND NOT SHOAL_SANITIZE)
+        set_property(TEST test_games APPEND PROPERTY ENVIRONMENT SHOAL_HAS_VIEWER=1)
+    endif()
     if(SHOAL_SANITIZE)
         # Mesa is built without the sanitizers, and keeps its memory until the end.
         set_property(TEST test_player APPEND PROPERTY ENVIRONMENT SHOAL_SANITIZED=1
@@ -84,6 +93,8 @@ if(Python3_FOUND AND TARGET shoal_app)
 endif()
 
 if(SHOAL_FUZZ)
+    shoal_program(fuzz_replay SOURCES fuzz/fuzz_replay.c LIBRARIES model_driver shoal::replay)
+    target_link_options(fuzz_replay PRIVATE -fsanitize=fuzzer)
     shoal_program(write_seed SOURCES fuzz/write_seed.c LIBRARIES model_driver)
     foreach(name api scene json save)
         shoal_program(fuzz_${name} SOURCES fuzz/fuzz_${name}.c LIBRARIES model_driver shoal::scene shoal_scenes)
