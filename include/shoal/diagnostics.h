@@ -40,6 +40,8 @@ typedef enum shoal_status {
     SHOAL_ERROR_NO_GRAPHICS = 29,      /**< No OpenGL 3.3, or no display for a window. */
     SHOAL_ERROR_LOCAL = 30,      /**< It would cross the line between simulated and local state. */
     SHOAL_ERROR_EXCEPTION = 31,  /**< A callback threw, and the C++ header caught it. */
+    SHOAL_ERROR_DESYNC = 32,     /**< A peer or a replay went another way. */
+    SHOAL_ERROR_REFUSED = 33,    /**< The host did not let this peer join. */
     SHOAL_WARNING_THREADS = 100, /**< Fewer threads started than were asked for. */
     SHOAL_WARNING_IGNORED = 101, /**< Part of a scene, type or merge is not used. */
     SHOAL_WARNING_DROPPED = 102  /**< Saved data did not fit, or time was skipped. */

@@ -103,7 +103,7 @@ SHOAL_API shoal_replay *shoal_replay_open_at(shoal_world *world, const shoal_rep
 SHOAL_API shoal_status shoal_replay_seek(shoal_replay *replay, uint64_t tick);
 
 /** Runs the next recorded tick, and compares checksums. If they differ it fails with
- * ::SHOAL_ERROR_CORRUPT, names the tick, and leaves the world there. It changes nothing before a
+ * ::SHOAL_ERROR_DESYNC, names the tick, and leaves the world there. It changes nothing before a
  * seek, at the last tick, after a difference, or if the recorded input is not valid. It also fails
  * as shoal_players_step_at() does. */
 SHOAL_API shoal_status shoal_replay_step(shoal_replay *replay);

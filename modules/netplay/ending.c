@@ -34,9 +34,9 @@ void sh_end_game(shoal_netplay *net, shoal_netplay_state state, const char *form
     /* If this fails, the next update tries again, and the game is not over until it succeeds. */
     sh_settle(net);
     if (state == SHOAL_NETPLAY_REFUSED)
-        shoal_report_at(net->world, SHOAL_ERROR_TYPE_CONFLICT, net->why, net->site);
+        shoal_report_at(net->world, SHOAL_ERROR_REFUSED, net->why, net->site);
     if (state == SHOAL_NETPLAY_DESYNC)
-        shoal_report_at(net->world, SHOAL_ERROR_CORRUPT, net->why, net->site);
+        shoal_report_at(net->world, SHOAL_ERROR_DESYNC, net->why, net->site);
 }
 
 void sh_end_with_desync(shoal_netplay *net) {

@@ -94,7 +94,7 @@ static shoal_status compare_checksums(shoal_replay *r, const replay_record *reco
     r->next = record->next;
     if (!info->differs)
         return SHOAL_OK;
-    return shoal_report(r->world, SHOAL_ERROR_CORRUPT,
+    return shoal_report(r->world, SHOAL_ERROR_DESYNC,
                         "%s goes differently at tick %" PRIu64 ": the checksum is %016" PRIx64
                         " and was %016" PRIx64 "; the program has changed, or is not deterministic",
                         r->path.items, info->tick, found, recorded);

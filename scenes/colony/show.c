@@ -94,8 +94,9 @@ static void write_captions(shoal_world *world, shoal_world *effects) {
     static const shoal_caption endings[] = {{"RED WINS"}, {"BLUE WINS"}, [NEUTRAL] = {"A DRAW"}};
     static const char *const kinds[] = {"nothing", "workers", "knights", "archers"};
     uint32_t side = shoal_get_singleton(effects, Viewpoint)->side;
-    if (shoal_count(world, &(shoal_query)SHOAL_QUERY(SHOAL_WITH(Victory))) == 1) {
-        say(effects, endings[shoal_get_singleton(world, Victory)->side % 3]);
+    const Victory *victory = shoal_get_singleton(world, Victory);
+    if (victory) {
+        say(effects, endings[victory->side % 3]);
         return;
     }
     shoal_entity home = colony_base(world, side);

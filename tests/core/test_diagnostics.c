@@ -453,7 +453,7 @@ TEST(the_manual_lists_every_code) {
             snprintf(row, sizeof row, "| %d | `%s` |", code, shoal_status_name((shoal_status)code));
             codes += strstr(manual, row) != NULL;
         }
-    assert_int_equal(codes, 34);
+    assert_int_equal(codes, 36);
     free(manual);
 }
 

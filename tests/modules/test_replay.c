@@ -188,8 +188,8 @@ static shoal_replay *open_edited(shoal_world *world, const char *kind, int skipp
 TEST(a_replay_that_goes_differently_names_its_first_tick) {
     add_tally_rules(world);
     shoal_replay *replay = open_edited(world, "TICK", 12, 18, 99);
-    assert_int_equal(play_all(replay), SHOAL_ERROR_CORRUPT);
-    expect_report(f, SHOAL_ERROR_CORRUPT, "differently at tick 13:");
+    assert_int_equal(play_all(replay), SHOAL_ERROR_DESYNC);
+    expect_report(f, SHOAL_ERROR_DESYNC, "differently at tick 13:");
     assert_true(info_of(replay).differs && info_of(replay).tick == 13);
     assert_ok(shoal_replay_seek(replay, 22));
     shoal_replay_close(replay);
