@@ -5,6 +5,11 @@
 #include "store/archetype.h"
 #include "store/births.h"
 #include "store/hierarchy.h"
+#include "store/stream.h"
+
+/* Few states are ever read, so pieces of this size go past the caches and leave the world in them.
+ */
+enum { STREAMED_FROM = 4096 };
 
 static sh_piece *share_piece(sh_piece *piece) {
     if (piece)
@@ -68,6 +73,22 @@ static sh_piece *take_column(sh_stock *stock, sh_cells cells) {
     return piece;
 }
 
+/* A large column that is one array is compared where it lies, which saves the copy if it is the
+ * same. */
+static sh_piece *renew_column(sh_stock *stock, sh_cells cells, sh_piece *old) {
+    const sh_type *type = cells.column->type;
+    size_t size = (size_t)cells.count * type->stride;
+    if (!sh_is_flat(type) || cells.column->switches || size < STREAMED_FROM)
+        return unless_same(stock, take_column(stock, cells), old);
+    const char *items = sh_cell(cells.chunk, cells.column, cells.row);
+    if (old && memcmp(old->bytes, items, size) == 0)
+        return share_piece(old);
+    sh_piece *piece = sh_new_piece(stock, size);
+    if (piece)
+        sh_stream(piece->bytes, items, size);
+    return piece;
+}
+
 /* The entities' part is the one with no column. `old` may be null. False if there is no memory. */
 static bool take_part(shoal_history *history, sh_band *band, const sh_band *old, sh_cells cells) {
     uint32_t slot = cells.column ? cells.column->version : 0;
@@ -76,7 +97,7 @@ static bool take_part(shoal_history *history, sh_band *band, const sh_band *old,
     if (before && stamp.moment <= history->seen)
         piece = share_piece(before);
     else if (cells.column)
-        piece = unless_same(&history->stock, take_column(&history->stock, cells), before);
+        piece = renew_column(&history->stock, cells, before);
     else
         piece = unless_same(&history->stock,
                             take_entities(&history->stock, &history->world->store.births, cells),
@@ -232,6 +253,7 @@ sh_state *sh_take_state(shoal_history *history) {
     sh_state shape = shape_of_state(history->world, archetypes, count);
     sh_state *state = sh_new_state(&history->stock, &shape);
     bool taken = state && take_tables(history, state, archetypes);
+    sh_end_streaming();
     sh_arena_reset(store->heap, &store->scratch);
     if (taken && take_ties(history, state) && take_free_list(history, state) &&
         take_sections(history, state))
