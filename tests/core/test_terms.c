@@ -84,7 +84,7 @@ TEST(an_entitys_random_numbers_do_not_depend_on_its_batch) {
         shoal_entity *all = numbered(world, 3000);
         shoal_destroy_many(world, all, (size_t)run * 1500);
         shoal_system_add(world,
-                         &(shoal_system_desc){"Roll", .job = roll_health, .batch_size = 64 << run,
+                         &(shoal_system_desc){"Roll", .job = roll_health, .batch_size = 64U << run,
                                               .query = SHOAL_QUERY(SHOAL_WRITE(Health))});
         run_frames(world, 1);
         rolls[run][0] = health_of(world, all[2998]);
