@@ -42,18 +42,19 @@ static void write_system(sh_image_output *out, const shoal_system *system) {
         }
 }
 
-/* Otherwise a save would name every system that its game has ever had. */
-static bool is_written_system(const sh_image_output *out, const shoal_system *system) {
-    return !system->local && (!out->for_storage || !sh_system_is_blank(system));
+/* A blank one is left out, so that it is restored like one that never was, and so that a save does
+ * not name every system that its game has ever had. */
+static bool is_written_system(const shoal_system *system) {
+    return !system->local && !sh_system_is_blank(system);
 }
 
 static void write_systems(sh_image_output *out, const shoal_world *world) {
     uint32_t count = 0;
     sh_for (shoal_system *, system, world->systems.records)
-        count += is_written_system(out, *system);
+        count += is_written_system(*system);
     sh_put_u32(out, count);
     sh_for (shoal_system *, system, world->systems.records)
-        if (is_written_system(out, *system))
+        if (is_written_system(*system))
             write_system(out, *system);
 }
 

@@ -175,6 +175,21 @@ TEST(a_failed_allocation_changes_neither_the_history_nor_the_world) {
     shoal_snapshot_destroy(snapshot);
 }
 
+TEST(a_system_that_came_later_starts_afresh_whether_or_not_its_name_was_used_before) {
+    for (int used_before = 0; used_before < 2; used_before++) {
+        world = reopen(f, (shoal_world_desc){.threads = 1});
+        shoal_system_desc desc = {"Late", .state = SHOAL_TYPE(Health)};
+        if (used_before)
+            shoal_system_remove(shoal_system_add(world, &desc));
+        shoal_history *history = shoal_history_create(world, &(shoal_history_desc){0});
+        shoal_history_keep(history, 0);
+        shoal_system *late = shoal_system_add(world, &desc);
+        shoal_system_state(late, Health)->points = 1;
+        shoal_history_restore(history, 0);
+        assert_int_equal(shoal_system_state(late, Health)->points, 100);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(it_goes_back_and_forward_among_its_last_states),
@@ -185,6 +200,7 @@ int main(void) {
         CASE(a_state_outlasts_a_trim_of_its_archetypes),
         CASE(mistakes_are_refused),
         CASE(a_failed_allocation_changes_neither_the_history_nor_the_world),
+        CASE(a_system_that_came_later_starts_afresh_whether_or_not_its_name_was_used_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
