@@ -87,8 +87,8 @@ SHOAL_API shoal_events shoal_batch_events_at(shoal_batch *batch, const shoal_typ
                                              const char *site);
 
 /** Says that no restore will go back before `tick`, which hands the events of earlier ticks to the
- * readers that want them confirmed. Until its first call, every event counts as confirmed at once.
- * It fails only for lack of memory. A structural change. */
+ * readers that want them confirmed. Until its first call, and after one with `UINT64_MAX`, every
+ * event counts as confirmed at once. It fails only for lack of memory. A structural change. */
 SHOAL_API shoal_status shoal_world_confirm_at(shoal_world *world, uint64_t tick, const char *site);
 
 SHOAL_END_C

@@ -145,8 +145,9 @@ SHOAL_BEGIN_C
 SHOAL_API shoal_netplay *shoal_netplay_create_at(shoal_world *world, const shoal_netplay_desc *desc,
                                                  size_t desc_size, const char *site);
 
-/** Frees this peer's side of a game, without telling the others. Null is ignored. It fails only
- * inside one of its callbacks. */
+/** Frees this peer's side of a game, without telling the others. The world's events are then
+ * confirmed at once again. Null is ignored. It fails inside one of its callbacks, and frees nothing
+ * then; or if memory runs out for those events. */
 SHOAL_API shoal_status shoal_netplay_destroy_at(shoal_netplay *net, const char *site);
 
 /** Takes in a message. `from` is any number by which you know its sender; a guest must pass on only

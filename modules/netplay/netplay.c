@@ -8,6 +8,7 @@
 #include "netplay/report.h"
 #include "netplay/send.h"
 #include "netplay/timeline.h"
+#include "shoal/event.h"
 #include "support/vector.h"
 
 #include <math.h>
@@ -103,10 +104,16 @@ shoal_netplay *shoal_netplay_create_at(shoal_world *world, const shoal_netplay_d
     return net;
 }
 
+/* With no world to tell, the core prints that something is null. */
+static shoal_status refuse_null(const char *site) {
+    shoal_report_at(NULL, SHOAL_ERROR_ARGUMENT, "the netplay is null", site);
+    return SHOAL_ERROR_ARGUMENT;
+}
+
 /* On success the caller must end with finish_call(). */
 static shoal_status begin_call(shoal_netplay *net, const char *site) {
     if (!net)
-        return SHOAL_ERROR_ARGUMENT;
+        return refuse_null(site);
     if (net->busy)
         return report_at(
             net->world, SHOAL_ERROR_REENTRANT, site,
@@ -125,9 +132,11 @@ shoal_status shoal_netplay_destroy_at(shoal_netplay *net, const char *site) {
     if (!net)
         return SHOAL_OK;
     shoal_status status = begin_call(net, site);
-    if (!status)
-        release_netplay(net, site);
-    return status;
+    if (status)
+        return status;
+    shoal_world *world = net->world;
+    release_netplay(net, site);
+    return shoal_world_confirm_at(world, UINT64_MAX, site);
 }
 
 shoal_status shoal_netplay_receive_at(shoal_netplay *net, uint64_t from, const void *bytes,
@@ -228,7 +237,7 @@ static const char *unless_empty(const char *text) {
 shoal_status shoal_netplay_get_info_at(const shoal_netplay *net, shoal_netplay_info *info,
                                        size_t info_size, const char *site) {
     if (!net)
-        return SHOAL_ERROR_ARGUMENT;
+        return refuse_null(site);
     if (!info)
         return report_at(net->world, SHOAL_ERROR_ARGUMENT, site,
                          "the information has nowhere to go");

@@ -4,7 +4,8 @@
 
 shoal_status sh_refuse_caller(shoal_world *world, const char *site) {
     if (!world)
-        return sh_report_without_world(site, "the world, system or buffer is null");
+        return sh_report_without_world(site,
+                                       "the world, system, buffer, history or netplay is null");
     const sh_job *job = sh_scheduler_current_job(&world->scheduler);
     if (sh_thread_id() == world->scheduler.main_thread && world->store.in_hook)
         return sh_report(

@@ -437,6 +437,27 @@ TEST(a_frame_presents_once_with_the_fraction_and_refuses_calls_from_inside) {
     assert_ok(shoal_netplay_destroy(seen.net));
 }
 
+TEST(after_netplay_events_are_confirmed_at_once_again) {
+    network *lan = open_network(1, 0, 0, 19);
+    size_t heard = 0;
+    peer *one = build_peer(lan, 1, 60);
+    shoal_system_add(one->world,
+                     &(shoal_system_desc){.name = "Listen",
+                                          .local = true,
+                                          .query = SHOAL_QUERY(SHOAL_RECEIVES_CONFIRMED(Fired)),
+                                          .update = count_shots,
+                                          .user = &heard});
+    connect_peer(lan, one, DESC(.last_tick = 20));
+    run_to_the_end(lan);
+    assert_ok(shoal_netplay_destroy(one->net));
+    one->net = NULL;
+    heard = 0;
+    assert_ok(shoal_players_step(one->world, Pad, &(Pad){.fire = true}, 1, 1));
+    shoal_world_present(one->world, 0, 0);
+    assert_int_equal(heard, 1);
+    close_network(lan);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(peers_agree_with_each_other_and_with_a_plain_run),
@@ -457,6 +478,7 @@ int main(void) {
         CASE(creating_fails_cleanly_at_each_allocation),
         CASE(a_world_whose_peers_could_drift_apart_is_refused),
         CASE(a_frame_presents_once_with_the_fraction_and_refuses_calls_from_inside),
+        CASE(after_netplay_events_are_confirmed_at_once_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
