@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "app/process.h"
+#include "shoal/save.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -247,6 +249,19 @@ int sh_settle_game(app_options *o, bool is_game) {
     return GO_ON;
 }
 
+/* Only a save may take the place of what was read, and then only of a save. */
+static int check_outputs(const app_options *o) {
+    const char *outputs[] = {o->save, o->record, o->dump, o->png, o->trace};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        if (!outputs[i] || !o->inputs[0] || !sh_is_same_file(outputs[i], o->inputs[0]))
+            continue;
+        if (outputs[i] != o->save || !shoal_is_save_file(o->save))
+            return usage_error(o, "writing %s would destroy the file that is being read",
+                               outputs[i]);
+    }
+    return GO_ON;
+}
+
 static int check_inputs(app_options *options, size_t count, const char *command) {
     if (!count && commands[options->command].takes_scene && options->app.scenes &&
         options->app.scenes[0])
@@ -260,7 +275,8 @@ static int check_inputs(app_options *options, size_t count, const char *command)
     if (options->verify && (options->window || options->png || options->dump || options->save ||
                             options->trace || options->report))
         return usage_error(options, "--verify only compares, and writes and shows nothing");
-    return check_play(options);
+    int status = check_outputs(options);
+    return status == GO_ON ? check_play(options) : status;
 }
 
 int sh_parse_options(app_options *options, int argc, char **argv) {

@@ -150,6 +150,15 @@ class Games(unittest.TestCase):
         self.assertEqual(hash_of(self.shoal("replay", "game", "--to", 150, "--png", "png", "--size", "32x32")[0]), recorded)
         self.assertEqual((self.folder / "png").read_bytes()[1:4], b"PNG")
 
+    def test_no_output_destroys_the_file_that_is_read(self):
+        self.shoal("run", "colony", "--ticks", 2, "--save", "a.shoal", "--record", "a.replay")
+        before = {path: path.read_bytes() for path in self.folder.iterdir()}
+        for arguments in (("run", "a.shoal", "--record", "./a.shoal"), ("run", "a.shoal", "--dump", "a.shoal"),
+                          ("replay", "a.replay", "--save", "a.replay")):
+            self.assertIn("would destroy", self.end(self.start(*arguments), 2)[1])
+        self.assertEqual(before, {path: path.read_bytes() for path in self.folder.iterdir()})
+        self.shoal("run", "a.shoal", "--ticks", 1, "--save", "a.shoal")
+
     def test_bad_files_are_refused(self):
         self.hash("run", "colony", "--ticks", 5, "--record", "game", "--save", "save")
         good = (self.folder / "game").read_bytes()
