@@ -1,6 +1,7 @@
 #include "app/drive_offline.h"
 
 #include "app/game.h"
+#include "shoal/system.h"
 
 #include <inttypes.h>
 
@@ -34,6 +35,14 @@ static bool finish_offline(app_driver *driver) {
     return true;
 }
 
+static void warn_if_left_out(const shoal_system_info *system, void *world) {
+    if (system->kind == SHOAL_SYSTEM && !system->local && !system->in_steps)
+        shoal_report(world, SHOAL_WARNING_IGNORED,
+                     "the system %s never runs in steps, since it is simulated and in "
+                     "Presentation: make it local, or move it",
+                     system->name);
+}
+
 app_driver *sh_drive_offline(const app_stage *stage) {
     offline_driver *offline = sh_new_driver(stage, sizeof *offline);
     if (!offline)
@@ -49,5 +58,6 @@ app_driver *sh_drive_offline(const app_stage *stage) {
         return NULL;
     }
     sh_show_game(stage, 0);
+    shoal_world_each_system(stage->world, warn_if_left_out, stage->world);
     return driver;
 }

@@ -22,7 +22,8 @@ static const char *objection_to(const shoal_netplay *net, const sh_identity *gue
     if (guest->systems != net->identity.systems)
         return "its simulated systems or their order differ from this peer's";
     if (guest->start != net->identity.start)
-        return "it started from another state: check the scene, the seed and the number of players";
+        return "it started from another state: check the scene, the seed, the fixed step and the "
+               "number of players";
     return has_ended(net) || net->frozen ? "its game has ended" : NULL;
 }
 

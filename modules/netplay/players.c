@@ -44,6 +44,9 @@ shoal_status sh_find_players(shoal_world *world, const shoal_type *input, sh_ros
 
 static shoal_status refuse_count(shoal_world *world, const sh_roster *roster, uint32_t count,
                                  const char *site) {
+    if (!roster->count)
+        return report_at(world, SHOAL_ERROR_ARGUMENT, site,
+                         "the world has no players: call shoal_players_create() first");
     return report_at(
         world, SHOAL_ERROR_ARGUMENT, site,
         "the world has %u players, not %u: give the count that shoal_players_create() first got",
