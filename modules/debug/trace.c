@@ -8,6 +8,12 @@
 #if defined(_WIN32)
 #define flockfile _lock_file
 #define funlockfile _unlock_file
+#define load_locked(number) (number)
+#define store_locked(number, value) ((number) = (value))
+#else
+/* The file's lock is enough, but ThreadSanitizer cannot see it. */
+#define load_locked(number) __atomic_load_n(&(number), __ATOMIC_RELAXED)
+#define store_locked(number, value) __atomic_store_n(&(number), value, __ATOMIC_RELAXED)
 #endif
 
 struct shoal_trace {
@@ -54,8 +60,8 @@ void shoal_trace_span(const shoal_span *span, void *trace) {
                                                  : "",
              span->name);
     flockfile(self->file);
-    if (span->thread > self->last_thread)
-        self->last_thread = span->thread;
+    if (span->thread > load_locked(self->last_thread))
+        store_locked(self->last_thread, span->thread);
     fputs("{\"name\":", self->file);
     put_json_string(&(text_sink){.file = self->file}, name, sizeof name);
     fprintf(self->file, ",\"cat\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%" PRIu32,
